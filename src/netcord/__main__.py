@@ -1,0 +1,3 @@
+from netcord.cli.app import main
+
+main()

@@ -1,0 +1,88 @@
+"""The `netcord` program: its commands, and how it ends."""
+
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from netcord import progress
+from netcord.cli import terminal
+from netcord.errors import NetcordError
+
+COMMANDS = (
+    *("fetch", "check", "rate", "compare", "cluster", "similar"),
+    *("form", "predict", "draw", "backtest", "tune", "report"),
+)
+# Options that take every following word, so that `--odds odds/*.xlsx` works.
+_MANY_VALUED = ("--odds",)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"netcord {version('netcord')}")
+        raise typer.Exit
+
+
+def _netcord(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Tennis results into answers: who is best, who plays like whom, and who will win.
+
+    Try `netcord rate --demo`, or get real results with `netcord fetch`.
+    """
+
+
+def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        callback=_netcord,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name in commands:
+        if find_spec(f"netcord.cli.{name}"):
+            app.command(name)(getattr(import_module(f"netcord.cli.{name}"), name))
+    return app
+
+
+def _repeat_many_valued(words: list[str]) -> list[str]:
+    """Spell `--odds a b` as `--odds a --odds b`, which is what the parser understands."""
+    spelled: list[str] = []
+    for word in words:
+        if len(spelled) > 1 and spelled[-2] in _MANY_VALUED and not word.startswith("-"):
+            spelled.append(spelled[-2])
+        spelled.append(word)
+    return spelled
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command and exit: 0 if it worked, 1 for unusable input, 2 for a mistyped command."""
+    words = _repeat_many_valued(sys.argv[1:] if arguments is None else arguments)
+    try:
+        with progress.listening(terminal.ProgressBars()):
+            app = build_app((words[0],) if words and words[0] in COMMANDS else COMMANDS)
+            try:
+                app(words, prog_name="netcord")
+            finally:
+                sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes again as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except (NetcordError, OSError) as error:
+        terminal.say(f"Error: {error}")
+        sys.exit(1)
+    except MemoryError:
+        terminal.say("Error: out of memory. Try fewer files or a shorter window.")
+        sys.exit(1)

@@ -1,0 +1,68 @@
+"""Options that several commands share, and the delivery of a result as they ask."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from netcord.cli import terminal
+
+if TYPE_CHECKING:
+    from netcord.results import Result
+
+
+def _known_table_format(path: Path | None) -> Path | None:
+    """Refuse an unknown ending before the work, not after it."""
+    if path is not None:
+        from netcord.output import table_format
+
+        table_format(path)
+    return path
+
+
+Season = Annotated[int | None, typer.Option(metavar="YEAR", help="The season to use.")]
+Start = Annotated[
+    str | None, typer.Option("--from", metavar="DATE", help="First day, as in 2023-04-01.")
+]
+End = Annotated[str | None, typer.Option("--to", metavar="DATE", help="Last day, included.")]
+AsOf = Annotated[
+    str | None, typer.Option(metavar="DATE", help="Use only matches dated up to this day.")
+]
+Surface = Annotated[
+    Literal["hard", "clay", "grass", "carpet"] | None,
+    typer.Option(case_sensitive=False, help="The court surface."),
+]
+Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same output.")]
+Top = Annotated[int, typer.Option(min=1, help="Rows to show in the terminal.")]
+Format = Annotated[
+    Literal["table", "csv", "json"],
+    typer.Option(case_sensitive=False, help="csv and json print every row."),
+]
+Output = Annotated[
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        callback=_known_table_format,
+        help="Write every row to a .csv, .json, .parquet or .xlsx file.",
+    ),
+]
+
+
+def deliver(result: "Result", format: str, output: Path | None) -> bool:
+    """Say the notes, then save or print the main table if asked. False if neither was asked."""
+    from netcord.output import encode_table
+
+    terminal.say(*result.notes)
+    if output is not None:
+        result.save(output)
+        terminal.say(f"Wrote {output}: {result.title}.")
+    if format != "table":
+        content = encode_table(next(iter(result.tables().values())), format)
+        if sys.stdout.isatty():
+            terminal.show(content.decode().rstrip("\n"))
+        else:
+            sys.stdout.buffer.write(content)
+    return output is not None or format != "table"

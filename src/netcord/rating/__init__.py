@@ -1,0 +1,1 @@
+"""Season ratings from games won and lost: z, Melo and Melog."""

@@ -1,0 +1,1 @@
+"""Charts, and the season report that holds them."""

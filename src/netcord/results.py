@@ -1,0 +1,52 @@
+"""What every result has in common."""
+
+import html
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from netcord.output import PathLike, write_table
+
+if TYPE_CHECKING:
+    from altair import TopLevelMixin
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Result:
+    """Polars frames with a title, and notes on whatever a reader should know about them.
+
+    A subclass declares its main frame first, and repeats this class's decorator.
+    """
+
+    title: str
+    notes: tuple[str, ...] = ()
+    inputs: tuple[Path, ...] = ()
+    """The files behind the result, which `save` refuses to replace."""
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """Every frame of the result by name, the main one first."""
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return {name: value for name, value in values.items() if isinstance(value, pl.DataFrame)}
+
+    def save(self, path: PathLike) -> None:
+        """Write the main frame as .csv, .json, .parquet or .xlsx."""
+        write_table(self._main_table(), path, inputs=self.inputs)
+
+    def charts(self) -> "dict[str, TopLevelMixin]":
+        """The report's charts of this result by name, as Altair charts."""
+        from netcord.reporting.gallery import charts_of
+
+        return charts_of(self)
+
+    def _main_table(self) -> pl.DataFrame:
+        return next(iter(self.tables().values()))
+
+    def __repr__(self) -> str:
+        return "\n".join([self.title, str(self._main_table()), *self.notes])
+
+    def _repr_html_(self) -> str:
+        notes = "".join(f"<p><small>{html.escape(note)}</small></p>" for note in self.notes)
+        table = self._main_table()._repr_html_()
+        return f"<h4>{html.escape(self.title)}</h4>{table}{notes}"

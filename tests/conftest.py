@@ -1,0 +1,77 @@
+import functools
+import os
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import settings
+
+import netcord
+from netcord.cli.app import main
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("\nNo test may be skipped in CI.")
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(autouse=True)
+def private_data_folder(tmp_path_factory, monkeypatch):
+    """No test reads the user's downloads or reaches the real site."""
+    monkeypatch.setenv("NETCORD_DATA", str(tmp_path_factory.getbasetemp() / "nothing-fetched"))
+    monkeypatch.setenv("NETCORD_BASE_URL", "unset://")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The real data and reference results, which are licensed apart and not in the repository."""
+    if not (SHARED / "data").is_dir():
+        pytest.skip("needs the real data in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def seasons(shared):
+    """seasons("atp", 2022, 2023): those seasons' singles at every level, loaded once."""
+
+    @functools.cache
+    def load(tour, *years):
+        files = [file for year in years for file in (shared / "data" / tour).glob(f"*{year}.csv*")]
+        return netcord.load([file for file in files if "doubles" not in file.name])
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def atp(shared):
+    return netcord.load(shared / "data" / "atp")
+
+
+@pytest.fixture(scope="session")
+def wta(shared):
+    return netcord.load(shared / "data" / "wta")
+
+
+@pytest.fixture(scope="session")
+def demo():
+    return netcord.demo()
+
+
+@pytest.fixture
+def cli(capsys):
+    """cli("rate", "--demo"): run the program, giving its exit `code`, `out` and `err`."""
+
+    def run(*words):
+        with pytest.raises(SystemExit) as ending:
+            main([str(word) for word in words])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(code=ending.value.code or 0, out=out, err=err)
+
+    return run
