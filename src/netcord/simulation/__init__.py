@@ -1,0 +1,1 @@
+"""Fictional results whose truth is known: a professional tour and a club league."""
