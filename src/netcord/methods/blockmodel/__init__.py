@@ -1,0 +1,54 @@
+"""The bipartite degree-corrected blockmodel, fitted by its exact ICL."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from netcord.errors import NetcordError
+from netcord.methods.blockmodel.kernels import Ints
+from netcord.methods.blockmodel.network import Network
+from netcord.methods.blockmodel.partition import Partition, numbered_by_size
+from netcord.methods.blockmodel.search import Search, default_rounds
+
+__all__ = ["Blocks", "fit_blockmodel", "icl"]
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """Each row's and column's block, numbered from 0 by falling size, and their ICL."""
+
+    rows: Ints
+    columns: Ints
+    icl: float
+
+
+def fit_blockmodel(entries: Any, *, seed: int = 0, rounds: int | None = None) -> Blocks:
+    """Find the blocks, and the numbers of blocks, with the highest ICL.
+
+    `entries` is a sparse or dense matrix of counts. After one descent the search re-splits
+    blocks `rounds` times, by default a number that suits the network's size.
+    """
+    network = Network.of(entries)
+    if rounds is None:
+        rounds = default_rounds(network)
+    elif not isinstance(rounds, Integral) or rounds < 0:
+        raise NetcordError(f"Rounds must be a whole number from 0, not {rounds!r}.")
+    search = Search(network, seed)
+    best = search.improve(search.start(), rounds, "Searching for blocks")
+    rows, columns = map(numbered_by_size, best.labels)
+    return Blocks(rows, columns, best.icl())
+
+
+def icl(entries: Any, rows: ArrayLike, columns: ArrayLike) -> float:
+    """The exact integrated classification likelihood of a partition, with labels of any type."""
+    network = Network.of(entries)
+    if (np.shape(rows), np.shape(columns)) != tuple((units,) for units in network.shape):
+        raise NetcordError(
+            f"Entries of shape {network.shape} need one label a row and one a column, "
+            f"not {np.size(rows)} and {np.size(columns)}."
+        )
+    labels = [np.unique_inverse(side).inverse_indices for side in (rows, columns)]
+    return Partition(network, labels).icl()
