@@ -1,0 +1,182 @@
+"""A few words for each cluster or block, from what sets its members apart."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import Literal, NamedTuple, TypeVar
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from netcord.clustering import phrases
+from netcord.clustering.phrases import Phrase
+
+Group = TypeVar("Group", bound=Hashable)
+Mask = NDArray[np.bool_]
+
+_USUAL_CLAIMS, _MOST_CLAIMS = 3, 5
+# A number is claimed if the group's mean is this many standard deviations from everyone's and
+# from the others', and this share of its members lie on that side of everyone's mean.
+_FROM_ALL, _FROM_OTHERS, _AGREEING = 0.2, 0.6, 2 / 3
+# A category is claimed outright from this share of the members, and with "mostly" over a half.
+_OUTRIGHT = 0.75
+# It must also be commoner than among the others by this share, or this one for entries.
+_COMMONER, _FAVOURED = 0.15, 0.1
+_NOTHING_TO_SAY = "no marked trait"
+
+
+class _Claim(NamedTuple):
+    topic: str
+    text: str
+    strength: float
+
+
+def name_groups(
+    attributes: pl.DataFrame, groups: Iterable[Group], side: Literal["player", "event"]
+) -> dict[Group, str]:
+    """A distinct description of each group, given each unit's attributes and group.
+
+    The paper's attributes and the style traits have their own words; any other column is called
+    high or low, or by its usual value. Events are also placed by `date` and `nation`, if present.
+    """
+    members = _members(groups)
+    table = _event_facts(attributes) if side == "event" else attributes
+    words = phrases.EVENT_PHRASES if side == "event" else phrases.PLAYER_PHRASES
+    return _distinct({group: [*_claims(table, mask, words)] for group, mask in members.items()})
+
+
+def name_player_blocks(
+    entries: NDArray[np.integer], blocks: Iterable[Group], events: pl.DataFrame
+) -> dict[Group, str]:
+    """A distinct description of each block of players, from the events that they enter.
+
+    `entries` has a row an entry: a position in `blocks`, and a row of `events`. The columns of
+    `events` that are categories are used, and `date` and `nation` as in `name_groups`.
+    """
+    members = _members(blocks)
+    player, event = entries.T
+    entered = _event_facts(events).select(~pl.selectors.numeric())
+    claims = {}
+    for block, mask in members.items():
+        counts = pl.DataFrame({"events_entered": np.bincount(player, minlength=len(mask))})
+        claims[block] = [*_claims(counts, mask, phrases.PLAYER_PHRASES)]
+        for column in entered.iter_columns():
+            claims[block].extend(_favoured(column.gather(event).cast(pl.String), mask[player]))
+    return _distinct(claims)
+
+
+def _members(groups: Iterable[Group]) -> dict[Group, Mask]:
+    labels = list(groups)
+    numbers = {group: number for number, group in enumerate(dict.fromkeys(labels))}
+    codes = np.array([numbers[group] for group in labels])
+    return {group: codes == number for group, number in numbers.items() if group is not None}
+
+
+def _event_facts(events: pl.DataFrame) -> pl.DataFrame:
+    """Dates as months, nations as regions, and categories and surfaces as words."""
+    facts = {column.name: column for column in events.iter_columns()}
+
+    def recode(source: pl.Series, name: str, words: Mapping[int, str] | Mapping[str, str]) -> None:
+        recoded = pl.Series([words.get(value) for value in source], dtype=pl.String)
+        if name not in facts.keys() - {source.name} and recoded.count() > source.count() / 2:
+            del facts[source.name]
+            facts[name] = recoded
+
+    if "date" in facts and facts["date"].dtype in (pl.Date, pl.Datetime):
+        recode(facts["date"].dt.month(), "month", dict(enumerate(phrases.MONTHS, 1)))
+    if "nation" in facts:
+        recode(facts["nation"], "region", phrases.REGIONS)
+    if "category" in facts:
+        recode(facts["category"], "category", phrases.CATEGORIES)
+    if "surface" in facts and not facts["surface"].dtype.is_numeric():
+        facts["surface"] = facts["surface"].cast(pl.String).str.to_lowercase()
+    return pl.DataFrame(facts)
+
+
+def _claims(table: pl.DataFrame, mask: Mask, words: Mapping[str, Phrase]) -> Iterator[_Claim]:
+    for column in table.iter_columns():
+        if column.dtype.is_numeric():
+            plain = column.name.replace("_", " ")
+            phrase = words.get(column.name, Phrase(column.name, f"high {plain}", f"low {plain}"))
+            yield from _number_claim(column.cast(pl.Float64).to_numpy(), mask, phrase)
+        else:
+            yield from _category_claim(column.cast(pl.String), mask)
+
+
+def _number_claim(values: NDArray[np.float64], mask: Mask, phrase: Phrase) -> Iterator[_Claim]:
+    known = np.isfinite(values)
+    values, inside = values[known], mask[known]
+    if inside.all() or not inside.any() or values.min() == values.max():
+        return
+    z = (values - values.mean()) / values.std()
+    mean, gap = z[inside].mean(), z[inside].mean() - z[~inside].mean()
+    agreeing = (z[inside] * mean > 0).sum() / mask.sum()
+    if abs(mean) >= _FROM_ALL and abs(gap) >= _FROM_OTHERS and agreeing >= _AGREEING:
+        yield _Claim(phrase.topic, phrase.high if mean > 0 else phrase.low, abs(gap))
+
+
+def _category_claim(column: pl.Series, mask: Mask) -> Iterator[_Claim]:
+    """The commonest value or, if that is under a half, the commonest two."""
+    inside, outside = _shares(column, mask), _shares(column, ~mask)
+    commonest = sorted(inside, key=lambda value: (-inside[value], value))
+    for values, least in (
+        (commonest[:1], _OUTRIGHT),
+        (commonest[:2], _OUTRIGHT),
+        (commonest[:1], 0.501),
+    ):
+        share = sum(inside[value] for value in values)
+        gaps = [inside[value] - outside.get(value, 0) for value in values]
+        if share >= least and min(gaps) > 0 and sum(gaps) >= _COMMONER:
+            text = ("" if share >= _OUTRIGHT else "mostly ") + _category_words(column.name, values)
+            yield _Claim(_topic(column.name), text, 1 + 3 * sum(gaps))
+            return
+
+
+def _favoured(column: pl.Series, mask: Mask) -> Iterator[_Claim]:
+    """The value that is most over-represented in a block's entries."""
+    inside, outside = _shares(column, mask), _shares(column, ~mask)
+    gaps = {value: share - outside.get(value, 0) for value, share in sorted(inside.items())}
+    if outside and gaps and max(gaps.values()) >= _FAVOURED:
+        value = max(gaps, key=gaps.__getitem__)
+        text = f"more {_category_words(column.name, [value])}"
+        yield _Claim(_topic(column.name), text, 8 * gaps[value])
+
+
+def _shares(column: pl.Series, mask: Mask) -> dict[str, float]:
+    """Each value's share of the members. Those with no value count against every one."""
+    counts = column.alias("value").filter(mask).drop_nulls().value_counts()
+    return {value: count / mask.sum() for value, count in counts.iter_rows()}
+
+
+def _topic(name: str) -> str:
+    return phrases.PLAIN_CATEGORIES.get(name, name)
+
+
+def _category_words(name: str, values: list[str]) -> str:
+    if set(values) <= set(phrases.MONTHS):
+        values = sorted(values, key=phrases.MONTHS.index)
+    text = " and ".join(values)
+    return text if name in phrases.PLAIN_CATEGORIES else f"{name.replace('_', ' ')} {text}"
+
+
+def _distinct(claims: Mapping[Group, list[_Claim]]) -> dict[Group, str]:
+    """Each group's strongest claims. Namesakes get more of them, and failing that their labels."""
+    names = dict.fromkeys(claims, "")
+    for count in range(_USUAL_CLAIMS, _MOST_CLAIMS + 1):
+        for group in _namesakes(names) if count > _USUAL_CLAIMS else claims:
+            names[group] = _sentence(claims[group], count)
+    return names | {group: f"{names[group]} ({group})" for group in _namesakes(names)}
+
+
+def _namesakes(names: Mapping[Group, str]) -> list[Group]:
+    uses = Counter(names.values())
+    return [group for group, name in names.items() if uses[name] > 1]
+
+
+def _sentence(claims: list[_Claim], count: int) -> str:
+    by_topic: dict[str, _Claim] = {}
+    for claim in sorted(claims, key=lambda claim: -round(claim.strength, 9)):
+        by_topic.setdefault(claim.topic, claim)
+    chosen = list(by_topic)[:count]
+    ordered = dict.fromkeys([topic for topic in phrases.LEADING_TOPICS if topic in chosen] + chosen)
+    return ", ".join(by_topic[topic].text for topic in ordered) or _NOTHING_TO_SAY

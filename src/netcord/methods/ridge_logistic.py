@@ -1,0 +1,85 @@
+"""Binomial regression on crossed factors with a ridge penalty, by truncated Newton steps."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from netcord.errors import ConvergenceError
+
+Floats = NDArray[np.float64]
+
+_MOST_NEWTON_STEPS = 50
+_MOST_INNER_STEPS = 500
+
+
+@dataclass(frozen=True)
+class RidgeFit:
+    effects: Floats
+    information: Floats
+    """The diagonal of the likelihood's Hessian, without the penalty."""
+
+
+def indicator_design(columns: NDArray[np.integer], width: int) -> sparse.csr_array:
+    """A matrix whose every row has ones in the columns listed for it."""
+    starts = np.arange(0, columns.size + 1, columns.shape[1], dtype=np.int32)
+    ones = (np.ones(columns.size), columns.ravel().astype(np.int32), starts)
+    return sparse.csr_array(ones, shape=(len(columns), width))
+
+
+def fit_ridge_logistic(
+    design: sparse.csr_array,
+    successes: Floats,
+    trials: Floats,
+    penalty: Floats,
+    *,
+    offset: float = 0.0,
+    start: Floats | None = None,
+    tolerance: float = 1e-3,
+) -> RidgeFit:
+    """Maximise the binomial log-likelihood of log-odds `offset + design @ b`, less Σ penalty b² / 2.
+
+    `design` holds zeros and ones, and counts may be weighted. The fit ends when no effect, moved
+    alone, would move by more than `tolerance` of its standard error.
+    """
+    effects = np.zeros(design.shape[1]) if start is None else start
+    transposed = design.T
+    for _ in range(_MOST_NEWTON_STEPS):
+        chance = 1 / (1 + np.exp(-offset - design @ effects))
+        expected = trials * chance
+        variance = expected * (1 - chance)
+        gradient = transposed @ (successes - expected) - penalty * effects
+        information = transposed @ variance
+        error = np.sqrt(np.max(gradient**2 / (information + penalty)))
+        if error <= tolerance:
+            return RidgeFit(effects, information)
+        goal = max(error / 30, tolerance / 2)
+        step = _newton_step(design, variance, penalty, information + penalty, gradient, goal)
+        # Far from the optimum, a full step on a rare outcome overshoots.
+        effects = effects + step / max(1, np.abs(step).max())
+    raise ConvergenceError(f"The logistic fit did not settle in {_MOST_NEWTON_STEPS} steps.")
+
+
+def _newton_step(
+    design: sparse.csr_array,
+    variance: Floats,
+    penalty: Floats,
+    diagonal: Floats,
+    gradient: Floats,
+    goal: float,
+) -> Floats:
+    """Conjugate gradients, until the gradient left is within `goal` standard errors."""
+    transposed = design.T
+    step, left = np.zeros_like(gradient), gradient
+    direction = left / diagonal
+    size = np.sum(left * direction)
+    for _ in range(_MOST_INNER_STEPS):
+        image = transposed @ (variance * (design @ direction)) + penalty * direction
+        length = size / np.sum(direction * image)
+        step, left = step + length * direction, left - length * image
+        squares = left**2 / diagonal
+        if squares.max() <= goal**2:
+            break
+        direction, size = left / diagonal + squares.sum() / size * direction, squares.sum()
+    return step

@@ -1,0 +1,170 @@
+"""Serve and return traits, adjusted for opponent and event."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import expit, logit
+
+from netcord.data.matches import Matches
+from netcord.data.schema import SURFACES
+from netcord.data.window import Window
+from netcord.errors import NetcordError
+from netcord.methods.ridge_logistic import Floats, RidgeFit, fit_ridge_logistic
+from netcord.methods.shrinkage import Population, fit_population
+from netcord.style.serves import STEPS, Serves, gather_serves
+from netcord.style.words import TRAITS
+
+# Prior standard deviations, in log-odds, of a server, a returner, an event and a surface.
+_SPREADS = np.array(
+    [
+        [0.16, 0.02, 0.05, 0.3],  # first_in
+        [0.55, 0.20, 0.20, 1.0],  # ace
+        [0.14, 0.12, 0.05, 0.3],  # first_rally_won
+        [0.32, 0.07, 0.12, 0.3],  # double_fault
+        [0.12, 0.12, 0.03, 0.3],  # second_rally_won
+    ]
+)
+# Counts vary more than coin tosses do, because form and conditions change from match to match.
+_DISPERSION = 1.3
+_PRIOR_PLAYERS = 20
+_REFIT_TOLERANCE = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class StyleFit:
+    """A fit of every step of a point, with traits measured against the `reference` players."""
+
+    serves: Serves
+    reference: NDArray[np.int64]
+    offsets: Floats
+    fits: tuple[RidgeFit, ...]
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """The matches drawn on, earlier ones included."""
+        return self.serves.table
+
+    def refit(self, weights: ArrayLike) -> "StyleFit":
+        """The fit with each match of `table` counted `weights` times, starting from this one."""
+        each = np.asarray(weights, float)
+        if each.shape != (len(self.table),) or not (np.isfinite(each) & (each >= 0)).all():
+            raise NetcordError(f"Give a weight of 0 or more to each of {len(self.table)} matches.")
+        return replace(
+            self, fits=_fit_steps(self.serves, self.offsets, np.tile(each, 2), self.fits)
+        )
+
+    def traits(self, keys: ArrayLike | None = None, *, keep_level: bool = False) -> pl.DataFrame:
+        """A row a player and a column a trait, in standard deviations of the reference players.
+
+        `keys` are the reference players by default. One without statistics gets the average.
+        """
+        count = len(self.reference)
+        everyone = self.reference if keys is None else np.append(self.reference, keys)
+        measured, precision = self._measurements(everyone)
+        population = _population(measured[:count], precision[:count])
+        serve, receive = np.split(population.shrink(measured, precision), 2, axis=1)
+        mean_serve, mean_return = np.split(population.mean, 2)
+        court = self._court_effects().mean(axis=0)
+        traits, level = _traits(serve + mean_return + court, receive + mean_serve + court)
+
+        traits, level = traits - traits[:count].mean(axis=0), level - level[:count].mean()
+        if not keep_level:
+            traits -= level[:, None] @ np.linalg.lstsq(level[:count, None], traits[:count])[0]
+        traits /= np.maximum(traits[:count].std(axis=0, ddof=1), 1e-9)
+        return pl.DataFrame(traits if keys is None else traits[count:], TRAITS, orient="row")
+
+    def courts(self, event_keys: ArrayLike) -> pl.DataFrame:
+        """How the average reference player would serve against an equal at each event.
+
+        `court_speed` is 100 at the average of these events. Those without statistics are left out.
+        """
+        measured, precision = self._measurements(self.reference)
+        average = np.add(*np.split(_population(measured, precision).mean, 2))
+        chosen = np.isin(self.serves.events, event_keys)
+        rates = _rates(self._court_effects()[chosen] + average)
+        # A quarter puts the two on much the same spread across events.
+        pace = logit(rates["won"]) + logit(rates["aces"]) / 4
+        return pl.DataFrame(
+            {
+                "event_key": self.serves.events[chosen],
+                "court_speed": 100 * np.exp(pace - pace.sum() / max(len(pace), 1)),
+                "ace_rate": rates["aces"],
+                "service_points_won": rates["won"],
+            }
+        )
+
+    def _measurements(self, keys: NDArray[np.int64]) -> tuple[Floats, Floats]:
+        """Effects on serve and then on return with the ridge undone, and their precisions."""
+        players = self.serves.players
+        place = np.searchsorted(players, keys).clip(max=len(players) - 1)
+        columns = [(step, place + side * len(players)) for side in (0, 1) for step in self.fits]
+        effects = np.column_stack([fit.effects[at] for fit, at in columns])
+        information = np.column_stack([fit.information[at] for fit, at in columns])
+        penalty = _DISPERSION / _SPREADS[:, :2].T.ravel() ** 2
+        measured = effects * (information + penalty) / np.maximum(information, 1e-9)
+        return measured, information / _DISPERSION * (players[place] == keys)[:, None]
+
+    def _court_effects(self) -> Floats:
+        """By event and step, the log-odds for players whose own effects are zero."""
+        courts = self.table.unique("event_key", keep="first").sort("event_key")
+        surface = courts["surface"].to_physical().fill_null(len(SURFACES)).to_numpy()
+        effects = np.column_stack([fit.effects for fit in self.fits])
+        _, _, events, surfaces = np.split(effects, np.cumsum(self.serves.sizes)[:-1])
+        return np.asarray(self.offsets + events + surfaces[surface])
+
+
+def fit_styles(matches: Matches, window: Window, reference: ArrayLike) -> StyleFit:
+    """Fit the window, and the earlier matches that help. `reference` holds player keys."""
+    serves = gather_serves(matches, window)
+    offsets = logit((serves.successes.sum(axis=1) + 0.5) / (serves.trials.sum(axis=1) + 1))
+    return StyleFit(serves, np.asarray(reference, np.int64), offsets, _fit_steps(serves, offsets))
+
+
+def _fit_steps(
+    serves: Serves,
+    offsets: Floats,
+    weights: Floats | float = 1.0,
+    starts: tuple[RidgeFit, ...] | None = None,
+) -> tuple[RidgeFit, ...]:
+    return tuple(
+        fit_ridge_logistic(
+            serves.design,
+            serves.successes[step] * weights,
+            serves.trials[step] * weights,
+            np.repeat(_DISPERSION / _SPREADS[step] ** 2, serves.sizes),
+            offset=offsets[step],
+            start=None if starts is None else starts[step].effects,
+            tolerance=1e-3 if starts is None else _REFIT_TOLERANCE,
+        )
+        for step in range(len(STEPS))
+    )
+
+
+def _population(measured: Floats, precision: Floats) -> Population:
+    return fit_population(measured, precision, _SPREADS[:, :2].T.ravel(), _PRIOR_PLAYERS)
+
+
+def _rates(log_odds: Floats) -> dict[str, Floats]:
+    """A server's usual statistics, from the log-odds of `STEPS`."""
+    first_in, ace, first_rally, fault, second_rally = expit(log_odds).T
+    first_won, second_won = ace + (1 - ace) * first_rally, (1 - fault) * second_rally
+    return {
+        "first_in": first_in,
+        "aces": first_in * ace,
+        "first_won": first_won,
+        "double_faults": (1 - first_in) * fault,
+        "second_won": second_won,
+        "won": first_in * first_won + (1 - first_in) * second_won,
+    }
+
+
+def _traits(serving: Floats, returning: Floats) -> tuple[Floats, Floats]:
+    """`TRAITS` in log-odds, and level: the share of points won on serve less the opponent's."""
+    own, other = _rates(serving), _rates(returning)
+    traits = (
+        *(own[name] for name in ("first_won", "aces", "first_in", "second_won", "double_faults")),
+        *(1 - other["first_won"], 1 - other["second_won"], other["aces"]),
+    )
+    return logit(np.column_stack(traits)), logit(own["won"]) - logit(other["won"])

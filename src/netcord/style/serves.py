@@ -1,0 +1,89 @@
+"""The serve statistics that a style fit draws on, as counts and a design matrix."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy import sparse
+
+from netcord.data.matches import Matches
+from netcord.data.schema import SIDES, SURFACES
+from netcord.data.window import YEAR, Window
+from netcord.errors import NetcordError
+from netcord.methods.ridge_logistic import Floats, indicator_design
+
+# A point's story in five steps, each given those before, so that their errors are independent.
+STEPS = ("first_in", "ace", "first_rally_won", "double_fault", "second_rally_won")
+_STATISTICS = ("serve_points", "first_in", "aces", "first_won", "double_faults", "second_won")
+HAS_STATISTICS = pl.all_horizontal(
+    *(pl.col(f"{side}_{name}").is_not_null() for side in SIDES for name in _STATISTICS),
+    *(pl.col(f"{side}_serve_points") > 0 for side in SIDES),
+)
+_HISTORY = 3 * YEAR
+_HALF_LIFE = timedelta(days=270)
+_FIRST_WEIGHT = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Serves:
+    """A row a server in a match: first the winners of `table`, then its losers.
+
+    The design's columns are the players serving, the players returning, the events, and the
+    surfaces with one more for an unknown surface.
+    """
+
+    table: pl.DataFrame
+    players: NDArray[np.uint32]
+    events: NDArray[np.uint32]
+    design: sparse.csr_array
+    successes: Floats
+    """By `STEPS` and row, weighted for age. So is `trials`."""
+    trials: Floats
+
+    @property
+    def sizes(self) -> tuple[int, int, int, int]:
+        return len(self.players), len(self.players), len(self.events), len(SURFACES) + 1
+
+
+def gather_serves(matches: Matches, window: Window) -> Serves:
+    """The window's matches with statistics at full weight, and earlier ones at fading weight."""
+    require_statistics(window.matches, window.label)
+    table = window.matches.table.filter(HAS_STATISTICS).with_columns(weight=pl.lit(1.0))
+    if window.start is not None:
+        age = pl.lit(window.start) - pl.col("date")
+        earlier = matches.table.filter(age > timedelta(0), age <= _HISTORY, HAS_STATISTICS)
+        earlier = earlier.with_columns(weight=_FIRST_WEIGHT * 0.5 ** (age / _HALF_LIFE))
+        table = pl.concat([earlier, table])
+
+    def both_sides(name: str) -> NDArray[np.uint32]:
+        return np.concatenate([table[f"{side}_{name}"].to_numpy() for side in SIDES])
+
+    players, server = np.unique(both_sides("key"), return_inverse=True)
+    events, event = np.unique(np.tile(table["event_key"].to_numpy(), 2), return_inverse=True)
+    surface = np.tile(table["surface"].to_physical().fill_null(len(SURFACES)).to_numpy(), 2)
+    starts = np.cumsum([0, len(players), len(players), len(events), len(SURFACES) + 1])
+    columns = np.column_stack([server, np.roll(server, len(table)), event, surface]) + starts[:-1]
+    counts = _step_counts(*(both_sides(name).astype(float) for name in _STATISTICS))
+    successes, trials = counts * np.tile(table["weight"].to_numpy(), 2)
+    return Serves(table, players, events, indicator_design(columns, starts[-1]), successes, trials)
+
+
+def require_statistics(matches: Matches, label: str) -> None:
+    if not matches.table.select(HAS_STATISTICS.any()).item():
+        raise NetcordError(
+            "Styles need serve statistics (aces, double faults, serve points won), "
+            f"and there are none for {label}."
+        )
+
+
+def _step_counts(
+    points: Floats, first_in: Floats, aces: Floats, first: Floats, faults: Floats, second: Floats
+) -> Floats:
+    """Successes and trials of `STEPS`. The rare ace on a second serve counts as a first."""
+    aces, second_serves = np.minimum(aces, first), points - first_in
+    successes = np.array([first_in, aces, first - aces, faults, second])
+    trials = np.array([points, first_in, first_in - aces, second_serves, second_serves - faults])
+    trials = np.maximum(trials, 0)
+    return np.array([np.clip(successes, 0, trials), trials])

@@ -1,0 +1,94 @@
+"""`styles`: a season's players by serve and return traits, and its events by court speed."""
+
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from netcord.clustering.sample import Sample, select_sample
+from netcord.data.matches import Matches
+from netcord.data.schema import SIDES
+from netcord.data.window import DateLike
+from netcord.errors import NetcordError
+from netcord.results import Result
+from netcord.style.model import StyleFit, fit_styles
+from netcord.style.serves import HAS_STATISTICS, require_statistics
+
+_FEWEST_PLAYERS = 4
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Styles(Result):
+    """The styles of a season's regular players, and the speed of its courts."""
+
+    players: pl.DataFrame
+    """key, player, matches, then the traits in standard deviations from these players' mean."""
+    events: pl.DataFrame
+    """event_key, event, surface, court_speed, ace_rate, service_points_won: fastest first."""
+    fit: StyleFit
+    """For the traits of other players, and for refitting under other weights."""
+
+
+def styles(
+    matches: Matches,
+    *,
+    season: int | None = None,
+    end: DateLike | None = None,
+    keep_level: bool = False,
+    min_matches: int = 10,
+) -> Styles:
+    """Measure serve and return traits, adjusted for opponent and event and shrunk where unsure.
+
+    Every match with serve statistics counts, at any level, and those of the three years before
+    count for less. Later matches never do.
+
+    Args:
+        season: by default the latest with enough matches.
+        end: the last day to use.
+        keep_level: leave in what a player's overall strength explains of each trait.
+        min_matches: the main-draw matches at the data's top level that make a player a regular.
+    """
+    sample = style_sample(matches, season=season, end=end, min_matches=min_matches)
+    fit = fit_styles(matches, sample.window, sample.players["key"])
+    players = sample.players.select("key", "player", "matches")
+    events = sample.events.select("event_key", "event", "surface")
+    events = events.join(fit.courts(events["event_key"]), on="event_key")
+    level = "left in" if keep_level else "taken out"
+    note = f"Traits rest on {len(fit.table):,} matches with serve statistics. Level is {level}."
+    return Styles(
+        title=f"Playing styles, {matches.label}, {sample.window.label}",
+        notes=(*sample.notes, note),
+        inputs=matches.inputs,
+        players=players.hstack(fit.traits(keep_level=keep_level)),
+        events=events.sort("court_speed", "event", descending=[True, False]),
+        fit=fit,
+    )
+
+
+def style_sample(
+    matches: Matches, *, season: int | None, end: DateLike | None, min_matches: int
+) -> Sample:
+    """The players and events that `cluster` takes, less the players short of statistics."""
+    if min_matches < 1:
+        raise NetcordError(f"--min-matches must be 1 or more, not {min_matches}.")
+    require_statistics(matches, "these matches")
+    sample = select_sample(matches, season=season, end=end, min_matches=min_matches)
+    require_statistics(sample.window.matches, sample.window.label)
+    measured = measured_matches(sample.window.matches).group_by("key").agg(pl.sum("matches"))
+    enough = measured.filter(pl.col("matches") >= min_matches / 2)
+    players = sample.players.join(enough, on="key", how="semi", maintain_order="left")
+    if len(players) < _FEWEST_PLAYERS:
+        raise NetcordError(
+            f"Styles need serve statistics for {_FEWEST_PLAYERS} players with {min_matches} or "
+            f"more matches, and {sample.window.label} has them for {len(players)}."
+        )
+    notes = sample.notes
+    if lacking := len(sample.players) - len(players):
+        notes += (f"Left out for want of serve statistics: {lacking} of the regular players.",)
+    return replace(sample, players=players, notes=notes)
+
+
+def measured_matches(matches: Matches) -> pl.DataFrame:
+    """How many `matches` with serve statistics each player `key` has in each `season`."""
+    table = matches.table.lazy().filter(HAS_STATISTICS)
+    sides = pl.concat(table.select("season", key=f"{side}_key") for side in SIDES)
+    return sides.group_by("key", "season").len("matches").sort("key", "season").collect()
