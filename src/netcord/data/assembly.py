@@ -1,0 +1,49 @@
+"""From one tour's rows, in any layouts, to the table of matches and the table of players."""
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from netcord.data import duplicates, events, players, repairs
+from netcord.data.audit import Ledger
+from netcord.data.schema import MATCH_SCHEMA, ROUNDS, ROW_SCHEMA, SIDES
+
+_QUALIFYING = [name for name in ROUNDS if name[1:].isdigit() and name.startswith("Q")]
+
+
+def as_rows(frame: pl.DataFrame) -> pl.DataFrame:
+    """A reader's rows with exactly the columns of `ROW_SCHEMA`."""
+    return frame.select(
+        (pl.col(name) if name in frame else pl.repeat(None, pl.len())).cast(dtype).alias(name)
+        for name, dtype in ROW_SCHEMA.items()
+    )
+
+
+def assemble(
+    rows: pl.DataFrame, aliases: Mapping[str, str], ledger: Ledger
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The matches, each once and in playing order, and their players."""
+    rows = rows.with_columns(qualifying=pl.col("round").is_in(_QUALIFYING).fill_null(False))
+    rows = repairs.settle_dates(rows, ledger)
+    rows, spellings = players.identify_players(rows, aliases, ledger)
+    rows = repairs.read_scores(rows, ledger)
+    rows = repairs.check_statistics(rows, ledger)
+    rows = events.identify_events(rows, ledger).with_row_index("row")
+    repeats = duplicates.repeats(rows, ledger)
+    if len(repeats):
+        rows = rows.filter(~pl.col("row").is_in(repeats.implode()))
+    return _in_playing_order(rows, spellings)
+
+
+def _in_playing_order(
+    rows: pl.DataFrame, spellings: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    playing = pl.concat([rows["winner_key"], rows["loser_key"]]).unique()
+    table = players.player_table(spellings.filter(pl.col("key").is_in(playing.implode())))
+    ids = table["id"].cast(pl.Categorical)
+    for side in SIDES:
+        keys = rows[f"{side}_key"].replace_strict(table["old_key"], table["key"])
+        rows = rows.with_columns(keys, ids.gather(keys).alias(f"{side}_id"))
+    rows = rows.with_columns(pl.col("event_key").rank("dense").cast(pl.UInt32) - 1)
+    order = ("date", "round", "event_key", "winner_key", "loser_key", "winner_games", "loser_games")
+    return rows.select(MATCH_SCHEMA.names()).sort(order), table.drop("old_key")

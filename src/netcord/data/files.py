@@ -1,0 +1,100 @@
+"""Finding files and reading their bytes, within limits."""
+
+import gzip
+import io
+import os
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from netcord.errors import NetcordError
+
+MAX_FILE_BYTES = 4 * 2**30
+MAX_ROWS = 20_000_000
+# Match files shrink about sixfold. Small files may expand freely.
+MAX_EXPANSION = 100
+FREE_EXPANSION_BYTES = 128 * 2**20
+
+_TABLE_ENDINGS = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet"}
+_CHUNK_BYTES = 16 * 2**20
+
+
+class UnreadableFile(NetcordError):
+    """A file that cannot be read as a table at all."""
+
+
+def find_files(paths: Iterable[Path]) -> dict[Path, bool]:
+    """Each file once, and whether it was named itself rather than found in a folder."""
+    found: dict[Path, tuple[Path, bool]] = {}
+    for path in paths:
+        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on some bad names)
+            inside = sorted(_tables_in(path))
+            if not inside:
+                raise NetcordError(f"{path} holds no CSV, TSV, Excel or Parquet files.")
+            for file in inside:
+                found.setdefault(file.resolve(), (file, False))
+        else:
+            found[Path(os.path.realpath(path))] = (path, True)
+    return dict(found.values())
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's content, unpacked if it is gzipped."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise _too_large(path)
+        with path.open("rb") as file:
+            content = file.read() if path.is_file() else _read_up_to(file, MAX_FILE_BYTES, path)
+    except FileNotFoundError:
+        raise UnreadableFile(f"{path} does not exist.") from None
+    except OSError as error:
+        raise UnreadableFile(f"Cannot read {path}: {error.strerror}.") from None
+    return _unpack(content, path) if content.startswith(b"\x1f\x8b") else content
+
+
+def check_row_count(rows: int, name: object) -> None:
+    if rows > MAX_ROWS:
+        raise NetcordError(f"{name} has more than {MAX_ROWS:,} rows, the limit.")
+
+
+def _tables_in(folder: Path) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise NetcordError(f"Cannot read {error.filename}: {error.strerror}.")
+
+    seen = {folder.resolve()}
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        inner = {Path(parent, name).resolve(): name for name in sorted(folders) if _visible(name)}
+        folders[:] = [name for real, name in inner.items() if real not in seen]
+        seen.update(inner)
+        for name in filter(_visible, names):
+            if Path(name.lower().removesuffix(".gz")).suffix in _TABLE_ENDINGS:
+                yield Path(parent, name)
+
+
+def _visible(name: str) -> bool:
+    """Hidden files, Excel's lock files and the leavings of a Mac's zip tool are not data."""
+    return not name.startswith((".", "~$", "__MACOSX"))
+
+
+def _unpack(packed: bytes, path: Path) -> bytes:
+    limit = min(MAX_FILE_BYTES, max(FREE_EXPANSION_BYTES, MAX_EXPANSION * len(packed)))
+    try:
+        return _read_up_to(gzip.GzipFile(fileobj=io.BytesIO(packed)), limit, path)
+    except (OSError, EOFError, zlib.error):
+        raise UnreadableFile(f"{path} is a damaged or incomplete gzip file.") from None
+
+
+def _read_up_to(stream: io.BufferedIOBase, limit: int, path: Path) -> bytes:
+    content = io.BytesIO()
+    while chunk := stream.read(_CHUNK_BYTES):
+        if content.tell() + len(chunk) > limit:
+            raise _too_large(path)
+        content.write(chunk)
+    return content.getvalue()
+
+
+def _too_large(path: Path) -> NetcordError:
+    return NetcordError(
+        f"{path} is too large: the limit is {MAX_FILE_BYTES // 2**30} GiB a file, and a packed "
+        f"file may unpack to {MAX_EXPANSION} times its size."
+    )

@@ -1,0 +1,162 @@
+"""Jeff Sackmann's layout, and TennisMyLife's, which has the same columns in another order."""
+
+import re
+
+import polars as pl
+
+from netcord.data import levels
+from netcord.data.audit import Ledger
+from netcord.data.dates import DateOrder, read_dates
+from netcord.data.frames import number, per_distinct, text
+from netcord.data.schema import ROW_SCHEMA, SERVE_STATISTICS, SIDES
+from netcord.data.sheets import UNNAMED
+
+REQUIRED = ("tourney_id", "tourney_date", "tourney_level", "winner_name", "loser_name", "score")
+
+_STATISTICS = ("ace", "df", "svpt", "1stin", "1stwon", "2ndwon", "svgms", "bpsaved", "bpfaced")
+_OWN_NAMES = {"ht": "height", "ioc": "nation"}
+_PLAYER = ("id", "name", "entry", "hand", "ht", "ioc", "age", "rank", "rank_points")
+# Each header, in lower case, and the column that it is read into.
+_COLUMNS = {
+    "tourney_id": "event_id",
+    "tourney_name": "event",
+    "tourney_level": "level_text",
+    "tourney_date": "date_number",
+    "surface": "surface_text",
+    "indoor": "indoor_text",
+    "round": "round_text",
+    **{name: name for name in ("score", "best_of", "minutes")},
+    **{f"{s}_{name}": f"{s}_{_OWN_NAMES.get(name, name)}" for s in SIDES for name in _PLAYER},
+    **{
+        f"{side[0]}_{header}": f"{side}_{name}"
+        for side in SIDES
+        for header, name in zip(_STATISTICS, SERVE_STATISTICS, strict=True)
+    },
+}
+_TYPES = {name: ROW_SCHEMA.get(name, pl.Categorical()) for name in _COLUMNS.values()}
+_TYPES["date_number"] = pl.Int32()
+_BLANKS = ["NA", "N/A", "NAN", "NULL", "NONE", "NR", "-", "#N/A"]
+_EVENT_FACTS = ("event_id", "event", "level_text", "surface_text", "indoor_text", "date_number")
+
+
+def plain_header(cell: str) -> str:
+    return re.sub(r"[\s-]+", "_", cell.strip().lower())
+
+
+def read_clean(content: bytes) -> pl.DataFrame | None:
+    """A file exactly as its source publishes it, in one typed pass; None for any other."""
+    header = content[: content.find(b"\n", 0, 2000) + 1].decode("ascii", "replace")
+    headers = header.rstrip("\r\n").split(",")
+    known = {cell: _COLUMNS[cell.lower()] for cell in headers if cell.lower() in _COLUMNS}
+    if not set(REQUIRED) <= set(known) or len(set(known.values())) < len(known):
+        return None
+    types = {cell: _TYPES[known[cell]] if cell in known else pl.String() for cell in headers}
+    try:
+        rows = pl.read_csv(content, schema=types, columns=list(known), row_index_name="line")
+    except (pl.exceptions.PolarsError, UnicodeError):
+        return None
+    # A quoted cell may span lines, which would put the line numbers out.
+    if b'"' in content and content.count(b"\n") + (content[-1:] != b"\n") != rows.height + 1:
+        return None
+    rows = rows.rename(known)
+    dates = rows["date_number"]
+    if dates.has_nulls() or not dates.is_between(18500101, 21991231).all():
+        return None
+    return rows.with_columns(rows["line"] + 2)
+
+
+def read_rough(
+    sheet: pl.DataFrame, name: str, order: DateOrder | None, ledger: Ledger
+) -> pl.DataFrame:
+    """The same columns from a sheet of text, whatever its cells hold."""
+    headers = {plain_header(cell): cell for cell in reversed(sheet.columns)}
+    known = {_COLUMNS[header]: cell for header, cell in headers.items() if header in _COLUMNS}
+    named = [at for at, cell in enumerate(sheet.columns[:-1]) if not cell.startswith(UNNAMED)]
+    beyond = [sheet[cell].is_not_null() for cell in sheet.columns[named[-1] + 1 : -1]]
+    rows = pl.DataFrame([sheet[cell].alias(column) for column, cell in known.items()]).with_columns(
+        sheet["line"], file=pl.lit(name), overlong=pl.any_horizontal(False, *beyond)
+    )
+    is_header = pl.col("event_id") == known["event_id"]
+    rows = ledger.leave_out(rows, is_header, "header repeated")
+    rows = ledger.leave_out(rows, pl.col("overlong"), "more cells than headers")
+    rows = read_dates(rows.rename({"date_number": "date_text"}), name, order)
+    numbers = [column for column in rows.columns if _TYPES.get(column, pl.String()).is_numeric()]
+    values = {
+        column: number(pl.col(column)).cast(_TYPES[column], strict=False) for column in numbers
+    }
+    spoilt = [
+        pl.when(value.is_null() & ~pl.col(column).str.to_uppercase().is_in(_BLANKS)).then(
+            pl.lit(f"{known[column]}: ") + pl.col(column)
+        )
+        for column, value in values.items()
+    ]
+    rows = rows.with_columns(spoilt=pl.coalesce(*spoilt, pl.lit(None, pl.String)), **values)
+    ledger.repair(rows, pl.col("spoilt").is_not_null(), "text in a number column", pl.col("spoilt"))
+    return rows.select(
+        *(pl.col(column).cast(_TYPES[column]) for column in known if column != "date_number"),
+        "line",
+        date_number=pl.col("date").dt.strftime("%Y%m%d").cast(pl.Int32),
+    )
+
+
+def source_of(rows: pl.DataFrame) -> str:
+    """TennisMyLife has an `indoor` column, and for men the ATP's ids, which have letters."""
+    if "indoor_text" in rows.columns:
+        return "TennisMyLife"
+    ids = rows.get_column("winner_id", default=pl.Series([], dtype=pl.String)).head(50)
+    return "TennisMyLife" if ids.cast(pl.String).str.contains("^[A-Z]").any() else "Sackmann"
+
+
+def convert(rows: pl.DataFrame, tour: str, ledger: Ledger) -> pl.DataFrame:
+    """Rows of `ROW_SCHEMA` from those that `read_clean` and `read_rough` give."""
+    absent = {name: pl.lit(None, dtype) for name, dtype in _TYPES.items() if name not in rows}
+    rows = rows.with_columns(**absent)
+    rows = per_distinct(
+        rows, ["round_text"], lambda each: each.select(round=levels.round_of(text("round_text")))
+    )
+    unknown = pl.col("round").is_null() & pl.col("round_text").is_not_null()
+    ledger.repair(rows, unknown, "unknown round", pl.col("round_text"))
+    round_robins = rows.select("event_id", "round").filter(round="RR")["event_id"].unique()
+    rows = per_distinct(rows, _EVENT_FACTS, lambda each: _events(each, tour, round_robins))
+    ledger.repair(
+        rows, ~pl.col("known_level"), "unknown level, taken as tour", pl.col("level_text")
+    )
+    for side in SIDES:
+        entry = text(f"{side}_entry").str.to_uppercase().str.extract(r"^([A-Z]+)$")
+        rows = per_distinct(
+            rows,
+            [f"{side}_entry"],
+            lambda each, entry=entry: each.select(entry.cast(pl.Categorical)),
+        )
+    return rows
+
+
+def _events(facts: pl.DataFrame, tour: str, round_robins: pl.Series) -> pl.DataFrame:
+    date = pl.col("date_number").cast(pl.String).str.to_date("%Y%m%d", strict=False)
+    year = pl.col("event_id").str.extract(r"^(1[89]\d\d|2[01]\d\d)(?:\D|$)").cast(pl.Int16)
+    code, event, season = pl.col("code"), pl.col("event"), pl.col("season")
+    return (
+        facts.with_columns(
+            round_robin=pl.col("event_id").is_in(round_robins.implode()),
+            event_id=text("event_id"),
+            event=pl.coalesce(text("event"), text("event_id"), pl.lit("Unnamed event")),
+            code=levels.level_code(text("level_text")),
+            date=date,
+            tour=pl.lit(tour),
+        )
+        .with_columns(season=pl.coalesce(year, pl.col("date").dt.year()).cast(pl.Int16))
+        .with_columns(level=levels.level_of(code, event, season, pl.col("round_robin")))
+        .select(
+            "date",
+            "season",
+            event.cast(pl.Categorical),
+            pl.col("event_id")
+            .fill_null(pl.concat_str(season, event, separator="-", ignore_nulls=True))
+            .cast(pl.Categorical),
+            pl.col("level").fill_null("tour"),
+            known_level=pl.col("level").is_not_null(),
+            category=levels.category_of(code, pl.col("level")),
+            surface=levels.surface_of(text("surface_text")),
+            indoor=levels.indoor_of(text("indoor_text")),
+        )
+    )

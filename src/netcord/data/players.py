@@ -1,0 +1,145 @@
+"""Working out who is who: by id where there is one, by name where there is none."""
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from netcord.data.audit import Ledger
+from netcord.data.frames import both_sides
+from netcord.data.schema import PLAYER_SCHEMA, SIDES
+
+_FACTS = ("id", "name", "hand", "height", "nation")
+_PLACEHOLDER = r"^((u|unknown) )?unknown( player)?$|^(bye|tb[acd]|n/?a|qualifier|[-?. ]+)$"
+_PLACEHOLDER_IDS = ["199999", "299999"]
+
+
+def tidy_name(name: pl.Expr) -> pl.Expr:
+    """A name without stray spaces, its accents composed."""
+    spaced = name.cast(pl.String).str.replace_all(r"[\s\u200b\ufeff]+", " ").str.strip_chars()
+    return spaced.str.normalize("NFC").replace("", None)
+
+
+def folded(name: pl.Expr) -> pl.Expr:
+    """A tidy name as it is compared: without case, and with one kind of apostrophe."""
+    return name.str.to_lowercase().str.replace_all("[’‘`´]", "'")
+
+
+def identify_players(
+    rows: pl.DataFrame, aliases: Mapping[str, str], ledger: Ledger
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Rows with each side's key, and every spelling of each key's player.
+
+    A key stands for a player within one source. Rows that lack two real players are left out.
+    """
+    mentions = both_sides(rows, _FACTS, "source")
+    spellings = (
+        mentions.with_row_index("at")
+        .group_by("source", *_FACTS)
+        .agg("at", mentions=pl.len())
+        .with_columns(
+            tidy_name(pl.col("name", "id")),
+            pl.col("hand", "nation").cast(pl.String).str.strip_chars().str.to_uppercase(),
+        )
+    )
+    spellings = _with_keys(spellings, aliases)
+    places = spellings.select(pl.int_range(pl.len(), dtype=pl.UInt32).alias("place"), "at")
+    places = places.explode("at", empty_as_null=False)
+    place = places["place"].clone().scatter(places["at"], places["place"])
+    found = spellings.select("key", "by_name")[place]
+    for number, side in enumerate(SIDES):
+        half = found.slice(number * rows.height, rows.height)
+        rows = rows.with_columns(
+            half["key"].alias(f"{side}_key"), half["by_name"].alias(f"{side}_by_name")
+        )
+    return _with_two_players(rows, ledger), spellings.drop("at").drop_nulls("key")
+
+
+def _with_keys(spellings: pl.DataFrame, aliases: Mapping[str, str]) -> pl.DataFrame:
+    name, id_, fold = pl.col("name"), pl.col("id"), pl.col("fold")
+    spellings = spellings.with_columns(fold=folded(name), aliased=False)
+    if aliases:
+        spellings = _aliased(spellings, aliases)
+    real = ~(fold.str.contains(_PLACEHOLDER).fill_null(False) | id_.is_in(_PLACEHOLDER_IDS))
+    ids_of_name = id_.drop_nulls().n_unique().over("source", "fold")
+    spellings = spellings.with_columns(
+        real=real.fill_null(name.is_not_null()),
+        ids=ids_of_name,
+        source_has_ids=id_.is_not_null().any().over("source"),
+    )
+    # A tour's player without an id cannot be told from a namesake or a misspelling.
+    nameable = (pl.col("ids") == 0) & ((pl.col("source") == "sheet") | ~pl.col("source_has_ids"))
+    own_id = pl.when(pl.col("ids") == 1).then(id_.max().over("source", "fold"))
+    spellings = spellings.with_columns(
+        id=pl.coalesce(id_, own_id), by_name=id_.is_null() & (pl.col("ids") == 1)
+    )
+    identity = pl.when("real").then(pl.coalesce("#" + id_, pl.when(nameable).then("=" + fold)))
+    return spellings.with_columns(
+        key=(pl.col("source").cast(pl.String) + identity).rank("dense").cast(pl.UInt32)
+    )
+
+
+def _aliased(spellings: pl.DataFrame, aliases: Mapping[str, str]) -> pl.DataFrame:
+    """Give each spelling, or id, that has an alias the name and id that it stands for."""
+    name, id_ = pl.col("name"), pl.col("id")
+    target = pl.coalesce(
+        each.replace_strict(aliases, default=None, return_dtype=pl.String)
+        for each in (id_.str.to_lowercase(), pl.col("fold"))
+    )
+    spellings = spellings.with_columns(target=target)
+    # An alias covers the player's other spellings too, and may point at an id.
+    of_player = pl.when(id_.is_not_null()).then(pl.col("target").max().over("source", "id"))
+    spellings = spellings.with_columns(target=pl.coalesce("target", of_player))
+    names = dict(spellings.drop_nulls("id").sort("mentions", "name").select("id", "name").rows())
+    target = pl.col("target")
+    spellings = spellings.with_columns(
+        name=pl.coalesce(target.replace(names) if names else target, name),
+        target_id=pl.when(target.is_in(list(names))).then(target),
+        aliased=target.is_not_null(),
+    ).with_columns(fold=folded(name))
+    unaliased = pl.when(~pl.col("aliased")).then(id_)
+    home = pl.coalesce(
+        "target_id", unaliased.min().over("source", "fold"), id_.min().over("source", "fold")
+    )
+    return spellings.with_columns(id=pl.when("aliased").then(home).otherwise(id_))
+
+
+def _with_two_players(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    winner, loser = pl.col("winner_key"), pl.col("loser_key")
+    names = pl.concat_str("winner_name", "loser_name", separator=" v ", ignore_nulls=True)
+    by_name = pl.col("winner_by_name") | pl.col("loser_by_name")
+    ledger.repair(rows, by_name, "blank id, found by name", names)
+    sound = rows.select((winner != loser).fill_null(False)).to_series()
+    if sound.all():
+        return rows
+    faulty = ledger.leave_out(rows[(~sound).arg_true()], winner == loser, "winner is loser", names)
+    ledger.leave_out(faulty, pl.col("line").is_not_null(), "player missing or unknown", names)
+    return rows.filter(sound)
+
+
+def player_table(spellings: pl.DataFrame) -> pl.DataFrame:
+    """One row a player, in order of name, with `old_key` beside the columns of `PLAYER_SCHEMA`."""
+    name = pl.col("name")
+    # The preferred source's commonest spelling wins, but not one all in capitals or lower case.
+    careless = (name == name.str.to_uppercase()) | (name == name.str.to_lowercase())
+    ranked = spellings.with_columns(
+        pl.col("mentions").sum().over("key", "source", "name").alias("uses"),
+        hand=pl.when(pl.col("hand").is_in(["R", "L", "A"])).then("hand"),
+        careless=careless,
+    ).sort(
+        ~pl.col("aliased"),
+        "source",
+        "careless",
+        -pl.col("uses").cast(pl.Int64),
+        -pl.col("mentions").cast(pl.Int64),
+        *_FACTS,
+        nulls_last=True,
+    )
+    players = (
+        ranked.group_by("key")
+        .agg(pl.col(_FACTS).first(ignore_nulls=True))
+        .with_columns(name=pl.coalesce("name", "id"), id=pl.coalesce("id", "name"))
+        .sort("name", "id", "key")
+    )
+    unique = pl.when(name.is_duplicated()).then(pl.format("{} ({})", name, "id")).otherwise(name)
+    players = players.rename({"key": "old_key"}).with_row_index("key")
+    return players.with_columns(player=unique).select("old_key", *PLAYER_SCHEMA)

@@ -1,0 +1,129 @@
+"""Checks on each row's dates, score and statistics, whatever its layout."""
+
+import polars as pl
+
+from netcord.data.audit import Ledger
+from netcord.data.frames import both_sides, per_distinct
+from netcord.data.schema import MATCH_SCHEMA, SERVE_STATISTICS, SIDES
+from netcord.data.scores import UNREADABLE, Score, contradicts_winner, read_score
+
+_SCORE_SCHEMA = pl.Schema(
+    {name: MATCH_SCHEMA.get(name, pl.Boolean()) for name in (*Score._fields, "contradicts")}
+)
+# How far from 1 July an event of a season can be: some start in December or end in January.
+_SEASON_REACH_DAYS = 275
+
+
+def settle_dates(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """Bring dates that are missing or years off into the season that the event's id names."""
+    date, season = pl.col("date"), pl.col("season")
+    midsummer = ((season.cast(pl.Int32) - 1970) * 365.25 + 181).cast(pl.Int32)
+    astray = (date.cast(pl.Int32) - midsummer).abs() > _SEASON_REACH_DAYS
+    rows = rows.with_columns(astray=astray.fill_null(season.is_not_null()))
+    if not rows["astray"].any():
+        return rows.drop("astray")
+    rows = ledger.leave_out(
+        rows, _of_another_year(rows), "another year's match under this season's id", date
+    )
+    ledger.repair(rows, pl.col("astray"), "date missing or outside the season", date)
+    year = season - ((date.dt.month() == 12) & (date.dt.day() > 24)).cast(pl.Int16)
+    moved = (pl.format("{}-{}", year, date.dt.strftime("%m-%d").replace("02-29", "02-28"))).str
+    of_event = pl.when(~pl.col("astray")).then(date).min().over("event_id", "event")
+    mended = pl.coalesce(of_event, moved.to_date("%Y-%m-%d", strict=False))
+    rows = rows.with_columns(date=pl.when("astray").then(mended).otherwise(date))
+    return ledger.leave_out(rows, pl.col("astray") & date.is_null(), "no date").drop("astray")
+
+
+def _of_another_year(rows: pl.DataFrame) -> pl.Expr:
+    """Rows whose date is right and whose id is wrong: their players are not of that season."""
+    sound = both_sides(rows.filter(~pl.col("astray")), ["name"], "season")
+    active = pl.struct("season", "name")
+    doubtful = both_sides(rows.filter("astray"), ["name"], "season", "event_id").with_columns(
+        active=active.is_in(sound.select(active.unique()).to_series().implode())
+    )
+    # Only a full season shows who was active in it.
+    sizes = sound.group_by("season").len("season_size")
+    foreign = (
+        doubtful.join(sizes, on="season")
+        .group_by("event_id")
+        .agg(pl.col("active").mean(), pl.col("season_size").first(), pl.len())
+        .filter(pl.col("active") < 0.25, pl.col("len") >= 8, pl.col("season_size") >= 2000)
+    )
+    in_foreign = pl.col("event_id").is_in(foreign["event_id"].implode())
+    return pl.col("astray") & pl.col("date").is_not_null() & in_foreign
+
+
+def read_scores(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """Add each side's games, sets and tiebreaks, and the outcome."""
+    rows = per_distinct(rows, ["score", "flipped"], lambda each: _scores(each, False))
+    unsure = rows["match_tiebreak"].is_null()
+    if unsure.any():
+        stage = pl.struct("event_id", "qualifying")
+        sure = rows[rows["match_tiebreak"].arg_true()].select(stage).to_series()
+        again = rows.with_row_index("at")[unsure.arg_true()].filter(stage.is_in(sure.implode()))
+        if again.height:
+            reread = per_distinct(again, ["score", "flipped"], lambda each: _scores(each, True))
+            rows = rows.with_columns(
+                rows[name].scatter(again["at"], reread[name])
+                for name in ("winner_games", "loser_games")
+            )
+    score, contradicts = pl.col("score"), pl.col("contradicts")
+    unknown = pl.col("outcome") == "unknown"
+    ledger.repair(rows, contradicts, "score contradicts the winner: no games", score)
+    ledger.repair(rows, unknown & ~contradicts, "score missing or unreadable: no games", score)
+    sets = pl.max_horizontal("winner_sets", "loser_sets")
+    long_match = pl.when((sets >= 3) | (pl.col("winner_sets") + pl.col("loser_sets") > 3))
+    return rows.with_columns(
+        best_of=pl.when(pl.col("best_of").is_in([1, 3, 5]))
+        .then("best_of")
+        .otherwise(long_match.then(5).otherwise(3))
+        .cast(pl.Int8),
+        outcome=pl.when("undecided")
+        .then(pl.lit("unfinished", MATCH_SCHEMA["outcome"]))
+        .otherwise("outcome"),
+    )
+
+
+def _scores(distinct: pl.DataFrame, match_tiebreaks: bool) -> pl.DataFrame:
+    def parse(bare: pl.DataFrame) -> pl.DataFrame:
+        scores = [
+            read_score(text, match_tiebreaks=match_tiebreaks, flip=bool(flip))
+            for text, flip in bare.iter_rows()
+        ]
+        judged = [(*UNREADABLE, True) if contradicts_winner(s) else (*s, False) for s in scores]
+        return pl.DataFrame(judged, _SCORE_SCHEMA, orient="row")
+
+    # Without tiebreak points, which change nothing, far fewer scores are distinct.
+    bare = distinct.with_columns(
+        pl.col("score").cast(pl.String).str.replace_all(r"\([0-9]+\)", " ")
+    )
+    return per_distinct(bare, ["score", "flipped"], parse).drop("score", "flipped")
+
+
+def check_statistics(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """Blank a match's serve statistics if any is impossible, and other impossible numbers."""
+    rows = rows.with_columns(impossible=pl.any_horizontal(map(_impossible, SIDES)).fill_null(False))
+    ledger.repair(rows, pl.col("impossible"), "impossible serve statistics: left blank")
+    statistics = pl.col(f"{side}_{name}" for side in SIDES for name in SERVE_STATISTICS)
+    positive = pl.col("minutes", "winner_rank", "loser_rank", "winner_age", "loser_age")
+    return rows.with_columns(
+        pl.when(~pl.col("impossible")).then(statistics), pl.when(positive > 0).then(positive)
+    )
+
+
+def _impossible(side: str) -> pl.Expr:
+    aces, faults, points, first_in, first_won, second_won, games, saved, faced = counts = [
+        pl.col(f"{side}_{name}") for name in SERVE_STATISTICS
+    ]
+    return pl.any_horizontal(
+        pl.min_horizontal(counts) < 0,
+        points == 0,
+        games == 0,
+        first_in > points,
+        first_won > first_in,
+        second_won > points - first_in,
+        aces > points,
+        faults > points,
+        saved > faced,
+        faced > points,
+    )

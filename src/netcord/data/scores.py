@@ -1,0 +1,144 @@
+"""Reading a score, however it is spelled."""
+
+import re
+from typing import NamedTuple
+
+Set = tuple[int, int]
+
+_MAX_LENGTH = 200
+_MAX_SETS = 7
+_ENDINGS = {
+    "retired": r"re|r+e?t(ire)?d?|r+e?tire[ds]?|retirement|r|ab|inj(ured|ury)?|conceded",
+    "defaulted": r"def(ault(ed)?)?|dq|dsq|disq(ualified)?|awarded",
+    "walkover": r"w ?o|walk ?over|forfeit(ed)?|no ?show|withdr[ae]wn?|scratch(ed)?",
+    "unfinished": r"(played and )?(abd|abn|abandoned|unfinished|unf|susp(ended)?|wea|dnf)",
+}
+_ENDING = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _ENDINGS.items()))
+_WORD = re.compile(r"[^\W\d_]+")
+_SPELLINGS = str.maketrans(dict.fromkeys("‐‑‒–—−/:", "-") | dict.fromkeys("'’⁰¹²³⁴⁵⁶⁷⁸⁹"))
+_TIEBREAK_POINTS = re.compile(r"[(\[] *[0-9]+ *[)\]]")
+_TOKEN = re.compile(
+    r"([(\[]?) *(?<![0-9])([0-9]{1,2}) *- *([0-9]{1,2})(?![0-9]) *[)\]]?"  # 6-4, [10-8], (7-5)
+    r"|(?<![0-9-])([0-9])([0-9])(?![0-9-])"  # 64
+    r"|([^\s,;.()\[\]*-])"  # anything else but punctuation spoils the score
+)
+
+
+class Score(NamedTuple):
+    """A score from the side of the player named first. Counts are None if it is unreadable."""
+
+    outcome: str
+    winner_games: int | None = None
+    loser_games: int | None = None
+    winner_sets: int | None = None
+    loser_sets: int | None = None
+    winner_tiebreaks: int | None = None
+    loser_tiebreaks: int | None = None
+    match_tiebreak: bool | None = False
+    """Whether a match tiebreak decided it. None if it may have, as with a last set of 10-8."""
+
+
+UNREADABLE = Score("unknown")
+
+
+def parse_score(text: str | None, *, match_tiebreaks: bool = False) -> Score:
+    """The games, sets and outcome of a score written from the winner's side. Never raises.
+
+    `match_tiebreaks` says that the event plays them, so a deciding 10-8 is one, not a long set.
+    """
+    score = read_score(text, match_tiebreaks=match_tiebreaks)
+    return UNREADABLE if contradicts_winner(score) else score
+
+
+def contradicts_winner(score: Score) -> bool:
+    return score.outcome == "completed" and (score.winner_sets or 0) <= (score.loser_sets or 0)
+
+
+def read_score(text: str | None, *, match_tiebreaks: bool = False, flip: bool = False) -> Score:
+    """As `parse_score`, but either side may have won. `flip` reads it from the other side."""
+    if not text or len(text) > _MAX_LENGTH:
+        return UNREADABLE
+    text = text.lower().translate(_SPELLINGS)
+    outcome = "completed"
+    if words := _WORD.findall(text):
+        ending = _ENDING.fullmatch(" ".join(words))
+        if ending is None:
+            return UNREADABLE
+        outcome, text = str(ending.lastgroup), _WORD.sub(" ", text)
+    found = _sets(text)
+    if found is None or not (found[0] or words):
+        return UNREADABLE
+    sets, bracketed = found
+    if outcome == "walkover" and sets:
+        outcome = "retired"
+    if flip:
+        sets = [(second, first) for first, second in sets]
+    return _count(sets, outcome, _ends_in_match_tiebreak(sets, bracketed, match_tiebreaks))
+
+
+def _sets(text: str) -> tuple[list[Set], bool] | None:
+    """The sets in a score without words, and whether the last is in brackets."""
+    sets: list[Set] = []
+    bracketed = False
+    for bracket, first, second, short_first, short_second, stray in _TOKEN.findall(
+        _TIEBREAK_POINTS.sub(" ", text)
+    ):
+        if stray:
+            return None
+        games = int(first or short_first), int(second or short_second)
+        is_tiebreak_points = bracket and sets and abs(sets[-1][0] - sets[-1][1]) == 1
+        if is_tiebreak_points and not _is_decider(sets, games, bracket):
+            continue
+        if games != (0, 0):
+            sets.append(games)
+            bracketed = bool(bracket)
+    return (sets, bracketed) if len(sets) <= _MAX_SETS else None
+
+
+def _is_decider(sets: list[Set], points: Set, bracket: str) -> bool:
+    """After 4-6 7-6, [10-8] is a match tiebreak, and (10-8) is the second set's tiebreak."""
+    return bracket == "[" and _level(sets) and (max(points) >= 10 or max(points) < 7)
+
+
+def _level(sets: list[Set]) -> bool:
+    return sum((first > second) - (first < second) for first, second in sets) == 0
+
+
+def _ends_in_match_tiebreak(sets: list[Set], bracketed: bool, usual: bool) -> bool | None:
+    if not sets or not _level(sets[:-1]):
+        return False
+    most, least = max(sets[-1]), min(sets[-1])
+    if bracketed or (most == 10 and least < 8):
+        return True
+    if len(sets) > 1 and most >= 10 and most - least >= 2:
+        return True if usual or most - least > 2 else None
+    return False
+
+
+def _count(sets: list[Set], outcome: str, match_tiebreak: bool | None) -> Score:
+    games, won, tiebreaks = [0, 0], [0, 0], [0, 0]
+    for number, (first, second) in enumerate(sets, 1):
+        leader, last = int(second > first), number == len(sets)
+        most, margin = max(first, second), abs(first - second)
+        if last and (match_tiebreak or (most == 1 and margin and outcome == "completed")):
+            finished = outcome == "completed" or (most >= 10 and margin >= 2)
+            games[leader] += finished
+            won[leader] += finished
+            match_tiebreak = number > 1 and _level(sets[:-1])
+            continue
+        games[0] += first
+        games[1] += second
+        if margin and (not last or outcome == "completed" or _is_finished(sets)):
+            won[leader] += 1
+            tiebreaks[leader] += margin == 1 and most >= 4
+    return Score(
+        outcome, games[0], games[1], won[0], won[1], tiebreaks[0], tiebreaks[1], match_tiebreak
+    )
+
+
+def _is_finished(sets: list[Set]) -> bool:
+    """Whether the last set of an interrupted match was played out."""
+    most, least = max(sets[-1]), min(sets[-1])
+    if len(sets) > 1 and max(sets[0]) == 4:
+        return most >= 4
+    return (most >= 6 and most - least >= 2) or (most, least) == (7, 6)
