@@ -33,6 +33,14 @@ Surface = Annotated[
     Literal["hard", "clay", "grass", "carpet"] | None,
     typer.Option(case_sensitive=False, help="The court surface."),
 ]
+Levels = Annotated[
+    str | None,
+    typer.Option(
+        metavar="LEVEL,...",
+        help="The levels that count: tour, slam, masters, challenger, team-cup, itf-major, itf, "
+        "qualifying or all. By default tour,team-cup,challenger,itf-major.",
+    ),
+]
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same output.")]
 Top = Annotated[int, typer.Option(min=1, help="Rows to show in the terminal.")]
 Format = Annotated[

@@ -1,0 +1,86 @@
+"""Connectivity and Laplacian systems on a graph given as lists of edges.
+
+scipy.sparse.csgraph and scipy.sparse.linalg take longer to import than a season takes to rate.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from netcord.errors import ConvergenceError
+
+Indices = NDArray[np.intp]
+Floats = NDArray[np.floating[Any]]
+
+
+def components(first: Indices, second: Indices, size: int) -> Indices:
+    """Each node's connected component, numbered from 0 by falling size."""
+    root = np.arange(size)
+    while len(first):
+        np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
+        while not np.array_equal(root, higher := root[root]):
+            root = higher
+        first, second = root[first], root[second]
+        apart = first != second
+        first, second = first[apart], second[apart]
+    by_size = np.argsort(-np.bincount(root, minlength=size), kind="stable")
+    return np.argsort(by_size)[root]
+
+
+def reachable(start: int, sources: Indices, targets: Indices, size: int) -> NDArray[np.bool_]:
+    """The nodes to which directed edges lead from `start`."""
+    reached = np.arange(size) == start
+    while (leaving := reached[sources]).any():
+        reached[targets[leaving]] = True
+        sources, targets = sources[~leaving], targets[~leaving]
+    return reached
+
+
+class Laplacian:
+    """The Laplacian of a connected graph whose edges stay while their weights change."""
+
+    def __init__(self, first: Indices, second: Indices, weights: Floats, size: int) -> None:
+        ends = np.concatenate([first, second], dtype=np.int32)
+        other_ends = np.concatenate([second, first], dtype=np.int32)
+        self._edges = sparse.coo_array((np.tile(weights, 2), (ends, other_ends)), (size, size))
+        self.degrees: Floats = self._edges @ np.ones(size)
+
+    def reweigh(self, weights: Floats) -> None:
+        self._edges.data.reshape(2, -1)[:] = weights
+        self.degrees = self._edges @ np.ones(len(self.degrees))
+
+    def solve(self, right: Floats, tolerance: float) -> Floats:
+        """An x with L x = right, for a vector or for each column of a matrix, which must sum to 0.
+
+        Conjugate gradients, scaled by the degrees, until the residual has shrunk by `tolerance`.
+        """
+        edges: Any = self._edges
+        degrees, dot = self.degrees, np.dot
+        if right.ndim == 2:
+            edges = edges.tocsr().astype(right.dtype)
+            degrees, dot = degrees.astype(right.dtype)[:, None], _column_dots  # type: ignore[assignment]
+        # Rounding leaves a trace in the null space, which no number of steps would remove.
+        residual = right - degrees * (right.sum(axis=0) / degrees.sum())
+        solution = np.zeros_like(residual)
+        direction = residual / degrees
+        error = dot(residual, direction)
+        goal = tolerance**2 * error.sum()
+        tiny = np.finfo(right.dtype).tiny
+        for _ in range(10 * len(degrees) + 100):
+            if error.sum() <= goal:
+                return solution
+            image = degrees * direction - edges @ direction
+            length = error / (dot(direction, image) + tiny)
+            solution += length * direction
+            residual -= length * image
+            scaled = residual / degrees
+            previous, error = error, dot(residual, scaled)
+            direction = scaled + error / (previous + tiny) * direction
+        raise ConvergenceError("The ratings did not converge: the results link players too weakly.")
+
+
+def _column_dots(left: Floats, right: Floats) -> Floats:
+    products: Floats = np.einsum("ij,ij->j", left, right)
+    return products

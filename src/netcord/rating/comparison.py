@@ -1,0 +1,77 @@
+"""`compare`: which of two players really had the higher rating."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from netcord.data.matches import Matches
+from netcord.data.names import PlayerFinder
+from netcord.errors import NetcordError
+from netcord.rating.season import Ratings, rate
+from netcord.rating.uncertainty import MeloErrors
+from netcord.results import Result
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Comparison(Result):
+    table: pl.DataFrame
+    """A row a player: p_higher, the ratings with intervals, draw_strength, head-to-head wins."""
+    meetings: pl.DataFrame
+    """Their matches among those that counted."""
+    probability: float
+    """The probability that the first player's true Melo is the higher."""
+
+
+def compare(matches: Matches, a: str, b: str, **options: Any) -> Comparison:
+    """Compare two players' Melo, with their head-to-head and the strength of each one's draw.
+
+    `options` are those of `rate`: the season, the surface and so on.
+    """
+    ratings = rate(matches, **options)
+    finder = PlayerFinder(matches, among=ratings.details["key"])
+    keys = [_rated_player(name, finder, matches, ratings) for name in (a, b)]
+    if keys[0] == keys[1]:
+        raise NetcordError(f"{a!r} and {b!r} are the same player.")
+    names = matches.players["player"].gather(keys)
+    group = next(group for group in ratings.groups if keys[0] in group.keys)
+    if keys[1] not in group.keys:
+        raise NetcordError(f"No chain of results links {names[0]} and {names[1]}.")
+    probability = MeloErrors(group).chance_higher(*np.searchsorted(group.keys, keys).tolist())
+
+    between = (pl.col("winner_key").is_in(keys), pl.col("loser_key").is_in(keys))
+    meetings = ratings.matches.table.filter(*between)
+    rows = [ratings.details["key"].index_of(key) or 0 for key in keys]
+    table = ratings.table[rows].select(
+        "player",
+        pl.Series("p_higher", [probability, 1 - probability]),
+        pl.exclude("player", "group"),
+        ratings.details["draw_strength"].gather(rows),
+        pl.Series("head_to_head", _wins(meetings, keys)),
+        pl.Series("head_to_head_ever", _wins(matches.table.filter(*between), keys)),
+    )
+    return Comparison(
+        title=f"{names[0]} and {names[1]}{ratings.title.removeprefix('Ratings')}",
+        notes=ratings.notes,
+        inputs=matches.inputs,
+        table=table,
+        meetings=meetings.select(
+            *("date", "event", "round", "surface"),
+            matches.players["player"].gather(meetings["winner_key"]).alias("winner"),
+            "score",
+        ),
+        probability=probability,
+    )
+
+
+def _rated_player(name: str, finder: PlayerFinder, matches: Matches, ratings: Ratings) -> int:
+    if not finder.candidates(name) and (others := PlayerFinder(matches).candidates(name)):
+        who = matches.players["player"][others[0]]
+        raise NetcordError(f"{who} has no counted games here ({ratings.title}).")
+    return finder.find(name)
+
+
+def _wins(meetings: pl.DataFrame, keys: list[int]) -> list[int]:
+    winners = meetings.filter(~pl.col("outcome").is_in(["walkover", "unfinished"]))["winner_key"]
+    return [int((winners == key).sum()) for key in keys]

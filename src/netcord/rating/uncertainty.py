@@ -1,0 +1,125 @@
+"""How far a fitted Melo may be from the truth.
+
+The error in log ratings is H⁻¹s, where H is the fit's curvature and s its surplus of games won.
+Each match, padding loss and dummy record adds its own independent noise to s.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from netcord.methods.bradley_terry import Contests
+from netcord.methods.graphs import Floats, Indices, Laplacian
+from netcord.rating.melo import Group
+
+COVERAGE = 0.9
+_NORMAL_QUANTILE = 1.6448536269514722
+_DRAWS = 256
+_ROWS_AT_ONCE = 1 << 14
+# What to assume of a handful of results, and how many results those assumptions are worth.
+_USUAL_DISPERSION, _DISPERSION_MATCHES = 1.3, 10
+_USUAL_SPREAD, _SPREAD_PLAYERS = 0.5, 2
+
+
+@dataclass(frozen=True)
+class Intervals:
+    melo_low: Floats
+    melo_high: Floats
+    rank_low: Indices
+    rank_high: Indices
+
+
+class MeloErrors:
+    """The joint error distribution of a group's log ratings."""
+
+    def __init__(self, group: Group) -> None:
+        self._group = group
+        played, invented = group.played, group.invented
+        surplus, information = _surplus_and_information(played, group.log_ratings)
+        _, invented_information = _surplus_and_information(invented, group.log_ratings)
+        own = played.totals(information, information)
+        borrowed = np.bincount(invented.first, invented_information, played.size)
+
+        fitted = min(float((own / (own + borrowed)).sum()), played.size - 1)
+        scatter = len(surplus) * float(surplus @ surplus / information.sum())
+        self.dispersion = (scatter + _DISPERSION_MATCHES * _USUAL_DISPERSION) / (
+            max(len(surplus) - fitted, 0) + _DISPERSION_MATCHES
+        )
+        """The variance of a match's games over what independent games would give."""
+        spread = _spread(played.totals(surplus, -surplus), own, borrowed, self.dispersion)
+
+        self._contests = contests = played.joined(invented)
+        self._noise = np.append(self.dispersion * information, spread * invented_information**2)
+        weights = np.append(information, invented_information)
+        self._curvature = Laplacian(contests.first, contests.second, weights, contests.size)
+
+    def chance_higher(self, a: int, b: int) -> float:
+        """The probability that player `a` of the group truly rates above player `b`."""
+        contrast = np.zeros(self._contests.size)
+        contrast[[a, b]] = 1, -1
+        response = self._curvature.solve(contrast, 1e-8)
+        variance = (
+            self._noise @ (response[self._contests.first] - response[self._contests.second]) ** 2
+        )
+        gap = self._group.log_melo[a] - self._group.log_melo[b]
+        return math.erfc(-gap / math.sqrt(2 * variance)) / 2
+
+    def intervals(self) -> Intervals:
+        """Intervals for each player's Melo and rank, from seeded draws of all errors at once."""
+        log_melo, players = self._group.log_melo, len(self._group.keys)
+        surplus = self._draw_surplus()
+        errors = self._curvature.solve(surplus, 0.01)[:players]
+        # Ratings are relative: errors are measured from the field's games-weighted mean.
+        games = np.add(*self._group.record())
+        errors -= (games / games.sum()).astype(np.float32) @ errors
+
+        # Most of an error comes from the player's own games, whose variance is known exactly.
+        # Correcting the draws by that part removes most of their sampling noise.
+        known = self._contests.totals(self._noise, self._noise)[:players]
+        drawn = np.einsum("ij,ij->i", surplus[:players], surplus[:players])
+        variance = np.einsum("ij,ij->i", errors, errors) * known / drawn
+        margin = _NORMAL_QUANTILE * np.sqrt(variance)
+
+        worlds = log_melo.astype(np.float32) + np.concatenate([errors.T, -errors.T])
+        ranks = np.empty(worlds.shape, np.int32)
+        np.put_along_axis(ranks, np.argsort(-worlds), np.arange(1, players + 1, dtype=np.int32), 1)
+        ranks = np.sort(np.ascontiguousarray(ranks.T))
+        outside = int(len(worlds) * (1 - COVERAGE) / 2)
+        low, high = (ranks[:, place].astype(np.intp) for place in (outside, -outside - 1))
+        return Intervals(np.exp(log_melo - margin), np.exp(log_melo + margin), low, high)
+
+    def _draw_surplus(self) -> Floats:
+        """Simulated surpluses, a row an item and a column a draw."""
+        contests, random = self._contests, np.random.default_rng(0)
+        surplus = np.zeros((contests.size, _DRAWS), np.float32)
+        block = max(_ROWS_AT_ONCE, 2 * contests.size)
+        for start in range(0, len(self._noise), block):
+            rows = slice(start, start + block)
+            scale = np.sqrt(self._noise[rows], dtype=np.float32)
+            ends = np.column_stack([contests.first[rows], contests.second[rows]]).ravel()
+            incidence = sparse.csc_array(
+                (np.column_stack([scale, -scale]).ravel(), ends, np.arange(0, len(ends) + 1, 2)),
+                (contests.size, len(scale)),
+            )
+            surplus += incidence @ random.standard_normal((len(scale), _DRAWS), np.float32)
+        return surplus
+
+
+def _surplus_and_information(contests: Contests, log_ratings: Floats) -> tuple[Floats, Floats]:
+    """In each meeting, games won beyond those expected, and their binomial variance."""
+    games, chance = contests.won + contests.lost, contests.chances(log_ratings)
+    return contests.won - games * chance, games * chance * (1 - chance)
+
+
+def _spread(surplus: Floats, own: Floats, borrowed: Floats, dispersion: float) -> float:
+    """The variance of true log ratings around where the invented games alone would put them."""
+    pulled = borrowed > 0
+    if not pulled.any():
+        return 0.0
+    surplus, own, borrowed = surplus[pulled], own[pulled], borrowed[pulled]
+    gap = surplus * (1 / own + 1 / borrowed)
+    noise = dispersion / own
+    measured = max(float(np.average(gap**2 - noise, weights=(noise + 0.1) ** -2)), 0.01)
+    return (len(gap) * measured + _SPREAD_PLAYERS * _USUAL_SPREAD**2) / (len(gap) + _SPREAD_PLAYERS)

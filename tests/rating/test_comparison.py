@@ -1,0 +1,31 @@
+import pytest
+
+import netcord
+from netcord.errors import NetcordError
+
+
+def test_a_clear_gap_and_a_close_one(seasons):
+    matches = seasons("atp", 2010, 2011)
+    clear = netcord.compare(matches, "Novak Djokovic", "nadal", season=2011)
+    assert 0.95 < clear.probability < 1
+    assert clear.table["head_to_head"].to_list() == [6, 0]
+    assert clear.table["head_to_head_ever"].to_list() == [6, 2]
+    assert clear.meetings["winner"].to_list() == ["Novak Djokovic"] * 6
+    close = netcord.compare(matches, "Nadal", "Federer", season=2011).probability
+    assert 0.5 < close < 0.7
+    mirrored = netcord.compare(matches, "Federer", "Nadal", season=2011).probability
+    assert close + mirrored == pytest.approx(1)
+
+
+def test_a_challenger_regular_has_the_easier_draw(seasons):
+    table = netcord.compare(seasons("atp", 2011), "Odesnik", "Soderling", season=2011).table
+    assert table["draw_strength"][0] < 1 < table["draw_strength"][1]
+
+
+@pytest.mark.parametrize(
+    ("other", "cause"),
+    [("Rafael Nadal", "same player"), ("Moya", "no counted games"), ("Federrer", "Roger Federer")],
+)
+def test_players_who_cannot_be_compared(seasons, other, cause):
+    with pytest.raises(NetcordError, match=cause):
+        netcord.compare(seasons("atp", 2010, 2011), "Nadal", other, season=2011)

@@ -1,0 +1,64 @@
+import json
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from netcord.errors import NetcordError
+from netcord.output import encode_table, write_files, write_table
+
+NAMES = ["=1+1", "{=1+1}", "+1", "@SUM(A1)", "-2", "https://example.com", "Zoë"]
+TABLE = pl.DataFrame({"player": NAMES, "z": [-1.5] * len(NAMES)})
+
+
+@pytest.mark.parametrize(
+    ("ending", "read"),
+    [("xlsx", pl.read_excel), ("parquet", pl.read_parquet), ("json", pl.read_json)],
+)
+def test_names_come_back_as_written(tmp_path, ending, read):
+    write_table(TABLE, tmp_path / f"table.{ending}")
+    assert read(tmp_path / f"table.{ending}").equals(TABLE)
+
+
+def test_csv_defuses_formulas_in_cells_and_headers_but_not_numbers():
+    table = TABLE.cast({"player": pl.Categorical}).rename({"z": "=z"})
+    lines = encode_table(table, "csv").decode().splitlines()
+    assert lines[0] == "player,'=z"
+    assert lines[1:] == [
+        f"{name},-1.5" for name in ["'=1+1", "{=1+1}", "'+1", "'@SUM(A1)", "'-2", *NAMES[-2:]]
+    ]
+
+
+def test_json_is_valid_with_missing_numbers():
+    table = pl.DataFrame({"x": [float("nan"), None]})
+    assert json.loads(encode_table(table, "json")) == [{"x": None}, {"x": None}]
+
+
+def test_an_input_is_never_replaced_even_through_a_link(tmp_path):
+    source = tmp_path / "in.csv"
+    source.write_text("kept")
+    (tmp_path / "link.csv").symlink_to(source)
+    with pytest.raises(NetcordError, match="is an input"):
+        write_table(TABLE, tmp_path / "link.csv", inputs=[source])
+    assert source.read_text() == "kept"
+
+
+def test_one_failure_writes_nothing(tmp_path):
+    (tmp_path / "old.csv").write_text("old")
+    (tmp_path / "plain").write_text("")
+    with pytest.raises(NetcordError, match="Cannot write"):
+        write_files({tmp_path / "old.csv": b"new", tmp_path / "plain" / "new.csv": b"new"})
+    assert (tmp_path / "old.csv").read_text() == "old"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["old.csv", "plain"]
+
+
+def test_a_replaced_file_stays_private(tmp_path):
+    path = tmp_path / "private.csv"
+    path.touch(0o600)
+    write_table(TABLE, path)
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
+def test_an_unknown_ending_is_refused():
+    with pytest.raises(NetcordError, match=r"\.parquet"):
+        write_table(TABLE, Path("table.txt"))
