@@ -1,0 +1,140 @@
+"""Dissimilarities between the rows of an attribute table, never held as an N × N matrix."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from netcord.compiled import kernel
+from netcord.errors import NetcordError
+from netcord.methods.features import Features
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.int64]
+
+MAX_GOWER_UNITS = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """Units with a dissimilarity: squared Euclidean on z-scores, or Gower's 1 − S.
+
+    `points` has a row for each attribute, so that the loops over units run along memory.
+    """
+
+    points: Floats
+    gower: bool
+
+    @classmethod
+    def of(cls, features: Features) -> "Space":
+        """Gower's dissimilarity if any category varies, else the squared Euclidean."""
+        numeric = _varying(features.numeric)
+        codes = _varying(np.where(features.categorical < 0, np.nan, features.categorical))
+        if not codes.size:
+            return cls(np.ascontiguousarray(_filled(z_scores(numeric)).T), gower=False)
+        if len(codes) > MAX_GOWER_UNITS:
+            raise NetcordError(
+                f"A table with text columns can have at most {MAX_GOWER_UNITS:,} rows, and this "
+                f"has {len(codes):,}. Drop the text columns: numeric tables have no limit."
+            )
+        low, high = np.nanmin(numeric, axis=0), np.nanmax(numeric, axis=0)
+        points = np.hstack([(numeric - low) / (high - low), codes])
+        return cls(np.ascontiguousarray(points.T), gower=True)
+
+    def __len__(self) -> int:
+        return int(self.points.shape[1])
+
+    def take(self, units: Indices) -> "Space":
+        """Some of the units, on the scale of all."""
+        return Space(np.ascontiguousarray(self.points[:, units]), self.gower)
+
+    def distances(self, units: Indices) -> Floats:
+        """D(unit, n): a row for each of `units`, a column for every unit n."""
+        rows, shared = np.empty((len(units), len(self))), np.empty(len(self))
+        for unit, row in zip(units, rows, strict=True):
+            fill_distances(self.points, self.gower, int(unit), row, shared)
+        return rows
+
+    def totals(self, weights: Floats) -> Floats:
+        """Σ_n weights[c, n] D(n, j), for each row c of `weights` and every unit j."""
+        if self.gower:
+            totals: Floats = np.zeros(weights.shape)
+            _add_gower_totals(self.points, True, np.ascontiguousarray(weights), totals)
+            return totals
+        # einsum, unlike BLAS, adds in an order that does not depend on the number of cores.
+        norms = np.einsum("pn,pn->n", self.points, self.points)
+        sums = np.einsum("cn,pn->cp", weights, self.points)
+        totals = np.outer(weights.sum(axis=1), norms)
+        totals -= 2 * np.einsum("cp,pn->cn", sums, self.points)
+        totals += np.einsum("cn,n->c", weights, norms)[:, None]
+        return np.maximum(totals, 0.0, out=totals)
+
+
+def z_scores(numeric: Floats) -> Floats:
+    """Columns in sample standard deviations from their means. Missing values stay missing."""
+    centred = numeric - np.nanmean(numeric, axis=0)
+    return np.asarray(centred / np.sqrt(np.nansum(centred**2, axis=0) / (_known(numeric) - 1)))
+
+
+def _known(table: Floats) -> Indices:
+    return np.asarray(np.count_nonzero(~np.isnan(table), axis=0))
+
+
+def _varying(table: Floats) -> Floats:
+    return table[:, np.fmax.reduce(table, axis=0) > np.fmin.reduce(table, axis=0)]
+
+
+def _filled(scores: Floats) -> Floats:
+    """Estimate missing z-scores by ridge regression on the unit's known ones.
+
+    Setting them to the mean instead would gather the incomplete units into a cluster of their own.
+    """
+    missing = np.isnan(scores)
+    if not missing.any():
+        return scores
+    filled = np.where(missing, 0.0, scores)
+    covariance = np.einsum("np,nq->pq", filled, filled) / len(filled)
+    covariance += 0.1 * np.eye(len(covariance))
+    for unit in np.flatnonzero(missing.any(axis=1)):
+        gaps, known = missing[unit], ~missing[unit]
+        slopes = np.linalg.solve(covariance[np.ix_(known, known)], filled[unit, known])
+        filled[unit, gaps] = covariance[np.ix_(gaps, known)] @ slopes
+    return filled
+
+
+@kernel
+def fill_distances(points: Floats, gower: bool, unit: int, row: Floats, shared: Floats) -> None:
+    """Put D(unit, n) in `row[n]`. `shared` is scratch space of the same length."""
+    attributes, units = points.shape
+    for n in range(units):
+        row[n] = shared[n] = 0.0
+    for p in range(attributes):
+        own = points[p, unit]
+        if gower:
+            for n in range(units):
+                # Category codes differ by 1 or more, and range-scaled numbers by 1 or less.
+                gap = abs(points[p, n] - own)
+                known = gap == gap
+                row[n] += (gap if gap < 1.0 else 1.0) if known else 0.0
+                shared[n] += 1.0 if known else 0.0
+        else:
+            for n in range(units):
+                gap = points[p, n] - own
+                row[n] += gap * gap
+    if gower:
+        for n in range(units):
+            row[n] = row[n] / shared[n] if shared[n] > 0.0 else 1.0
+        row[unit] = 0.0
+
+
+@kernel
+def _add_gower_totals(points: Floats, gower: bool, weights: Floats, totals: Floats) -> None:
+    # `gower` is an argument because a literal would compile `fill_distances` a second time.
+    clusters, units = weights.shape
+    row, shared = np.empty(units), np.empty(units)
+    for n in range(units):
+        fill_distances(points, gower, n, row, shared)
+        for c in range(clusters):
+            weight = weights[c, n]
+            for j in range(units):
+                totals[c, j] += weight * row[j]

@@ -1,0 +1,23 @@
+"""Independent fits on every core."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from typing import TypeVar
+
+from netcord import progress
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def in_threads(work: Callable[[T], R], tasks: Sequence[T], label: str) -> list[R]:
+    """`work` on each task, with progress. Results come in the tasks' order."""
+    pool = ThreadPoolExecutor(os.cpu_count())
+    try:
+        # The copied context lets a thread announce that it is compiling.
+        futures = [pool.submit(copy_context().run, work, task) for task in tasks]
+        return [future.result() for future in progress.track(futures, label, len(futures))]
+    finally:
+        pool.shutdown(cancel_futures=True)
