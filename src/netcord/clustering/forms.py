@@ -1,0 +1,189 @@
+"""Reading the paper's input form: a list of entries, and a table of attributes for each side."""
+
+import re
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, TypeAlias
+
+import polars as pl
+
+from netcord.clustering.numbers import one_spelling, typed_columns
+from netcord.clustering.sides import SideName
+from netcord.data.sheets import UNNAMED, frame_as_sheet, read_sheet
+from netcord.errors import NetcordError
+
+Table: TypeAlias = str | PathLike[str] | pl.DataFrame | Any
+"""A path, or a polars or pandas frame."""
+
+_SIDES: tuple[SideName, SideName] = ("player", "event")
+_ROW_NUMBERS = re.compile(rf"{UNNAMED}\d+|Unnamed: \d+|index|#|row|no\.?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Forms:
+    """Distinct entries, and each side's names with any attributes, all in order of name."""
+
+    entries: pl.DataFrame
+    players: pl.DataFrame
+    events: pl.DataFrame
+    notes: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class _Sheet:
+    source: str
+    cells: pl.DataFrame
+    lines: pl.Series
+    categories: frozenset[str]
+    """Columns that a frame's own types mark as categories, whatever they look like."""
+
+    def where(self, row: int) -> str:
+        return f"{self.source} {self.lines[row]}"
+
+    @property
+    def name(self) -> str:
+        return self.source.rpartition(", ")[0]
+
+    def column(self, *headers: str) -> pl.Series | None:
+        """The column under the first of `headers` that is there, in any case or in the plural."""
+        found = {_bare(column.name): column for column in reversed(self.cells.get_columns())}
+        return next((found[_bare(header)] for header in headers if _bare(header) in found), None)
+
+
+def read_forms(entries: Table, players: Table | None, events: Table | None) -> Forms:
+    """Read and check the three tables. Every name with an entry needs its row of attributes."""
+    notes: list[str] = []
+    columns = _entry_columns(_read(entries, "entries", _SIDES), notes)
+    tables = []
+    for side, column, table in zip(_SIDES, columns, (players, events), strict=True):
+        names = one_spelling(column).alias(side).unique().sort().to_frame()
+        if table is not None:
+            names = _attributes(_read(table, f"{side}s", (side,)), names, column.name, notes)
+        tables.append(names)
+    listed = pl.DataFrame(
+        column.str.to_lowercase()
+        .replace_strict(table[side].str.to_lowercase(), table[side])
+        .alias(side)
+        for side, column, table in zip(_SIDES, columns, tables, strict=True)
+    )
+    distinct = listed.unique().sort(_SIDES)
+    if repeats := listed.height - distinct.height:
+        notes.append(f"Repeated entries count once: {repeats:,} of {listed.height:,} rows.")
+    return Forms(distinct, tables[0], tables[1], notes)
+
+
+def _bare(header: str) -> str:
+    return header.lower().removesuffix("s").replace("tournament", "event")
+
+
+def _read(table: Table, role: str, headers: tuple[str, ...]) -> _Sheet:
+    categories: list[str] = []
+    if isinstance(table, str | PathLike):
+        source = f"{table}, line"
+        rows = read_sheet(table, lambda row: len(row) > 1 and set(headers) <= set(map(_bare, row)))
+    else:
+        frame = _as_polars(table, role)
+        source, rows = f"The {role} table, row", frame_as_sheet(frame)
+        categories = frame.select(pl.col(pl.Categorical, pl.Enum)).columns
+    cells = pl.exclude("line")
+    if rows.width > 1:
+        rows = rows.with_columns(cells.str.normalize().str.replace_all(r"\s+", " "))
+        repeats_header = (pl.col(name).eq_missing(name) for name in rows.columns[:-1])
+        rows = rows.filter(~pl.all_horizontal(repeats_header))
+    sheet = _Sheet(source, rows.drop("line"), rows["line"], frozenset(categories))
+    if rows.is_empty():
+        raise NetcordError(f"{sheet.name} has no rows.")
+    kept = [column for column in sheet.cells if not _numbers_the_rows(column)]
+    return _Sheet(source, pl.DataFrame(kept), sheet.lines, sheet.categories)
+
+
+def _as_polars(table: Any, role: str) -> pl.DataFrame:
+    if isinstance(table, pl.DataFrame):
+        return table
+    if not hasattr(table, "reset_index") or not hasattr(table, "columns"):
+        raise NetcordError(f"Give the {role} as a path or a frame, not as {type(table).__name__}.")
+    # Column by column, because polars' own conversion from pandas needs pyarrow.
+    frame = table.reset_index(drop=table.index.name is None and table.index.dtype.kind == "i")
+    return pl.DataFrame(
+        pl.Series(
+            str(name),
+            [
+                None if missing else str(cell)
+                for cell, missing in zip(cells, cells.isna(), strict=True)
+            ],
+            pl.Categorical if cells.dtype == "category" else pl.String,
+        )
+        for name, cells in frame.items()
+    )
+
+
+def _numbers_the_rows(column: pl.Series) -> bool:
+    """Whether this is the index that R or pandas writes beside a table."""
+    whole = column.cast(pl.Int64, strict=False)
+    return bool(_ROW_NUMBERS.fullmatch(column.name)) and whole.drop_nulls().n_unique() == len(
+        column
+    )
+
+
+def _entry_columns(sheet: _Sheet, notes: list[str]) -> list[pl.Series]:
+    named = [sheet.column(side) for side in _SIDES]
+    others = [c for c in sheet.cells if all(n is None or n.name != c.name for n in named)]
+    if any(column is None for column in named) and sheet.cells.width != 2:
+        raise NetcordError(
+            f"{sheet.name} needs the columns player and event, with a row for each entry. "
+            f"It has: {_some(sheet.cells.columns)}."
+        )
+    columns = [others.pop(0) if column is None else column for column in named]
+    if others:
+        notes.append(f"Columns of the entries not used: {_some([c.name for c in others])}.")
+    for side, column in zip(_SIDES, columns, strict=True):
+        if _bare(column.name) != side and (column.name in column or column.name.isdigit()):
+            raise NetcordError(f"{sheet.name} has no header. Add a first line: player,event")
+        _require_names(sheet, column, side)
+    return columns
+
+
+def _require_names(sheet: _Sheet, column: pl.Series, side: str) -> None:
+    if column.has_nulls():
+        raise NetcordError(f"{sheet.where(column.is_null().arg_true()[0])}: the {side} is blank.")
+
+
+def _attributes(
+    sheet: _Sheet, entered: pl.DataFrame, header: str, notes: list[str]
+) -> pl.DataFrame:
+    """The rows of those who have entries, with typed attributes."""
+    side = entered.columns[0]
+    if sheet.cells.width < 2:
+        raise NetcordError(f"{sheet.name} needs a column of names and at least one of attributes.")
+    names = sheet.column(side, header, "name", sheet.cells.columns[0])
+    assert names is not None
+    _require_names(sheet, names, side)
+    keys, wanted = names.str.to_lowercase(), entered[side].str.to_lowercase()
+    if absent := entered[side].filter(~wanted.is_in(keys.implode())).to_list():
+        raise NetcordError(
+            f"{sheet.name} has no row in its column {names.name!r} for {len(absent):,} of the "
+            f"{side}s with entries: {_some(absent)}."
+        )
+    used = keys.is_in(wanted.implode())
+    if not used.all():
+        notes.append(f"Left out for having no entries: {_some(names.filter(~used).to_list())}.")
+    rows = (
+        used & sheet.cells.select(pl.struct(pl.all()).is_first_distinct()).to_series()
+    ).arg_true()
+    if (again := ~keys.gather(rows).is_first_distinct()).any():
+        row = rows[again.arg_true()[0]]
+        raise NetcordError(f"{sheet.where(row)}: {names[row]!r} already has a different row.")
+
+    cells = sheet.cells.drop(names.name)[rows]
+    typed = typed_columns(cells, sheet.categories, lambda row: sheet.where(rows[row]))
+    texts = [column for column in typed if column.dtype == pl.String]
+    if labels := [c.name for c in texts if c.drop_nulls().is_unique().all()]:
+        notes.append(f"Text that no two {side}s share is not used: {_some(labels)}.")
+    if categories := [c.name for c in texts if c.name not in labels]:
+        notes.append(f"Read as categories of {side}s: {_some(categories)}.")
+    return pl.DataFrame([names.gather(rows).alias(side), *typed.drop(labels)]).sort(side)
+
+
+def _some(names: list[str], most: int = 5) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

@@ -1,0 +1,88 @@
+"""Each unit's groups under every model, and each group's name and size."""
+
+import numpy as np
+import polars as pl
+
+from netcord.clustering.models import Models
+from netcord.clustering.naming import name_groups, name_player_blocks
+from netcord.clustering.sides import MEMBERSHIP_THRESHOLDS, Side, cluster_labels
+from netcord.clustering.tables import in_order
+from netcord.methods.fuzzy_pam import FuzzyPartition
+from netcord.methods.fuzzy_selection import best_candidate
+
+
+def unit_table(models: Models, side: Side) -> pl.DataFrame:
+    """Table 5, with the memberships."""
+    crisp = [fit.groups[side.name].alias(model) for model, fit in models.crisp.items()]
+    columns = crisp
+    if fit := models.fits.get(side.name):
+        cluster, top_cluster, is_medoid = _assignments(side, fit.partition)
+        shares = enumerate(fit.partition.memberships.T.round(6), 1)
+        memberships = [pl.Series(f"membership_{number}", share) for number, share in shares]
+        columns = [cluster, is_medoid, *memberships, *crisp, top_cluster]
+    if stability := models.stability.get(side.name):
+        columns.append(pl.Series("stability", stability.stays))
+    return pl.DataFrame([side.names, *columns, *side.units.drop(side.name).iter_columns()])
+
+
+def group_table(models: Models, side: Side, groups: pl.Series) -> pl.DataFrame:
+    """A row for each group of the model that `groups` is named after."""
+    if groups.name == "cluster":
+        partition = models.fits[side.name].partition
+        labels = pl.Series(np.arange(len(partition.medoids)) + 1).cast(pl.String)
+        names, medoids = _cluster_names(side, partition), side.names.gather(partition.medoids)
+        stability = models.stability.get(side.name)
+    else:
+        labels = groups.unique().to_frame().sort(in_order(groups.name)).to_series()
+        names, medoids, stability = _crisp_names(models, side, groups), None, None
+    columns = {
+        "group": labels,
+        "name": [names.get(label, "empty") for label in labels],
+        "size": [(groups == label).sum() for label in labels],
+        "medoid": medoids,
+        "overlap": stability and stability.overlap.round(4),
+        "recovered": stability and stability.recovered,
+    }
+    types = {"medoid": pl.String, "overlap": pl.Float64, "recovered": pl.Float64}
+    return pl.DataFrame(columns, schema_overrides=types)
+
+
+def solutions(models: Models, side: Side) -> list[pl.DataFrame]:
+    """The best partition for each number of clusters in the grid."""
+    grid, frames = models.fits[side.name].grid, []
+    for count in sorted({each.clusters for each in grid}):
+        row = [each for each in grid if each.clusters == count]
+        partition = best_candidate(row, MEMBERSHIP_THRESHOLDS[side.name]).partition
+        cluster, top_cluster, is_medoid = _assignments(side, partition)
+        columns = {
+            "clusters": count,
+            "unit": side.names,
+            "cluster": cluster,
+            "top_cluster": top_cluster,
+            "membership": partition.memberships.max(axis=1).round(6),
+            "is_medoid": is_medoid,
+            "name": top_cluster.cast(pl.String).replace(_cluster_names(side, partition)),
+        }
+        frames.append(pl.DataFrame(columns))
+    return frames
+
+
+def _assignments(side: Side, partition: FuzzyPartition) -> tuple[pl.Series, pl.Series, pl.Series]:
+    is_medoid = pl.Series("is_medoid", np.isin(np.arange(len(side.names)), partition.medoids))
+    top_cluster = pl.Series("top_cluster", partition.labels + 1)
+    return cluster_labels(partition, side.name), top_cluster, is_medoid
+
+
+def _cluster_names(side: Side, partition: FuzzyPartition) -> dict[str, str]:
+    return name_groups(side.attributes, map(str, partition.labels + 1), side.name)
+
+
+def _crisp_names(models: Models, side: Side, groups: pl.Series) -> dict[str, str]:
+    """Blocks come from entries alone, so they are named by calendar and schedule."""
+    events = models.events
+    calendar = pl.DataFrame([*events.attributes, *(c for c in events.units if c.name == "date")])
+    if side.name == "event":
+        return name_groups(calendar, groups, "event")
+    if groups.name == "joint" and side.attributes.width:
+        return name_groups(side.attributes, groups, "player")
+    return name_player_blocks(np.column_stack(models.matrix.nonzero()), groups, calendar)

@@ -1,0 +1,104 @@
+"""The result of clustering, and the folder that it is saved as."""
+
+import json
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from netcord.clustering.network import entry_matrix
+from netcord.clustering.sides import SideName
+from netcord.errors import NetcordError
+from netcord.methods.cosine import Cosine
+from netcord.output import PathLike, encode_table, write_files
+from netcord.results import Result
+
+SUMMARY_FILE = "summary.json"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Clustering(Result):
+    """Players and events in groups, with every table of the paper.
+
+    A frame that the data cannot support is None, and `notes` says why. `side` is "player" or
+    "event". `model` is "cluster" (fuzzy PAM), "block" or "joint": the column of `players` and
+    `events` that holds its groups, as text. Names are unique, so frames join on them.
+    """
+
+    players: pl.DataFrame
+    """player, cluster, is_medoid, membership_1…, block, joint, top_cluster, stability, and from
+    match files: matches, key."""
+    events: pl.DataFrame | None
+    """The same for events, and from match files: date, surface, nation, event_key."""
+    entries: pl.DataFrame | None
+    """player, event (Figure 1)."""
+    groups: pl.DataFrame
+    """side, model, group, name, size, and for clusters: medoid, overlap, recovered."""
+    player_attributes: pl.DataFrame | None
+    """player and a column for each attribute used, in the row order of `players`."""
+    event_attributes: pl.DataFrame | None
+    attribute_summary: pl.DataFrame | None
+    """side, attribute, label, known, mean, sd, max, min (Tables 1 and 2)."""
+    silhouettes: pl.DataFrame | None
+    """side, clusters, fuzziness, beta, silhouette, objective, collapsed, chosen (Tables 3, 4)."""
+    solutions: pl.DataFrame | None
+    """side, clusters, unit, cluster, top_cluster, membership, is_medoid, name: the best partition
+    for each number of clusters tried. `name` describes `top_cluster`."""
+    medoid_profiles: pl.DataFrame | None
+    """side, cluster, medoid, attribute, label, value, z (Figures 3 and 4)."""
+    group_means: pl.DataFrame | None
+    """side, model, group, attribute, label, mean, z (Figures 5 and 6)."""
+    densities: pl.DataFrame | None
+    """model, player_group, event_group, entries, possible, density (Figure 2 and Table 6)."""
+    contingency: pl.DataFrame | None
+    """side, row_model, row, column_model, column, count (Tables 7 and 8)."""
+    summary: dict[str, Any]
+    """Every setting, the objectives and the ICL."""
+
+    def similarities(self, side: SideName = "player") -> pl.DataFrame:
+        """The cosine similarity of entries between every two players, or every two events."""
+        if side not in ("player", "event"):
+            raise NetcordError(f"The side is 'player' or 'event', not {side!r}.")
+        if self.events is None or self.entries is None:
+            raise NetcordError("These matches have no events, so there are no entries to compare.")
+        entries = entry_matrix(self.entries, self.players["player"], self.events["event"])
+        names = self.players["player"] if side == "player" else self.events["event"]
+        matrix = Cosine.of(entries if side == "player" else entries.T.tocsr()).matrix()
+        first, second = np.triu_indices(len(names), 1)
+        pairs = {side: names.gather(first), "other": names.gather(second)}
+        return pl.DataFrame({**pairs, "similarity": matrix[first, second]})
+
+    def save(self, path: PathLike) -> None:
+        """Write each frame as NAME.csv in the folder `path`, with summary.json.
+
+        Tables that an earlier run wrote there, and this result lacks, are removed.
+        """
+        folder = output_folder(path)
+        contents = {f"{name}.csv": encode_table(t, "csv") for name, t in self.tables().items()}
+        stale = [folder / name for name in _earlier_tables(folder) - set(contents)]
+        summary = {"title": self.title, **self.summary, "notes": self.notes, "files": [*contents]}
+        contents[SUMMARY_FILE] = (json.dumps(summary, indent=2, ensure_ascii=False) + "\n").encode()
+        write_files({folder / name: data for name, data in contents.items()}, inputs=self.inputs)
+        sources = [source for source in self.inputs if source.exists()]
+        for table in stale:
+            if table.is_file() and not any(table.samefile(source) for source in sources):
+                table.unlink()
+
+
+def output_folder(path: PathLike) -> Path:
+    """`path` as a folder to save in. Call it before the work, to refuse a file early."""
+    folder = Path(path)
+    if folder.exists() and not folder.is_dir():
+        raise NetcordError(f"Cannot write to {folder}: it is a file, and clusters need a folder.")
+    return folder
+
+
+def _earlier_tables(folder: Path) -> set[str]:
+    """The tables that an earlier run's summary lists. Nothing else in the folder is ours."""
+    try:
+        listed = json.loads((folder / SUMMARY_FILE).read_bytes())["files"]
+        return {f"{each.name}.csv" for each in fields(Clustering)} & set(listed)
+    except (OSError, ValueError, KeyError, TypeError):
+        return set()

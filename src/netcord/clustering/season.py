@@ -1,0 +1,130 @@
+"""`cluster`: a season's players and events in groups, from match files."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import polars as pl
+
+from netcord.clustering.attributes import event_facts, event_tally, player_tally
+from netcord.clustering.comparison import compare_models
+from netcord.clustering.models import fit_models
+from netcord.clustering.result import Clustering
+from netcord.clustering.sample import Sample, select_sample
+from netcord.clustering.sides import Choices, Side, require_whole
+from netcord.clustering.stability import Bootstrap
+from netcord.data.matches import Matches
+from netcord.data.window import DateLike
+from netcord.errors import NetcordError
+from netcord.methods.distances import Floats
+from netcord.style.model import fit_styles
+from netcord.style.traits import style_sample
+
+Tables = tuple[pl.DataFrame, pl.DataFrame]
+Measure = Callable[[Floats | None], Tables]
+
+# Players' gaps must be estimated, while Gower's distance can skip those of events.
+_PLAYER_COVERAGE, _EVENT_COVERAGE = 0.8, 0.5
+_MAX_RESAMPLES = 10_000
+
+
+def cluster(
+    matches: Matches,
+    *,
+    season: int | None = None,
+    end: DateLike | None = None,
+    attributes: Literal["paper", "style"] = "paper",
+    joint: bool = False,
+    min_matches: int = 10,
+    resamples: int = 100,
+    player_clusters: int | None = None,
+    player_fuzziness: float | None = None,
+    player_beta: float | None = None,
+    event_clusters: int | None = None,
+    event_fuzziness: float | None = None,
+    event_beta: float | None = None,
+    seed: int = 0,
+) -> Clustering:
+    """Cluster players and events by spatial fuzzy PAM, and their entries by a blockmodel.
+
+    Args:
+        season: by default the latest with enough matches; for a club, the last 52 weeks.
+        end: the last day to use.
+        attributes: the paper's raw percentages, or traits adjusted for opponent, event and level.
+        joint: also fit one model to attributes and entries together.
+        min_matches: the main-draw matches that a player needs.
+        resamples: the bootstrap refits that measure stability; 0 for none.
+        player_clusters, player_fuzziness: by default chosen by the fuzzy silhouette.
+        player_beta: the weight of shared entries; by default a fifth of what would collapse them.
+        event_clusters, event_fuzziness, event_beta: the same for events.
+        seed: the same seed gives the same result.
+    """
+    if attributes not in ("paper", "style"):
+        raise NetcordError(f"--attributes is paper or style, not {attributes!r}.")
+    require_whole("--min-matches", min_matches, 1)
+    require_whole("--resamples", resamples, 0, _MAX_RESAMPLES)
+    player_choices = Choices("player", player_clusters, player_fuzziness, player_beta)
+    event_choices = Choices("event", event_clusters, event_fuzziness, event_beta)
+
+    select = style_sample if attributes == "style" else select_sample
+    sample = select(matches, season=season, end=end, min_matches=min_matches)
+    facts = event_facts(sample, matches.tour, simulated=matches.simulated)
+    source = _style_measure if attributes == "style" else _paper_measure
+    match_count, measure = source(matches, sample, facts)
+    player_table, event_table = measure(None)
+    calendar = sample.events.select("event", "date", facts["surface"], facts["nation"], "event_key")
+    players = Side.of(sample.players, player_table, player_choices, _PLAYER_COVERAGE)
+    events = Side.of(calendar, event_table, event_choices, _EVENT_COVERAGE)
+    bootstrap = Bootstrap(match_count, measure, resamples) if resamples else None
+    models = fit_models(
+        players, events, sample.entries, joint=joint, seed=seed, bootstrap=bootstrap
+    )
+
+    window = sample.window
+    counts = " and ".join(f"{side.units.height} {side.name}s" for side in models.sides)
+    settings = {
+        "data": matches.label,
+        "season": window.season and int(window.season),
+        "from": window.start and str(window.start),
+        "to": window.end and str(window.end),
+        "attributes": attributes,
+        "joint": bool(joint),
+        "min_matches": int(min_matches),
+        "resamples": int(resamples),
+    }
+    return compare_models(
+        models,
+        title=f"Clusters of {counts}, {matches.label}, {window.label}",
+        settings=settings,
+        notes=[*sample.notes, *_attribute_notes(players)],
+        inputs=matches.inputs,
+    )
+
+
+def _paper_measure(_: Matches, sample: Sample, facts: pl.DataFrame) -> tuple[int, Measure]:
+    """The number of matches behind the attributes, and the attributes for any weights on them."""
+    players, events = player_tally(sample), event_tally(sample)
+
+    def measure(weights: Floats | None) -> Tables:
+        return players.table(weights), events.table(weights).hstack(facts)
+
+    return sample.table.height, measure
+
+
+def _style_measure(matches: Matches, sample: Sample, facts: pl.DataFrame) -> tuple[int, Measure]:
+    styles, keys = (
+        fit_styles(matches, sample.window, sample.players["key"]),
+        sample.events["event_key"],
+    )
+
+    def measure(weights: Floats | None) -> Tables:
+        fit = styles if weights is None else styles.refit(weights)
+        courts = keys.to_frame().join(fit.courts(keys), "event_key", "left", maintain_order="left")
+        return fit.traits(), courts.drop("event_key").hstack(facts)
+
+    return styles.table.height, measure
+
+
+def _attribute_notes(players: Side) -> list[str]:
+    if "ace_rate" in players.left_out:
+        return ["With too few serve statistics, player clusters show level rather than style."]
+    return []

@@ -1,0 +1,82 @@
+"""How firm the clusters are: resample the matches, refit, and see what comes back."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from scipy.optimize import linear_sum_assignment
+
+from netcord.clustering.sides import Side, SideFit, features_of
+from netcord.methods.distances import Floats, Indices, Space
+from netcord.methods.fuzzy_pam import fuzzy_pam
+from netcord.methods.medoid_starts import swap_medoids
+from netcord.methods.threads import in_threads
+
+RECOVERED_OVERLAP = 0.75
+_STARTS = 3
+
+
+@dataclass(frozen=True)
+class Bootstrap:
+    """How to resample: `attributes` gives both sides' tables for a count of each of the matches."""
+
+    matches: int
+    attributes: Callable[[Floats], tuple[pl.DataFrame, pl.DataFrame]]
+    resamples: int
+
+
+@dataclass(frozen=True, eq=False)
+class Stability:
+    """Shares of the resamples."""
+
+    stays: Floats
+    """By unit: how often its strongest cluster is the same."""
+    overlap: Floats
+    """By cluster: its mean Jaccard overlap with its counterpart."""
+    recovered: Floats
+    """By cluster: how often that overlap is `RECOVERED_OVERLAP` or more."""
+
+
+def measure_stability(
+    sides: Sequence[Side], fits: Mapping[str, SideFit], bootstrap: Bootstrap, seed: int
+) -> dict[str, Stability]:
+    """Refit each side with its chosen settings on every resample. Entries stay as they are."""
+
+    def resample(number: int) -> dict[str, tuple[Floats, Floats]]:
+        rng = np.random.default_rng([seed, number])
+        drawn = rng.integers(bootstrap.matches, size=bootstrap.matches)
+        tables = bootstrap.attributes(np.bincount(drawn, minlength=len(drawn)).astype(np.float64))
+        return {
+            side.name: _refit(table.select(side.attributes.columns), fits[side.name], rng)
+            for side, table in zip(sides, tables, strict=True)
+            if side.name in fits
+        }
+
+    outcomes = in_threads(resample, range(bootstrap.resamples), "Resampling matches")
+    measured = {}
+    for name in fits:
+        stays, overlaps = map(np.array, zip(*(each[name] for each in outcomes), strict=True))
+        recovered = (overlaps >= RECOVERED_OVERLAP).mean(axis=0)
+        measured[name] = Stability(stays.mean(axis=0), overlaps.mean(axis=0), recovered)
+    return measured
+
+
+def _refit(
+    attributes: pl.DataFrame, fit: SideFit, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
+    first, clusters = fit.partition, fit.chosen.clusters
+    space = Space.of(features_of(attributes, attributes.height))
+    starts = [first.medoids, *(swap_medoids(space, clusters, rng) for _ in range(_STARTS))]
+    again = fuzzy_pam(space, fit.network, starts, fuzziness=first.fuzziness, beta=first.beta)
+    return compare_partitions(first.labels, again.labels, clusters)
+
+
+def compare_partitions(labels: Indices, others: Indices, clusters: int) -> tuple[Floats, Floats]:
+    """Pair clusters one to one. Gives 1 for each unit that stays, and each cluster's overlap."""
+    shared = np.zeros((clusters, clusters))
+    np.add.at(shared, (labels, others), 1)
+    either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
+    overlaps = shared / np.maximum(either, 1)
+    own, counterpart = linear_sum_assignment(overlaps, maximize=True)
+    return (counterpart[labels] == others).astype(np.float64), overlaps[own, counterpart]

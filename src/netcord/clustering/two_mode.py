@@ -1,0 +1,53 @@
+"""`cluster_entries`: the same models for any two-mode data, in the paper's own input form."""
+
+from os import PathLike
+from pathlib import Path
+
+from netcord.clustering.comparison import compare_models
+from netcord.clustering.forms import Table, read_forms
+from netcord.clustering.models import fit_models
+from netcord.clustering.result import Clustering
+from netcord.clustering.sides import Choices, Side
+
+
+def cluster_entries(
+    entries: Table,
+    players: Table | None = None,
+    events: Table | None = None,
+    *,
+    joint: bool = False,
+    player_clusters: int | None = None,
+    player_fuzziness: float | None = None,
+    player_beta: float | None = None,
+    event_clusters: int | None = None,
+    event_fuzziness: float | None = None,
+    event_beta: float | None = None,
+    seed: int = 0,
+) -> Clustering:
+    """Fit the blockmodel to a list of entries, and fuzzy PAM to each side that has attributes.
+
+    Each table is a path, or a polars or pandas frame. The other arguments are those of `cluster`.
+    There are no matches to resample, so stability is not measured.
+
+    Args:
+        entries: the columns `player` and `event`, or any two columns in that order.
+        players: a column of names, then attributes: numbers, categories or both.
+        events: the same for events.
+    """
+    player_choices = Choices("player", player_clusters, player_fuzziness, player_beta)
+    event_choices = Choices("event", event_clusters, event_fuzziness, event_beta)
+    forms = read_forms(entries, players, events)
+    rows, columns = (
+        Side.of(table[:, :1], table.drop(choices.side), choices)
+        for table, choices in ((forms.players, player_choices), (forms.events, event_choices))
+    )
+    models = fit_models(rows, columns, forms.entries, joint=joint, seed=seed)
+    notes = ["Stability is not measured: that takes matches to resample."] if models.fits else []
+    given = (entries, players, events)
+    return compare_models(
+        models,
+        title=f"Clusters of {rows.units.height:,} players and {columns.units.height:,} events",
+        settings={"data": "entries", "joint": bool(joint)},
+        notes=[*forms.notes, *notes],
+        inputs=tuple(Path(table) for table in given if isinstance(table, str | PathLike)),
+    )
