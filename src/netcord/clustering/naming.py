@@ -22,6 +22,8 @@ _FROM_ALL, _FROM_OTHERS, _AGREEING = 0.2, 0.6, 2 / 3
 _OUTRIGHT = 0.75
 # It must also be commoner than among the others by this share, or this one for entries.
 _COMMONER, _FAVOURED = 0.15, 0.1
+# Three times that, if it is so common overall that it goes without saying.
+_COMMONPLACE = 0.7
 _NOTHING_TO_SAY = "no marked trait"
 
 
@@ -29,6 +31,7 @@ class _Claim(NamedTuple):
     topic: str
     text: str
     strength: float
+    favoured: bool = False
 
 
 def name_groups(
@@ -98,12 +101,13 @@ def _claims(table: pl.DataFrame, mask: Mask, words: Mapping[str, Phrase]) -> Ite
         if column.dtype.is_numeric():
             plain = column.name.replace("_", " ")
             phrase = words.get(column.name, Phrase(column.name, f"high {plain}", f"low {plain}"))
-            yield from _number_claim(column.cast(pl.Float64).to_numpy(), mask, phrase)
+            yield from _number_claim(column, mask, phrase)
         else:
             yield from _category_claim(column.cast(pl.String), mask)
 
 
-def _number_claim(values: NDArray[np.float64], mask: Mask, phrase: Phrase) -> Iterator[_Claim]:
+def _number_claim(column: pl.Series, mask: Mask, phrase: Phrase) -> Iterator[_Claim]:
+    values = column.cast(pl.Float64).to_numpy()
     known = np.isfinite(values)
     values, inside = values[known], mask[known]
     if inside.all() or not inside.any() or values.min() == values.max():
@@ -112,11 +116,12 @@ def _number_claim(values: NDArray[np.float64], mask: Mask, phrase: Phrase) -> It
     mean, gap = z[inside].mean(), z[inside].mean() - z[~inside].mean()
     agreeing = (z[inside] * mean > 0).sum() / mask.sum()
     if abs(mean) >= _FROM_ALL and abs(gap) >= _FROM_OTHERS and agreeing >= _AGREEING:
-        yield _Claim(phrase.topic, phrase.high if mean > 0 else phrase.low, abs(gap))
+        strength = abs(gap) * (1.5 if column.name in phrases.HEADLINES else 1)
+        yield _Claim(phrase.topic, phrase.high if mean > 0 else phrase.low, strength)
 
 
 def _category_claim(column: pl.Series, mask: Mask) -> Iterator[_Claim]:
-    """The commonest value or, if that is under a half, the commonest two."""
+    """The commonest value or two, if nearly all members have them, else one that most have."""
     inside, outside = _shares(column, mask), _shares(column, ~mask)
     commonest = sorted(inside, key=lambda value: (-inside[value], value))
     for values, least in (
@@ -126,7 +131,7 @@ def _category_claim(column: pl.Series, mask: Mask) -> Iterator[_Claim]:
     ):
         share = sum(inside[value] for value in values)
         gaps = [inside[value] - outside.get(value, 0) for value in values]
-        if share >= least and min(gaps) > 0 and sum(gaps) >= _COMMONER:
+        if share >= least and min(gaps) > 0 and sum(gaps) >= _COMMONER * _caution(column, values):
             text = ("" if share >= _OUTRIGHT else "mostly ") + _category_words(column.name, values)
             yield _Claim(_topic(column.name), text, 1 + 3 * sum(gaps))
             return
@@ -136,10 +141,16 @@ def _favoured(column: pl.Series, mask: Mask) -> Iterator[_Claim]:
     """The value that is most over-represented in a block's entries."""
     inside, outside = _shares(column, mask), _shares(column, ~mask)
     gaps = {value: share - outside.get(value, 0) for value, share in sorted(inside.items())}
-    if outside and gaps and max(gaps.values()) >= _FAVOURED:
-        value = max(gaps, key=gaps.__getitem__)
-        text = f"more {_category_words(column.name, [value])}"
-        yield _Claim(_topic(column.name), text, 8 * gaps[value])
+    if not (outside and gaps):
+        return
+    value = max(gaps, key=gaps.__getitem__)
+    if gaps[value] >= _FAVOURED * _caution(column, [value]):
+        text = _category_words(column.name, [value])
+        yield _Claim(_topic(column.name), phrases.FAVOURED.get(text, text), 8 * gaps[value], True)
+
+
+def _caution(column: pl.Series, values: list[str]) -> int:
+    return 3 if column.is_in(values).sum() >= _COMMONPLACE * len(column) else 1
 
 
 def _shares(column: pl.Series, mask: Mask) -> dict[str, float]:
@@ -179,4 +190,10 @@ def _sentence(claims: list[_Claim], count: int) -> str:
         by_topic.setdefault(claim.topic, claim)
     chosen = list(by_topic)[:count]
     ordered = dict.fromkeys([topic for topic in phrases.LEADING_TOPICS if topic in chosen] + chosen)
-    return ", ".join(by_topic[topic].text for topic in ordered) or _NOTHING_TO_SAY
+    said = [by_topic[topic] for topic in ordered]
+    parts = [claim.text for claim in said if not claim.favoured]
+    if favoured := [claim.text for claim in said if claim.favoured]:
+        parts.insert(
+            0, "favours " + " and ".join(filter(None, [", ".join(favoured[:-1]), favoured[-1]]))
+        )
+    return ", ".join(parts) or _NOTHING_TO_SAY

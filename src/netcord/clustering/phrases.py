@@ -27,10 +27,10 @@ PLAYER_PHRASES = {
     "second_serve_won": _like("second_serve", "second_serve"),
     "double_fault_rate": _like("double_faults", "double_faults"),
     **dict.fromkeys(
-        ("first_return", "first_return_won", "return_points_won", "return_games_won"),
-        _like("first_return", "return"),
+        ("returning", "first_return_won", "return_points_won", "return_games_won"),
+        _like("returning", "return"),
     ),
-    **dict.fromkeys(("second_return", "second_return_won"), _like("second_return", "return")),
+    "second_return_won": Phrase("return", "punishes second serves", "easy on second serves"),
     **dict.fromkeys(("aced", "aced_rate"), _like("aced", "return")),
     "break_chances_per_game": Phrase("return", "many break chances", "few break chances"),
     "break_points_converted": Phrase("return", "takes break chances", "wastes break chances"),
@@ -61,6 +61,8 @@ EVENT_PHRASES = {
     "draw_size": Phrase("size", "large draws", "small draws"),
     "aces": Phrase("size", "high ace totals", "low ace totals"),
 }
+# The attributes that speak best for their topics, and so are preferred.
+HEADLINES = ("first_serve", "first_serve_won", "returning", "return_points_won", "court_speed")
 # The topics that a name opens with, in this order, where they apply.
 LEADING_TOPICS = ("surface", "setting", "month", "region", "size", "serve", "return", "level")
 # Categories whose values need no column name beside them, and their topics.
@@ -68,6 +70,7 @@ PLAIN_CATEGORIES = {
     **{name: name for name in ("surface", "setting", "month", "region")},
     "category": "size",
 }
+FAVOURED = {"hard": "hard courts", "indoor": "indoor events", "outdoor": "outdoor events"}
 CATEGORIES = {250: "250s", 500: "500s", 1000: "1000s", 2000: "Grand Slams"}
 MONTHS = (
     *("January", "February", "March", "April", "May", "June"),

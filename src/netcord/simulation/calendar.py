@@ -35,9 +35,9 @@ _GRASS_WEEKS = range(22, 29)
 _CHALLENGER_WEEKS = range(45)
 _DRAWS = {2000: 128, 1000: 64, 500: 32, 250: 32, CHALLENGER: 32}
 _TITLES = {2000: " Championships", 1000: " Masters", 500: "", 250: "", CHALLENGER: " Challenger"}
-_SURFACE_SPEEDS = {"Hard": 0.02, "Clay": -0.12, "Grass": 0.11}
-_INDOOR_SPEED = 0.05
-_WILD_CARDS = 2
+_SURFACE_SPEEDS = {"Hard": 0.02, "Clay": -0.10, "Grass": 0.09}
+_INDOOR_SPEED = 0.04
+_WILD_CARDS = 4
 
 
 def make_calendar(seasons: range, rng: np.random.Generator) -> pl.DataFrame:
@@ -97,7 +97,7 @@ def make_draws(calendar: pl.DataFrame, players: Players, rng: np.random.Generato
             free = np.flatnonzero(free_from <= week)
             keen = _keenness(circuit, category, players.schedule[free], standing[free])
             claim = reputation[free] + rng.normal(0, 0.015, len(free))
-            claim[rng.choice(len(free), _WILD_CARDS * 2)] += 0.15
+            claim[rng.choice(len(free), _WILD_CARDS)] += 0.15
             claim += rng.random(len(free)) < keen
             entrants = free[np.argsort(-claim)[: _DRAWS[category]]]
             free_from[entrants] = week + (2 if category == 2000 else 1)
@@ -113,7 +113,7 @@ def _keenness(circuit: str, category: int, schedule: Ints, standing: Ints) -> np
     if category == CHALLENGER:
         return np.where(at_home, 0.55, 0.12) * np.clip((standing - 70) / 100, 0, 1)
     choosy = np.where((standing < 15) & (category == 250), 0.5, 1)
-    return np.where(at_home, 0.62, 0.06) * choosy
+    return np.where(at_home, 0.68, 0.07) * choosy
 
 
 def _seeded(best_first: Ints, rng: np.random.Generator) -> Ints:

@@ -17,7 +17,7 @@ _SURNAME_STARTS = """
     Hest Ister Jarv Kald Kest Larm Lind Malv Merr Norv Olm Orr Pell Quill Rask Rov Selv Sorr Tarn
     Tolv Ulm Vard Vess Wend Yarr Zand
 """
-_SURNAME_ENDS = "ander ani aro ec edo elle enko ery escu etti ica ing ino ishi oni osa ovic quist"
+_SURNAME_ENDS = "ander ani ard aro eau edo enko escu etti ian ik ino on oni osa ovic quist ez"
 _TOWN_STARTS = """
     Amber Aspen Bram Cinder Clover Copper Elder Ember Fallow Fern Gale Harrow Hazel Heron Ivory
     Juniper Lark Linden Maple Marl Mistle Otter Pebble Quince Raven Rowan Saffron Sorrel Tansy

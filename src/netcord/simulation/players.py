@@ -16,12 +16,12 @@ RATES = ("first_in", "first_won", "second_won", "aces", "double_faults")
 _TOUR_RATES = np.array([0.62, 0.715, 0.51, 0.15, 0.19])
 # What each style adds to the log-odds of those rates, on serve and then when returning.
 _STYLES = {
-    "big server": ((0.05, 0.36, 0.17, 0.70, 0.00), (0, 0.29, 0.26, 0.25, 0)),
-    "counterpuncher": ((0.20, -0.30, -0.05, -0.65, -0.40), (0, -0.22, -0.20, -0.25, 0)),
-    "shotmaker": ((-0.28, 0.14, -0.14, 0.10, 0.45), (0, -0.03, -0.08, 0.00, 0)),
+    "big server": ((0.12, 0.27, 0.15, 0.60, -0.15), (0, 0.19, 0.23, -0.05, 0)),
+    "counterpuncher": ((0.16, -0.27, 0.02, -0.70, -0.25), (0, -0.20, -0.05, -0.15, 0)),
+    "shotmaker": ((-0.26, 0.18, -0.20, 0.30, 0.40), (0, 0.09, -0.22, 0.35, 0)),
 }
 STYLES = tuple(_STYLES)
-_QUIRKS = ((0.06, 0.04, 0.03, 0.16, 0.14), (0, 0.03, 0.03, 0.10, 0))
+_QUIRKS = ((0.06, 0.04, 0.03, 0.15, 0.12), (0, 0.03, 0.03, 0.08, 0))
 # Each style's chance of each schedule: a leaning, so that neither gives the other away.
 _SCHEDULE_CHANCES = np.array([[0.33, 0.17, 0.50], [0.28, 0.54, 0.18], [0.42, 0.28, 0.30]])
 _SKILL_EFFECT = np.array([0, 1, 1, 0, 0])
@@ -62,7 +62,7 @@ def make_players(seasons: int, rng: np.random.Generator) -> Players:
     drift = rng.normal(0, 0.035, (seasons, count))
     for season in range(1, seasons):
         drift[season] = 0.7 * (drift[season - 1] + drift[season])
-    talent = rng.normal(0, 0.075, count) + rng.exponential(0.035, count)
+    talent = rng.normal(0, 0.075, count) + rng.exponential(0.05, count)
     style = rng.integers(len(STYLES), size=count)
     schedule = (rng.random((count, 1)) > _SCHEDULE_CHANCES.cumsum(axis=1)[style, :-1]).sum(axis=1)
     planted = np.array(list(_STYLES.values()))[style]

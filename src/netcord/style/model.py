@@ -20,15 +20,15 @@ from netcord.style.words import TRAITS
 _SPREADS = np.array(
     [
         [0.16, 0.02, 0.05, 0.3],  # first_in
-        [0.55, 0.20, 0.20, 1.0],  # ace
+        [0.60, 0.28, 0.20, 1.0],  # ace
         [0.14, 0.12, 0.05, 0.3],  # first_rally_won
-        [0.32, 0.07, 0.12, 0.3],  # double_fault
+        [0.32, 0.05, 0.12, 0.3],  # double_fault
         [0.12, 0.12, 0.03, 0.3],  # second_rally_won
     ]
 )
 # Counts vary more than coin tosses do, because form and conditions change from match to match.
 _DISPERSION = 1.3
-_PRIOR_PLAYERS = 20
+_PRIOR_PLAYERS = 5
 _REFIT_TOLERANCE = 0.05
 
 
@@ -165,6 +165,7 @@ def _traits(serving: Floats, returning: Floats) -> tuple[Floats, Floats]:
     own, other = _rates(serving), _rates(returning)
     traits = (
         *(own[name] for name in ("first_won", "aces", "first_in", "second_won", "double_faults")),
-        *(1 - other["first_won"], 1 - other["second_won"], other["aces"]),
+        1 - other["won"],
+        other["aces"],
     )
     return logit(np.column_stack(traits)), logit(own["won"]) - logit(other["won"])

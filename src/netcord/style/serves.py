@@ -22,8 +22,7 @@ HAS_STATISTICS = pl.all_horizontal(
     *(pl.col(f"{side}_serve_points") > 0 for side in SIDES),
 )
 _HISTORY = 3 * YEAR
-_HALF_LIFE = timedelta(days=270)
-_FIRST_WEIGHT = 0.5
+_HALF_LIFE = YEAR
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +53,7 @@ def gather_serves(matches: Matches, window: Window) -> Serves:
     if window.start is not None:
         age = pl.lit(window.start) - pl.col("date")
         earlier = matches.table.filter(age > timedelta(0), age <= _HISTORY, HAS_STATISTICS)
-        earlier = earlier.with_columns(weight=_FIRST_WEIGHT * 0.5 ** (age / _HALF_LIFE))
+        earlier = earlier.with_columns(weight=0.5 ** (age / _HALF_LIFE))
         table = pl.concat([earlier, table])
 
     def both_sides(name: str) -> NDArray[np.uint32]:

@@ -17,10 +17,7 @@ TRAIT_WORDS = {
     "first_serves_in": Wording("First serves in", "steady first serve", "erratic first serve"),
     "second_serve": Wording("Second-serve points won", "solid second serve", "frail second serve"),
     "double_faults": Wording("Double faults", "many double faults", "few double faults"),
-    "first_return": Wording("First-serve return points won", "strong return", "weak return"),
-    "second_return": Wording(
-        "Second-serve return points won", "punishes second serves", "easy on second serves"
-    ),
+    "returning": Wording("Return points won", "strong return", "weak return"),
     "aced": Wording("Aces conceded", "often aced", "hard to ace"),
 }
 TRAITS = tuple(TRAIT_WORDS)
