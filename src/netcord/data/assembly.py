@@ -5,18 +5,11 @@ from collections.abc import Mapping
 import polars as pl
 
 from netcord.data import duplicates, events, players, repairs
+from netcord.data.aliases import similar_names
 from netcord.data.audit import Ledger
-from netcord.data.schema import MATCH_SCHEMA, ROUNDS, ROW_SCHEMA, SIDES
+from netcord.data.schema import MATCH_SCHEMA, ROUNDS, SIDES
 
 _QUALIFYING = [name for name in ROUNDS if name[1:].isdigit() and name.startswith("Q")]
-
-
-def as_rows(frame: pl.DataFrame) -> pl.DataFrame:
-    """A reader's rows with exactly the columns of `ROW_SCHEMA`."""
-    return frame.select(
-        (pl.col(name) if name in frame else pl.repeat(None, pl.len())).cast(dtype).alias(name)
-        for name, dtype in ROW_SCHEMA.items()
-    )
 
 
 def assemble(
@@ -32,7 +25,15 @@ def assemble(
     repeats = duplicates.repeats(rows, ledger)
     if len(repeats):
         rows = rows.filter(~pl.col("row").is_in(repeats.implode()))
-    return _in_playing_order(rows, spellings)
+    if rows["source"].n_unique() > 1:
+        from netcord.data.merging import merge_sources
+
+        rows, spellings = merge_sources(rows, spellings, ledger)
+    table, known = _in_playing_order(rows, spellings)
+    without_ids = known.filter(pl.col("id") == pl.col("player")).select("key", "player")
+    if without_ids.height:
+        ledger.similar_names += similar_names(dict(without_ids.iter_rows()), table)
+    return table, known
 
 
 def _in_playing_order(

@@ -10,6 +10,7 @@ import polars as pl
 from netcord.results import Result
 
 LEFT_OUT, REPAIRED = "left out", "repaired"
+OTHER_TOUR = "other tour"
 _ROW_SCHEMA = pl.Schema(
     {"file": pl.String, "line": pl.UInt32}
     | dict.fromkeys(("action", "reason", "detail"), pl.String)
@@ -54,9 +55,20 @@ class Audit(Result):
     def left_out(self) -> int:
         return int(self.files["left_out"].sum())
 
-    def notices(self) -> list[str]:
-        """What a command says after loading: at most a line on omissions, and a few on files."""
-        return [*self._on_rows(), *self._on_files(), *self._on_names()]
+    def summary(self) -> str:
+        """The totals in a line."""
+        files = f"{self.files.height:,} file{'' if self.files.height == 1 else 's'}"
+        return (
+            f"Read {self.read:,} rows from {files}: {self.used:,} used "
+            f"({self.repaired:,} of them repaired) and {self.left_out:,} left out."
+        )
+
+    def notices(self, *, rows: bool = True) -> list[str]:
+        """What a command says after loading: at most a line each on rows, files and names."""
+        return [*(self._on_rows() if rows else ()), *self._on_files(), *self._on_names()]
+
+    def __repr__(self) -> str:
+        return "\n".join([self.summary(), str(self.reasons), *self.notices(rows=False)])
 
     def _on_rows(self) -> list[str]:
         # In a club's few rows, one score without games can change the table.
@@ -74,6 +86,8 @@ class Audit(Result):
     def _on_files(self) -> list[str]:
         parts = []
         for reason, count in Counter(self.passed_over["reason"]).items():
+            if reason == OTHER_TOUR:
+                continue
             names = [Path(file).name for file in self.passed_over.filter(reason=reason)["file"]]
             named = ", ".join(names) if count <= _NAMES_SHOWN else f"{count} files"
             parts.append(f"{named} ({reason})")
@@ -93,10 +107,21 @@ class Ledger:
 
     def __init__(self) -> None:
         self.files: list[tuple[str, str, str, int]] = []
-        """Each file's name, layout, tour and number of rows."""
+        """Each file's name, layout, tour, and number of rows."""
         self.passed_over: list[tuple[str, str]] = []
         self.similar_names: list[tuple[str, str]] = []
         self._entries = [_ROW_SCHEMA.to_frame()]
+
+    def keep_only(self, tour: str) -> None:
+        """Strike every other tour's files from the account."""
+        kept = {name for name, _, own, _ in self.files if own == tour}
+        self.passed_over += {
+            (name, "a club's sheet" if own == "club" else OTHER_TOUR)
+            for name, _, own, _ in self.files
+            if name not in kept
+        }
+        self.files = [file for file in self.files if file[2] == tour]
+        self._entries = [each.filter(pl.col("file").is_in(kept)) for each in self._entries]
 
     def repair(
         self, rows: pl.DataFrame, where: pl.Expr, reason: str, detail: pl.Expr | None = None
@@ -129,10 +154,10 @@ class Ledger:
         """The finished account. `used` names the file of each row that reached the table."""
         rows = self._each_row_once()
         reasons = rows.group_by("action", "reason").len("rows")
-        read = Counter[str]()
-        for name, _, _, count in self.files:
+        read, kinds = Counter[str](), {}
+        for name, layout, tour, count in self.files:
             read[name] += count
-        kinds = {name: (layout, tour) for name, layout, tour, _ in self.files}
+            kinds[name] = (layout, "both" if name in kinds else tour)
         in_table = dict(used.value_counts().iter_rows())
         noted = {key[:2]: key[2] for key in rows.group_by("file", "action").len().iter_rows()}
         files = [

@@ -38,8 +38,14 @@ def repeats(rows: pl.DataFrame, ledger: Ledger) -> pl.Series:
 
     # A knock-out round is played once; in a group or a league, two players may meet again.
     may_meet_again = pl.col("round").is_null() | (pl.col("round") == "RR") | _is_sheet()
-    occasion = [pl.when(may_meet_again).then(name).alias(name) for name in ("date", *_GAMES)]
+    occasion = [pl.when(may_meet_again).then(name).alias(name) for name in _GAMES]
+    occasion.append(pl.when(_is_sheet()).then("date").alias("date"))
     left = _drop(left, pl.struct(*_PAIR, "event_key", "round", "stage", *occasion), ledger)
+
+    # A file of events in play may give one another name and other dates than the season's file.
+    left = _drop(
+        left, pl.struct(*_PAIR, "event_id", "round", "stage", *_GAMES, occasion[-1]), ledger
+    )
 
     same_day = pl.struct(*_PAIR, "date", "round", "stage", *_GAMES)
     left = left.with_columns(original=pl.col("event_key").first().over(same_day))

@@ -16,27 +16,32 @@ def identify_events(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     return rows
 
 
+def plain_event_id(event_id: pl.Expr) -> pl.Expr:
+    """Sackmann has 2023-0352 where TennisMyLife has 2023-352."""
+    return event_id.cast(pl.String).str.to_lowercase().str.replace(r"^(\d{4})-0+", "$1-")
+
+
+def plain_event_name(event: pl.Expr) -> pl.Expr:
+    name = event.cast(pl.String).str.to_lowercase()
+    return name.str.replace_all(r"\b(masters|open|ch|challenger)\b|\W", "")
+
+
 def _numbered(facts: pl.DataFrame) -> pl.DataFrame:
-    name, date = pl.col("name"), pl.col("date")
+    name, date, own_id = pl.col("name"), pl.col("date"), ("source", "id")
     has_ids = pl.col("source").is_in(["Sackmann", "TennisMyLife"])
-    # Sources may name an event differently, as may its qualifying; one draw has one name.
-    two_names = (name.n_unique().over("id", "source", "qualifying") > 1).any().over("id")
+    # An event's qualifying may be named differently, but one draw has one name.
+    two_names = (name.n_unique().over(*own_id, "qualifying") > 1).any().over(own_id)
     pause = (date.diff().dt.total_days() > _LONGEST_PAUSE_DAYS).fill_null(False) & has_ids
+    edition = ("season", *own_id, "name")
     return (
         facts.with_row_index("at")
-        .with_columns(
-            # Sackmann has 2023-0352 where TennisMyLife has 2023-352.
-            id=pl.col("event_id").cast(pl.String).str.replace(r"^(\d{4})-0+", "$1-"),
-            name=pl.col("event").cast(pl.String).str.to_lowercase(),
-        )
+        .with_columns(id=plain_event_id(pl.col("event_id")), name=plain_event_name(pl.col("event")))
         .with_columns(name=pl.when(two_names).then(name).otherwise(pl.lit("")))
-        .sort("season", "id", "name", "date")
+        .sort(*edition, "date")
         .with_columns(
-            event_key=(pl.struct("season", "id", "name").is_first_distinct() | pause)
-            .cum_sum()
-            .cast(pl.UInt32)
+            event_key=(pl.struct(edition).is_first_distinct() | pause).cum_sum().cast(pl.UInt32)
         )
-        .with_columns(shares_id=has_ids & (pl.col("event_key").n_unique().over("id") > 1))
+        .with_columns(shares_id=has_ids & (pl.col("event_key").n_unique().over(own_id) > 1))
         .sort("at")
         .select("event_key", "shares_id")
     )

@@ -23,6 +23,10 @@ class UnreadableFile(NetcordError):
     """A file that cannot be read as a table at all."""
 
 
+class EmptyFile(UnreadableFile):
+    """A file with nothing in it."""
+
+
 def find_files(paths: Iterable[Path]) -> dict[Path, bool]:
     """Each file once, and whether it was named itself rather than found in a folder."""
     found: dict[Path, tuple[Path, bool]] = {}

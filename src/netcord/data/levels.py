@@ -19,7 +19,7 @@ _LEVEL_CODES = {
     "itf": ("S", "CC", "ITF"),
     "exhibition": ("E", "J", "T"),
 }
-_CATEGORIES = {"250": 250, "500": 500, "INTERNATIONAL GOLD": 500}
+_CATEGORIES = {"250": 250, "500": 500, "I": 250, "INTERNATIONAL": 250, "INTERNATIONAL GOLD": 500}
 # Events that sources file under an ordinary level's code.
 _NAMED_LEVELS = {
     "olympics": r"olympic",
@@ -51,7 +51,7 @@ def level_of(code: pl.Expr, event: pl.Expr, season: pl.Expr, round_robin: pl.Exp
         default=None,
         return_dtype=pl.String,
     )
-    prize = code.str.extract(r"^[WM]?(\d{2,3})(?:\+H)?$").cast(pl.Int16)
+    prize = code.str.extract(r"^[WM]?(\d\d|100)(?:\+H)?$").cast(pl.Int16)
     named = first_match(event, _NAMED_LEVELS)
     return (
         pl.when(coded.is_in(["tour", "finals", "masters", "team_cup_lower"]) & named.is_not_null())

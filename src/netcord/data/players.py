@@ -20,8 +20,9 @@ def tidy_name(name: pl.Expr) -> pl.Expr:
 
 
 def folded(name: pl.Expr) -> pl.Expr:
-    """A tidy name as it is compared: without case, and with one kind of apostrophe."""
-    return name.str.to_lowercase().str.replace_all("[’‘`´]", "'")
+    """A tidy name as it is compared: without case or full stops, and with one kind of apostrophe."""
+    plain = name.str.to_lowercase().str.replace_all("[’‘`´]", "'")
+    return plain.str.replace_all(r"\. ?", " ").str.strip_chars_end()
 
 
 def identify_players(

@@ -10,6 +10,7 @@ from netcord.data.scores import UNREADABLE, Score, contradicts_winner, read_scor
 _SCORE_SCHEMA = pl.Schema(
     {name: MATCH_SCHEMA.get(name, pl.Boolean()) for name in (*Score._fields, "contradicts")}
 )
+_WRITING = ("score", "flipped", "undecided")
 # How far from 1 July an event of a season can be: some start in December or end in January.
 _SEASON_REACH_DAYS = 275
 
@@ -55,21 +56,21 @@ def _of_another_year(rows: pl.DataFrame) -> pl.Expr:
 
 def read_scores(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     """Add each side's games, sets and tiebreaks, and the outcome."""
-    rows = per_distinct(rows, ["score", "flipped"], lambda each: _scores(each, False))
+    rows = per_distinct(rows, _WRITING, lambda each: _scores(each, False))
     unsure = rows["match_tiebreak"].is_null()
     if unsure.any():
         stage = pl.struct("event_id", "qualifying")
         sure = rows[rows["match_tiebreak"].arg_true()].select(stage).to_series()
         again = rows.with_row_index("at")[unsure.arg_true()].filter(stage.is_in(sure.implode()))
         if again.height:
-            reread = per_distinct(again, ["score", "flipped"], lambda each: _scores(each, True))
+            reread = per_distinct(again, _WRITING, lambda each: _scores(each, True))
             rows = rows.with_columns(
                 rows[name].scatter(again["at"], reread[name])
                 for name in ("winner_games", "loser_games")
             )
     score, contradicts = pl.col("score"), pl.col("contradicts")
     unknown = pl.col("outcome") == "unknown"
-    ledger.repair(rows, contradicts, "score contradicts the winner: no games", score)
+    ledger.repair(rows, contradicts, "score does not show the winner winning: no games", score)
     ledger.repair(rows, unknown & ~contradicts, "score missing or unreadable: no games", score)
     sets = pl.max_horizontal("winner_sets", "loser_sets")
     long_match = pl.when((sets >= 3) | (pl.col("winner_sets") + pl.col("loser_sets") > 3))
@@ -78,26 +79,24 @@ def read_scores(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
         .then("best_of")
         .otherwise(long_match.then(5).otherwise(3))
         .cast(pl.Int8),
-        outcome=pl.when("undecided")
-        .then(pl.lit("unfinished", MATCH_SCHEMA["outcome"]))
-        .otherwise("outcome"),
     )
 
 
 def _scores(distinct: pl.DataFrame, match_tiebreaks: bool) -> pl.DataFrame:
     def parse(bare: pl.DataFrame) -> pl.DataFrame:
-        scores = [
-            read_score(text, match_tiebreaks=match_tiebreaks, flip=bool(flip))
-            for text, flip in bare.iter_rows()
-        ]
-        judged = [(*UNREADABLE, True) if contradicts_winner(s) else (*s, False) for s in scores]
+        judged = []
+        for text, flip, undecided in bare.iter_rows():
+            score = read_score(text, match_tiebreaks=match_tiebreaks, flip=bool(flip))
+            if undecided:
+                score = score._replace(outcome="unfinished")
+            judged.append((*UNREADABLE, True) if contradicts_winner(score) else (*score, False))
         return pl.DataFrame(judged, _SCORE_SCHEMA, orient="row")
 
     # Without tiebreak points, which change nothing, far fewer scores are distinct.
     bare = distinct.with_columns(
         pl.col("score").cast(pl.String).str.replace_all(r"\([0-9]+\)", " ")
     )
-    return per_distinct(bare, ["score", "flipped"], parse).drop("score", "flipped")
+    return per_distinct(bare, _WRITING, parse).drop(_WRITING)
 
 
 def check_statistics(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:

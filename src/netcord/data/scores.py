@@ -13,8 +13,10 @@ _ENDINGS = {
     "walkover": r"w ?o|walk ?over|forfeit(ed)?|no ?show|withdr[ae]wn?|scratch(ed)?",
     "unfinished": r"(played and )?(abd|abn|abandoned|unfinished|unf|susp(ended)?|wea|dnf)",
 }
-_ENDING = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _ENDINGS.items()))
+_ENDING = re.compile("|".join(rf"(?P<{name}>(?:{words})\b)" for name, words in _ENDINGS.items()))
 _WORD = re.compile(r"[^\W\d_]+")
+_BY = re.compile(r"(?<=[0-9]) ?(x|to) ?(?=[0-9])")
+_TIEBREAK_WORDS = re.compile(r"(?<![a-z])((match|super) ?)?([msc]?tb|tie[ -]?break(er)?)\b|\band\b")
 _SPELLINGS = str.maketrans(dict.fromkeys("‐‑‒–—−/:", "-") | dict.fromkeys("'’⁰¹²³⁴⁵⁶⁷⁸⁹"))
 _TIEBREAK_POINTS = re.compile(r"[(\[] *[0-9]+ *[)\]]")
 _TOKEN = re.compile(
@@ -51,7 +53,10 @@ def parse_score(text: str | None, *, match_tiebreaks: bool = False) -> Score:
 
 
 def contradicts_winner(score: Score) -> bool:
-    return score.outcome == "completed" and (score.winner_sets or 0) <= (score.loser_sets or 0)
+    """Whether a score gives the match to the loser, or ends level with no word of why."""
+    if score.winner_sets is None or score.loser_sets is None:
+        return False
+    return score.outcome in ("completed", "unknown") and score.winner_sets <= score.loser_sets
 
 
 def read_score(text: str | None, *, match_tiebreaks: bool = False, flip: bool = False) -> Score:
@@ -60,44 +65,52 @@ def read_score(text: str | None, *, match_tiebreaks: bool = False, flip: bool = 
         return UNREADABLE
     text = text.lower().translate(_SPELLINGS)
     outcome = "completed"
-    if words := _WORD.findall(text):
-        ending = _ENDING.fullmatch(" ".join(words))
-        if ending is None:
-            return UNREADABLE
-        outcome, text = str(ending.lastgroup), _WORD.sub(" ", text)
+    if _WORD.search(text):
+        text, outcome = _without_words(text)
     found = _sets(text)
-    if found is None or not (found[0] or words):
+    if found is None or outcome == "unknown" or (outcome == "completed" and not found[0]):
         return UNREADABLE
     sets, bracketed = found
     if outcome == "walkover" and sets:
         outcome = "retired"
     if flip:
         sets = [(second, first) for first, second in sets]
+    if outcome == "completed" and len(sets) == 1 and max(sets[0]) <= 3 and not bracketed:
+        return Score("unknown", winner_sets=sets[0][0], loser_sets=sets[0][1])  # as in 2-1
     return _count(sets, outcome, _ends_in_match_tiebreak(sets, bracketed, match_tiebreaks))
+
+
+def _without_words(text: str) -> tuple[str, str]:
+    """A score's figures, and the outcome that its words give."""
+    text = _TIEBREAK_WORDS.sub(" ", _BY.sub("-", text))
+    first = _WORD.search(text)
+    if first is None:
+        return text, "completed"
+    words, figures = " ".join(_WORD.findall(text)), text[: first.start()]
+    if ending := _ENDING.fullmatch(words):
+        figures = _WORD.sub(" ", text)
+    else:
+        # Whatever follows the ending is a remark, as in "ret. (knee)".
+        ending = _ENDING.match(words)
+    return figures, str(ending.lastgroup) if ending else "unknown"
 
 
 def _sets(text: str) -> tuple[list[Set], bool] | None:
     """The sets in a score without words, and whether the last is in brackets."""
     sets: list[Set] = []
     bracketed = False
-    for bracket, first, second, short_first, short_second, stray in _TOKEN.findall(
-        _TIEBREAK_POINTS.sub(" ", text)
-    ):
+    tokens = _TOKEN.findall(_TIEBREAK_POINTS.sub(" ", text))
+    for number, (bracket, first, second, short_first, short_second, stray) in enumerate(tokens, 1):
         if stray:
             return None
         games = int(first or short_first), int(second or short_second)
-        is_tiebreak_points = bracket and sets and abs(sets[-1][0] - sets[-1][1]) == 1
-        if is_tiebreak_points and not _is_decider(sets, games, bracket):
+        # Brackets after 7-6 hold its tiebreak, unless the match would then end level.
+        after_tiebreak_set = bracket and sets and abs(sets[-1][0] - sets[-1][1]) == 1
+        if games == (0, 0) or (after_tiebreak_set and not (number == len(tokens) and _level(sets))):
             continue
-        if games != (0, 0):
-            sets.append(games)
-            bracketed = bool(bracket)
+        sets.append(games)
+        bracketed = bool(bracket)
     return (sets, bracketed) if len(sets) <= _MAX_SETS else None
-
-
-def _is_decider(sets: list[Set], points: Set, bracket: str) -> bool:
-    """After 4-6 7-6, [10-8] is a match tiebreak, and (10-8) is the second set's tiebreak."""
-    return bracket == "[" and _level(sets) and (max(points) >= 10 or max(points) < 7)
 
 
 def _level(sets: list[Set]) -> bool:

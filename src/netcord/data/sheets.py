@@ -10,7 +10,7 @@ from pathlib import Path
 
 import polars as pl
 
-from netcord.data.files import UnreadableFile, check_row_count, read_bytes
+from netcord.data.files import EmptyFile, UnreadableFile, check_row_count, read_bytes
 from netcord.data.workbooks import is_workbook, parquet_table, workbook_grids
 from netcord.errors import NetcordError
 from netcord.output import PathLike
@@ -59,7 +59,7 @@ def parse_sheets(
         if not (tidy := _tidy(grid)).is_empty()
     ]
     if not headed:
-        raise UnreadableFile(f"{name} is empty.")
+        raise EmptyFile(f"{name} is empty.")
     return {title: sheet for title, sheet, _ in sorted(headed, key=lambda each: not each[2])}
 
 
@@ -73,6 +73,11 @@ def frame_as_sheet(frame: pl.DataFrame) -> pl.DataFrame:
     names = _column_names([column.name.strip() for column in plain])
     text = pl.DataFrame({name: _as_text(column) for name, column in zip(names, plain, strict=True)})
     return _tidy(text.with_row_index("line", 1)).select(pl.exclude("line"), "line")
+
+
+def plain_header(header: str) -> str:
+    """A header without case, spaces or punctuation."""
+    return re.sub(r"[\W_]+", "", header.casefold())
 
 
 def _as_text(column: pl.Series) -> pl.Series:

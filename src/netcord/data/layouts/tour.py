@@ -1,15 +1,14 @@
 """Jeff Sackmann's layout, and TennisMyLife's, which has the same columns in another order."""
 
-import re
-
 import polars as pl
 
 from netcord.data import levels
 from netcord.data.audit import Ledger
 from netcord.data.dates import DateOrder, read_dates
+from netcord.data.files import MAX_ROWS, check_row_count
 from netcord.data.frames import number, per_distinct, text
 from netcord.data.schema import ROW_SCHEMA, SERVE_STATISTICS, SIDES
-from netcord.data.sheets import UNNAMED
+from netcord.data.sheets import UNNAMED, plain_header
 
 REQUIRED = ("tourney_id", "tourney_date", "tourney_level", "winner_name", "loser_name", "score")
 
@@ -39,17 +38,15 @@ _BLANKS = ["NA", "N/A", "NAN", "NULL", "NONE", "NR", "-", "#N/A"]
 _EVENT_FACTS = ("event_id", "event", "level_text", "surface_text", "indoor_text", "date_number")
 
 
-def plain_header(cell: str) -> str:
-    return re.sub(r"[\s-]+", "_", cell.strip().lower())
-
-
-def read_clean(content: bytes) -> pl.DataFrame | None:
+def read_clean(content: bytes, name: str) -> pl.DataFrame | None:
     """A file exactly as its source publishes it, in one typed pass; None for any other."""
     header = content[: content.find(b"\n", 0, 2000) + 1].decode("ascii", "replace")
     headers = header.rstrip("\r\n").split(",")
     known = {cell: _COLUMNS[cell.lower()] for cell in headers if cell.lower() in _COLUMNS}
     if not set(REQUIRED) <= set(known) or len(set(known.values())) < len(known):
         return None
+    if len(content) > MAX_ROWS:
+        check_row_count(content.count(b"\n") - 1, name)
     types = {cell: _TYPES[known[cell]] if cell in known else pl.String() for cell in headers}
     try:
         rows = pl.read_csv(content, schema=types, columns=list(known), row_index_name="line")
@@ -70,7 +67,11 @@ def read_rough(
 ) -> pl.DataFrame:
     """The same columns from a sheet of text, whatever its cells hold."""
     headers = {plain_header(cell): cell for cell in reversed(sheet.columns)}
-    known = {_COLUMNS[header]: cell for header, cell in headers.items() if header in _COLUMNS}
+    known = {
+        column: headers[plain]
+        for header, column in _COLUMNS.items()
+        if (plain := plain_header(header)) in headers
+    }
     named = [at for at, cell in enumerate(sheet.columns[:-1]) if not cell.startswith(UNNAMED)]
     beyond = [sheet[cell].is_not_null() for cell in sheet.columns[named[-1] + 1 : -1]]
     rows = pl.DataFrame([sheet[cell].alias(column) for column, cell in known.items()]).with_columns(

@@ -1,0 +1,118 @@
+"""The layout of tennis-data.co.uk: match days, short names and bookmakers' odds."""
+
+import polars as pl
+
+from netcord.data import levels
+from netcord.data.audit import Ledger
+from netcord.data.dates import DateOrder, read_dates
+from netcord.data.frames import first_match, number
+from netcord.data.schema import SIDES
+from netcord.data.sheets import plain_header
+
+REQUIRED = ("Tournament", "Date", "Round", "Winner", "Loser", "W1", "L1")
+
+# Sharpest first: Pinnacle, Betfair's exchange, the market's average, then single bookmakers.
+_BOOKMAKERS = ("ps", "bfe", "avg", "b365", "ex", "lb", "sj", "cb", "ub", "gb", "iw", "sb", "bw")
+_FAIR_BOOK = (0.95, 1.25)  # what the two implied chances add up to, unless one is mistyped
+_SETS = range(1, 6)
+_OPTIONAL = (
+    *("atp", "wta", "location", "series", "tier", "court", "surface", "bestof", "comment"),
+    *("wrank", "lrank", "wpts", "lpts"),
+    *(f"{side}{number}" for side in "wl" for number in _SETS),
+    *(f"{bookmaker}{side}" for side in "wl" for bookmaker in _BOOKMAKERS),
+)
+_ENDINGS = {"RET": "^r", "W/O": "^w", "DEF": "^(d|aw)"}
+_BEFORE_QUARTERFINALS = {0: "R16", 1: "R32", 2: "R64", 3: "R128"}
+
+
+def read(sheet: pl.DataFrame, name: str, order: DateOrder | None, ledger: Ledger) -> pl.DataFrame:
+    """Rows of `ROW_SCHEMA`, with each row's `tour`."""
+    cells = {plain_header(column.name): column for column in reversed(sheet.get_columns())}
+    rows = pl.DataFrame(cells).with_columns(
+        file=pl.lit(name),
+        **{each: pl.lit(None, pl.String) for each in _OPTIONAL if each not in cells},
+    )
+    is_header = pl.col("winner").str.to_lowercase() == "winner"
+    rows = ledger.leave_out(rows, is_header, "header repeated")
+    unplayed = pl.col("comment").str.contains("(?i)^(canc|sched)") & pl.col("w1").is_null()
+    rows = ledger.leave_out(rows, unplayed, "not played", pl.col("comment"))
+    rows = read_dates(rows.rename({"date": "date_text"}), name, order)
+    rows = ledger.leave_out(rows, pl.col("date").is_null(), "no date", pl.col("date_text"))
+    rows = _with_events(rows)
+    odds = _sharpest_odds()
+    return rows.select(
+        *("file", "line", "tour", "date", "season", "event_id", "event", "level"),
+        category=levels.category_of(pl.col("code"), pl.col("level")),
+        surface=levels.surface_of(pl.col("surface")),
+        indoor=levels.indoor_of(pl.col("court")),
+        round=_round(),
+        best_of=number(pl.col("bestof")).cast(pl.Int8, strict=False),
+        score=_score(),
+        **{f"{side}_name": side for side in SIDES},
+        **{f"{side}_odds": odds.struct.field(side) for side in SIDES},
+        **{f"{s}_rank": number(pl.col(f"{s[0]}rank")).cast(pl.Int16, strict=False) for s in SIDES},
+        **{
+            f"{side}_rank_points": number(pl.col(f"{side[0]}pts")).cast(pl.Int32, strict=False)
+            for side in SIDES
+        },
+    )
+
+
+def _with_events(rows: pl.DataFrame) -> pl.DataFrame:
+    women = pl.col("wta").is_not_null() | pl.col("tier").is_not_null()
+    season, event = pl.col("season"), pl.col("event")
+    return rows.with_columns(
+        tour=pl.when(women).then(pl.lit("wta")).otherwise(pl.lit("atp")),
+        # A season's first events may start in the last days of December.
+        season=(pl.col("date") + pl.duration(days=7)).dt.year().cast(pl.Int16),
+        event=pl.coalesce("tournament", "location", pl.lit("Unnamed event")),
+        # A series filled down a column runs WTA250, WTA251, WTA252.
+        code=levels.level_code(pl.coalesce("series", "tier")).str.replace(r"^2[5-9]\d$", "250"),
+    ).with_columns(
+        event_id=pl.concat_str(season, event, "location", separator="-", ignore_nulls=True),
+        level=levels.level_of(pl.col("code"), event, season, pl.lit(False)).fill_null("tour"),
+    )
+
+
+def _round() -> pl.Expr:
+    """Rounds are numbered from the first, so their size is counted back from the quarterfinals."""
+    edition = ("tour", "event_id")
+    named = levels.round_of(pl.col("round"))
+    nth = pl.col("round").str.extract(r"(?i)^([1-4])(?:st|nd|rd|th) round").cast(pl.Int8)
+    openers = (nth == 1).sum().over(edition)
+    # An event still in play has no quarterfinals yet, so its size must tell.
+    expected = (
+        pl.when((named == "QF").any().over(edition))
+        .then(0)
+        .when((pl.col("level") == "slam") | ((pl.col("level") == "masters") & (openers > 28)))
+        .then(4)
+        .when((openers > 16) | (pl.col("level") == "masters"))
+        .then(3)
+        .otherwise(2)
+    )
+    to_go = pl.max_horizontal(nth.max().over(edition), expected) - nth
+    sized = to_go.replace_strict(_BEFORE_QUARTERFINALS, default=None, return_dtype=pl.String)
+    return pl.coalesce(named.cast(pl.String), sized)
+
+
+def _score() -> pl.Expr:
+    def games(column: str) -> pl.Expr:
+        return pl.col(column).str.replace(r"[.,]0+$", "")
+
+    sets = [
+        pl.when(pl.col(f"w{n}").is_not_null() | pl.col(f"l{n}").is_not_null()).then(
+            games(f"w{n}").fill_null("?") + "-" + games(f"l{n}").fill_null("?")
+        )
+        for n in _SETS
+    ]
+    ending = first_match(pl.col("comment"), _ENDINGS)
+    return pl.concat_str(*sets, ending, separator=" ", ignore_nulls=True).replace("", None)
+
+
+def _sharpest_odds() -> pl.Expr:
+    pairs = []
+    for bookmaker in _BOOKMAKERS:
+        winner, loser = (number(pl.col(f"{bookmaker}{side}")) for side in "wl")
+        sound = (winner > 1) & (loser > 1) & (1 / winner + 1 / loser).is_between(*_FAIR_BOOK)
+        pairs.append(pl.when(sound).then(pl.struct(winner=winner, loser=loser)))
+    return pl.coalesce(pairs)
