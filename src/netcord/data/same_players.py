@@ -31,6 +31,7 @@ class Person:
     born: float | None
     first_season: int
     last_season: int
+    matches: int
 
 
 def people(rows: pl.DataFrame, spellings: pl.DataFrame) -> dict[int, Person]:
@@ -42,15 +43,16 @@ def people(rows: pl.DataFrame, spellings: pl.DataFrame) -> dict[int, Person]:
             born=(pl.col("date").cast(pl.Int32) - pl.col("age") * 365.25).median(),
             first=pl.col("season").min(),
             last=pl.col("season").max(),
+            matches=pl.len(),
         )
     )
     named = spellings.sort("source", "mentions", "name", descending=[False, True, False])
     named = named.drop_nulls("name").unique("key", keep="first").select("key", "id", "name")
     found = {}
-    for key, born, first, last, id_, name in careers.join(named, on="key", how="left").iter_rows():
+    for key, *career, id_, name in careers.join(named, on="key", how="left").iter_rows():
         short = _SHORT_NAME.fullmatch(name) if name and id_ is None else None
         words, initials = map(name_words, short.groups() if short else (name or "", ""))
-        found[key] = Person(id_, words, initials, born, first, last)
+        found[key] = Person(id_, words, initials, *career)
     return found
 
 
@@ -97,18 +99,23 @@ def links_by_name(
         if key in proven:
             continue
         possible = [k for k in candidates[key] if k not in taken and _could_be(person, known[k])]
-        if len(possible) > 1:
-            possible = [k for k in possible if _born_together(person, known[k])] or [
-                k for k in possible if _seasons_apart(person, known[k]) <= 1
-            ]
-        if len(possible) == 1:
-            claims[possible[0]].append(key)
+        if (other := _the_one(person, {k: known[k] for k in possible})) is not None:
+            claims[other].append(key)
     for other, keys in claims.items():
         if len(keys) > 1:
             best = max(_fit(new[key], known[other]) for key in keys)
             keys = [k for k in keys if not new[k].id or _fit(new[k], known[other]) == best]
             keys = [k for k in keys if not new[k].id or len(keys) == 1]
         yield from ((key, other) for key in keys)
+
+
+def _the_one(new: Person, namesakes: Mapping[int, Person]) -> int | None:
+    # Namesakes with one birthday are one player under two ids, of which the busier is the real.
+    if born := [key for key, each in namesakes.items() if _born_together(new, each)]:
+        return max(born, key=lambda key: (namesakes[key].matches, key))
+    active = [key for key, each in namesakes.items() if _seasons_apart(new, each) <= 1]
+    possible = list(namesakes) if len(namesakes) == 1 else active
+    return possible[0] if len(possible) == 1 else None
 
 
 def _fit(new: Person, known: Person) -> int:

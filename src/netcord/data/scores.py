@@ -7,6 +7,7 @@ Set = tuple[int, int]
 
 _MAX_LENGTH = 200
 _MAX_SETS = 7
+_PLAIN_SETS = {f"{a}-{b}": (a, b) for a in range(10) for b in range(10) if a or b}
 _ENDINGS = {
     "retired": r"re|r+e?t(ire)?d?|r+e?tire[ds]?|retirement|r|ab|inj(ured|ury)?|conceded",
     "defaulted": r"def(ault(ed)?)?|dq|dsq|disq(ualified)?|awarded",
@@ -63,14 +64,10 @@ def read_score(text: str | None, *, match_tiebreaks: bool = False, flip: bool = 
     """As `parse_score`, but either side may have won. `flip` reads it from the other side."""
     if not text or len(text) > _MAX_LENGTH:
         return UNREADABLE
-    text = text.lower().translate(_SPELLINGS)
-    outcome = "completed"
-    if _WORD.search(text):
-        text, outcome = _without_words(text)
-    found = _sets(text)
-    if found is None or outcome == "unknown" or (outcome == "completed" and not found[0]):
+    found = _plainly_written(text) or _freely_written(text)
+    if found is None:
         return UNREADABLE
-    sets, bracketed = found
+    sets, bracketed, outcome = found
     if outcome == "walkover" and sets:
         outcome = "retired"
     if flip:
@@ -78,6 +75,24 @@ def read_score(text: str | None, *, match_tiebreaks: bool = False, flip: bool = 
     if outcome == "completed" and len(sets) == 1 and max(sets[0]) <= 3 and not bracketed:
         return Score("unknown", winner_sets=sets[0][0], loser_sets=sets[0][1])  # as in 2-1
     return _count(sets, outcome, _ends_in_match_tiebreak(sets, bracketed, match_tiebreaks))
+
+
+def _plainly_written(text: str) -> tuple[list[Set], bool, str] | None:
+    """The quick way through nearly every tour score, such as 6-4 3-1 RET."""
+    parts = text.removesuffix("RET").split()
+    sets = [_PLAIN_SETS[part] for part in parts if part in _PLAIN_SETS]
+    if not 0 < len(sets) == len(parts) <= _MAX_SETS:
+        return None
+    return sets, False, "retired" if text.endswith("RET") else "completed"
+
+
+def _freely_written(text: str) -> tuple[list[Set], bool, str] | None:
+    """The sets, whether the last is in brackets, and the outcome."""
+    figures, outcome = _without_words(text.lower().translate(_SPELLINGS))
+    found = _sets(figures)
+    if found is None or outcome == "unknown" or (outcome == "completed" and not found[0]):
+        return None
+    return *found, outcome
 
 
 def _without_words(text: str) -> tuple[str, str]:

@@ -1,5 +1,7 @@
 """Jeff Sackmann's layout, and TennisMyLife's, which has the same columns in another order."""
 
+from collections.abc import Iterator
+
 import polars as pl
 
 from netcord.data import levels
@@ -34,6 +36,7 @@ _COLUMNS = {
 }
 _TYPES = {name: ROW_SCHEMA.get(name, pl.Categorical()) for name in _COLUMNS.values()}
 _TYPES["date_number"] = pl.Int32()
+_PIECE_BYTES = 32 * 2**20
 _BLANKS = ["NA", "N/A", "NAN", "NULL", "NONE", "NR", "-", "#N/A"]
 _EVENT_FACTS = ("event_id", "event", "level_text", "surface_text", "indoor_text", "date_number")
 
@@ -47,19 +50,35 @@ def read_clean(content: bytes, name: str) -> pl.DataFrame | None:
         return None
     if len(content) > MAX_ROWS:
         check_row_count(content.count(b"\n") - 1, name)
-    types = {cell: _TYPES[known[cell]] if cell in known else pl.String() for cell in headers}
-    try:
-        rows = pl.read_csv(content, schema=types, columns=list(known), row_index_name="line")
-    except (pl.exceptions.PolarsError, UnicodeError):
-        return None
-    # A quoted cell may span lines, which would put the line numbers out.
-    if b'"' in content and content.count(b"\n") + (content[-1:] != b"\n") != rows.height + 1:
-        return None
-    rows = rows.rename(known)
-    dates = rows["date_number"]
-    if dates.has_nulls() or not dates.is_between(18500101, 21991231).all():
-        return None
-    return rows.with_columns(rows["line"] + 2)
+    # Parsing every column, text as text, is far quicker than choosing columns or categories.
+    numbers = {
+        cell: _TYPES[column] for cell, column in known.items() if _TYPES[column].is_numeric()
+    }
+    schema = dict.fromkeys(headers, pl.String()) | numbers
+    types = {column: _TYPES[column] for column in known.values()}
+    parts = []
+    for piece in _pieces(content, len(header)):
+        try:
+            part = pl.read_csv(piece, has_header=False, schema=schema)
+        except pl.exceptions.PolarsError:
+            return None
+        # A quoted cell may span lines, which would put the line numbers out.
+        if b'"' in piece and piece.count(b"\n") + (piece[-1:] != b"\n") != part.height:
+            return None
+        parts.append(part.select(list(known)).rename(known).cast(types))
+    rows = pl.concat(parts or [pl.DataFrame(schema=types)]).with_row_index("line", 2)
+    if rows["date_number"].has_nulls():
+        rows = rows.filter(pl.any_horizontal(pl.exclude("line").is_not_null()))
+    dates = rows["date_number"].unique()
+    return rows if all(date and 18500101 <= date <= 21991231 for date in dates) else None
+
+
+def _pieces(content: bytes, start: int) -> Iterator[bytes]:
+    """Runs of whole lines, small enough that their cells as text take little memory."""
+    while start < len(content):
+        end = content.find(b"\n", start + _PIECE_BYTES) + 1 or len(content)
+        yield content[start:end]
+        start = end
 
 
 def read_rough(
