@@ -90,9 +90,10 @@ def test_the_floor_scales_with_window_and_surface(seasons):
     assert rules(season=2011).dummy_games is None
 
 
-def test_the_default_window_is_52_weeks(demo):
-    dates = netcord.rate(demo, intervals=False).matches.table["date"]
-    assert timedelta(weeks=45) < dates.max() - dates.min() < timedelta(weeks=52)
+def test_the_default_window_is_52_weeks():
+    days = [date(2026, 6, 1) - timedelta(days=ago) for ago in (364, 363, 0)]
+    results = pl.DataFrame({"date": days, "winner": "Ann", "loser": "Bea", "score": "6-1 6-1"})
+    assert netcord.rate(netcord.load(results)).matches.table["date"].to_list() == days[1:]
 
 
 def test_levels_choose_the_matches(seasons):

@@ -25,14 +25,16 @@ class Contests:
 
     def totals(self, for_first: Floats, for_second: Floats) -> Floats:
         """Each item's sum over its meetings of the value for its side."""
-        as_first = np.bincount(self.first, for_first, self.size).astype(float, copy=False)
-        return as_first + np.bincount(self.second, for_second, self.size)
+        as_first: Floats = np.bincount(self.first, for_first, self.size).astype(float, copy=False)
+        as_first += np.bincount(self.second, for_second, self.size)
+        return as_first
 
     def chances(self, log_ratings: Floats) -> Floats:
         """P(first wins a trial) in each meeting."""
         ratings = np.exp(log_ratings)
-        own = ratings[self.first]
-        return own / (own + ratings[self.second])
+        own: Floats = ratings[self.first]
+        other: Floats = ratings[self.second]
+        return own / (own + other)
 
     def log_likelihood(self, chances: Floats) -> float:
         return float(self.won @ np.log(chances) + self.lost @ np.log1p(-chances))

@@ -3,6 +3,7 @@
 scipy.sparse.csgraph and scipy.sparse.linalg take longer to import than a season takes to rate.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ def components(first: Indices, second: Indices, size: int) -> Indices:
 
 def reachable(start: int, sources: Indices, targets: Indices, size: int) -> NDArray[np.bool_]:
     """The nodes to which directed edges lead from `start`."""
-    reached = np.arange(size) == start
+    reached: NDArray[np.bool_] = np.arange(size) == start
     while (leaving := reached[sources]).any():
         reached[targets[leaving]] = True
         sources, targets = sources[~leaving], targets[~leaving]
@@ -44,7 +45,7 @@ class Laplacian:
     def __init__(self, first: Indices, second: Indices, weights: Floats, size: int) -> None:
         ends = np.concatenate([first, second], dtype=np.int32)
         other_ends = np.concatenate([second, first], dtype=np.int32)
-        self._edges = sparse.coo_array((np.tile(weights, 2), (ends, other_ends)), (size, size))
+        self._edges: Any = sparse.coo_array((np.tile(weights, 2), (ends, other_ends)), (size, size))
         self.degrees: Floats = self._edges @ np.ones(size)
 
     def reweigh(self, weights: Floats) -> None:
@@ -56,14 +57,14 @@ class Laplacian:
 
         Conjugate gradients, scaled by the degrees, until the residual has shrunk by `tolerance`.
         """
-        edges: Any = self._edges
-        degrees, dot = self.degrees, np.dot
+        edges, degrees = self._edges, self.degrees
+        dot: Callable[[Floats, Floats], Any] = np.dot
         if right.ndim == 2:
             edges = edges.tocsr().astype(right.dtype)
-            degrees, dot = degrees.astype(right.dtype)[:, None], _column_dots  # type: ignore[assignment]
+            degrees, dot = degrees.astype(right.dtype)[:, None], _column_dots
         # Rounding leaves a trace in the null space, which no number of steps would remove.
         residual = right - degrees * (right.sum(axis=0) / degrees.sum())
-        solution = np.zeros_like(residual)
+        solution: Floats = np.zeros_like(residual)
         direction = residual / degrees
         error = dot(residual, direction)
         goal = tolerance**2 * error.sum()

@@ -21,6 +21,8 @@ _ROWS_AT_ONCE = 1 << 14
 # What to assume of a handful of results, and how many results those assumptions are worth.
 _USUAL_DISPERSION, _DISPERSION_MATCHES = 1.3, 10
 _USUAL_SPREAD, _SPREAD_PLAYERS = 0.5, 2
+_LEAST_SPREAD = 0.1
+_PLAYERS_FOR_TREND = 30
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class MeloErrors:
         surplus, information = _surplus_and_information(played, group.log_ratings)
         _, invented_information = _surplus_and_information(invented, group.log_ratings)
         own = played.totals(information, information)
-        borrowed = np.bincount(invented.first, invented_information, played.size)
+        borrowed = invented.totals(invented_information, 0 * invented_information)[: played.size]
 
         fitted = min(float((own / (own + borrowed)).sum()), played.size - 1)
         scatter = len(surplus) * float(surplus @ surplus / information.sum())
@@ -48,10 +50,14 @@ class MeloErrors:
             max(len(surplus) - fitted, 0) + _DISPERSION_MATCHES
         )
         """The variance of a match's games over what independent games would give."""
-        spread = _spread(played.totals(surplus, -surplus), own, borrowed, self.dispersion)
+        spread = _spread(
+            played.totals(surplus, -surplus), own, borrowed, group.events, self.dispersion
+        )
 
         self._contests = contests = played.joined(invented)
-        self._noise = np.append(self.dispersion * information, spread * invented_information**2)
+        self._noise = np.append(
+            self.dispersion * information, spread[invented.first] * invented_information**2
+        )
         weights = np.append(information, invented_information)
         self._curvature = Laplacian(contests.first, contests.second, weights, contests.size)
 
@@ -113,13 +119,24 @@ def _surplus_and_information(contests: Contests, log_ratings: Floats) -> tuple[F
     return contests.won - games * chance, games * chance * (1 - chance)
 
 
-def _spread(surplus: Floats, own: Floats, borrowed: Floats, dispersion: float) -> float:
-    """The variance of true log ratings around where the invented games alone would put them."""
+def _spread(
+    surplus: Floats, own: Floats, borrowed: Floats, events: Indices, dispersion: float
+) -> Floats:
+    """Each true log rating's mean squared distance from where invented games alone would put it.
+
+    Padding puts everyone at one level, though those with fewer events tend to be weaker, so the
+    distance is a trend in events plus a scatter that all share.
+    """
+    spread = np.zeros(len(own))
     pulled = borrowed > 0
     if not pulled.any():
-        return 0.0
-    surplus, own, borrowed = surplus[pulled], own[pulled], borrowed[pulled]
-    gap = surplus * (1 / own + 1 / borrowed)
-    noise = dispersion / own
-    measured = max(float(np.average(gap**2 - noise, weights=(noise + 0.1) ** -2)), 0.01)
-    return (len(gap) * measured + _SPREAD_PLAYERS * _USUAL_SPREAD**2) / (len(gap) + _SPREAD_PLAYERS)
+        return spread
+    gap = surplus[pulled] * (1 / own[pulled] + 1 / borrowed[pulled])
+    noise, events = dispersion / own[pulled], events[pulled]
+    trend: Floats = np.zeros(len(gap))
+    if len(gap) >= _PLAYERS_FOR_TREND and np.ptp(events):
+        trend = np.polyval(np.polyfit(np.log(events), gap, 1), np.log(events))
+    measured = np.average((gap - trend) ** 2 - noise, weights=(noise + 0.1) ** -2)
+    scatter = len(gap) * max(measured, _LEAST_SPREAD**2) + _SPREAD_PLAYERS * _USUAL_SPREAD**2
+    spread[pulled] = trend**2 + scatter / (len(gap) + _SPREAD_PLAYERS)
+    return spread
