@@ -1,24 +1,191 @@
-"""The skill model's parameters."""
+"""The skill model's parameters: their meaning, their limits, and the file that holds them."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import asdict, dataclass, field, fields, replace
+from difflib import get_close_matches
+from numbers import Real
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from netcord.data.matches import Matches
+from netcord.data.matches import Matches, Tour
+from netcord.errors import NetcordError
 from netcord.output import PathLike
+
+FILE_FORMAT = "netcord forecast parameters"
+FILE_VERSION = 1
+DEFAULTS = Path(__file__).with_name("defaults")
+_LARGEST_FILE = 100_000
+
+
+class Range(NamedTuple):
+    """A parameter's limits, and the standard deviation of the prior that tuning puts on it.
+
+    A parameter that must be above zero is tuned as a logarithm, and `spread` is on that scale.
+    """
+
+    low: float
+    high: float
+    spread: float
+
+
+def _within(start: float, low: float, high: float, spread: float) -> Any:
+    return field(default=start, metadata={"range": Range(low, high, spread)})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Parameters:
-    """Skills are in logits of winning a best-of-three match."""
+    """Skills are in logits of winning a best-of-three match; docs/methods/forecast.md has the rest.
 
-    newcomer_variance: float = 1.0
-    level_variance: float = 0.15
-    surface_variance: float = 0.15
-    game_weight: float = 6.5
-    noise: float = 3.5
-    best_of_five: float = 1.3
-    caution: float = 0.4
+    The values here are where tuning starts for a tour. `parameters_for` gives the tuned ones.
+    """
+
+    # What a score says
+    game_weight: float = _within(8.0, 0, 30, 1)
+    point_weight: float = _within(15.0, 0, 60, 3)
+    point_game_weight: float = _within(1.5, -10, 30, 1)
+    ace_weight: float = _within(2.0, -20, 20, 2)
+    win_weight: float = _within(0.0, -3, 5, 0.3)
+    game_noise: float = _within(2.4, 0.5, 20, 0.15)
+    point_noise: float = _within(2.2, 0.5, 20, 0.15)
+    hindsight: float = _within(0.8, 0, 1.5, 0.3)
+    # Newcomers
+    newcomer_tour: float = _within(-2.0, -12, 12, 1)
+    newcomer_challenger: float = _within(-4.0, -12, 12, 1)
+    newcomer_itf: float = _within(-5.0, -12, 12, 1)
+    newcomer_sd: float = _within(2.0, 0.1, 10, 0.3)
+    ranked_sd: float = _within(1.0, 0.1, 10, 0.3)
+    # Official rank
+    rank_slope: float = _within(1.1, 0, 4, 0.3)
+    rank_bend: float = _within(0.1, -0.3, 0.5, 0.05)
+    rank_youth: float = _within(0.25, -2, 2, 0.2)
+    rank_trust: float = _within(0.01, 0, 1, 0.02)
+    rank_trust_unseen: float = _within(0.01, 0, 1, 0.02)
+    rank_change: float = _within(0.15, -1, 1.5, 0.2)
+    rank_blend: float = _within(0.1, -0.5, 1, 0.1)
+    # Time
+    drift_sd: float = _within(0.4, 0.01, 3, 0.3)
+    youth_drift: float = _within(1.3, 0, 10, 0.7)
+    growth: float = _within(0.4, -2, 3, 0.3)
+    decline: float = _within(0.015, -0.2, 0.2, 0.02)
+    form_sd: float = _within(0.45, 0, 3, 0.15)
+    form_days: float = _within(45.0, 2, 1000, 0.5)
+    # Surfaces
+    clay_sd: float = _within(0.6, 0, 3, 0.2)
+    grass_sd: float = _within(0.45, 0, 3, 0.15)
+    practice: float = _within(0.5, -2, 3, 0.3)
+    practice_days: float = _within(45.0, 2, 1000, 0.5)
+    # Lay-offs
+    rust: float = _within(1.0, -2, 5, 0.4)
+    rust_matches: float = _within(12.0, 1, 200, 0.4)
+    rust_kept: float = _within(0.88, 0, 0.98, 0.05)
+    rust_sd: float = _within(0.6, 0, 3, 0.3)
+    retirement: float = _within(0.2, -1, 2, 0.15)
+    # The player and the occasion
+    qualifier: float = _within(0.35, -2, 2, 0.2)
+    clutch: float = _within(1.0, -5, 8, 1)
+    serve_edge: float = _within(3.0, -20, 20, 3)
+    serve_damping: float = _within(1.0, -5, 5, 1)
+    home: float = _within(0.2, -2, 2, 0.15)
+    familiarity: float = _within(0.05, -1, 1, 0.05)
+    head_to_head: float = _within(0.15, -2, 2, 0.15)
+    best_of_five: float = _within(1.3, 1, 2, 0.15)
+    adaptation: float = _within(0.0, 0, 10, 0.01)
+    x1: float = _within(0.0, -10, 10, 0.3)
+    x2: float = _within(0.0, -10, 10, 0.3)
+    x3: float = _within(0.0, -10, 10, 0.3)
+    x4: float = _within(0.0, -10, 10, 0.3)
+    x5: float = _within(0.0, -10, 10, 0.3)
+    x6: float = _within(0.0, -10, 10, 0.3)
+
+    def __post_init__(self) -> None:
+        for name, (low, high, _) in RANGES.items():
+            value = getattr(self, name)
+            if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high:
+                raise NetcordError(
+                    f"The parameter {name} must be a number from {low} to {high}, not {value!r}."
+                )
+
+
+RANGES: dict[str, Range] = {each.name: each.metadata["range"] for each in fields(Parameters)}
+
+# A club's members differ far more than professionals, by an amount that `adaptation` learns.
+# Whatever only tour results have shown to matter is off until tuning finds it in the club's own.
+CLUB = replace(
+    Parameters(),
+    game_weight=6.5,
+    game_noise=1.7,
+    hindsight=0.5,
+    drift_sd=0.5,
+    form_sd=0.2,
+    clay_sd=0.3,
+    grass_sd=0.3,
+    best_of_five=1.25,
+    adaptation=0.3,
+    **dict.fromkeys(("newcomer_tour", "newcomer_challenger", "newcomer_itf"), 0.0),
+    **dict.fromkeys(("rank_slope", "rank_bend", "rank_youth", "rank_change", "rank_blend"), 0.0),
+    **dict.fromkeys(("rank_trust", "rank_trust_unseen", "youth_drift", "growth", "decline"), 0.0),
+    **dict.fromkeys(("practice", "rust", "rust_sd", "retirement", "qualifier", "clutch"), 0.0),
+    **dict.fromkeys(("serve_edge", "serve_damping", "home", "familiarity", "head_to_head"), 0.0),
+    ranked_sd=2.0,
+)
+
+
+def starting_point(tour: Tour) -> Parameters:
+    """Where tuning starts, and what it is drawn back to."""
+    return CLUB if tour == "club" else Parameters()
 
 
 def parameters_for(matches: Matches, given: Parameters | PathLike | None = None) -> Parameters:
     """The ATP, WTA or club defaults, or those given: as they are, or in a file from `tune`."""
-    return given if isinstance(given, Parameters) else Parameters()
+    if isinstance(given, Parameters):
+        return given
+    if given is not None:
+        return read_parameters(given)
+    return starting_point(matches.tour)
+
+
+def encode_parameters(parameters: Parameters, fitted_to: dict[str, Any]) -> bytes:
+    """The contents of a parameter file. `fitted_to` is for its human readers."""
+    content = {
+        "format": FILE_FORMAT,
+        "version": FILE_VERSION,
+        "fitted_to": fitted_to,
+        "parameters": asdict(parameters),
+    }
+    return json.dumps(content, indent=2).encode() + b"\n"
+
+
+def read_parameters(path: PathLike) -> Parameters:
+    """The parameters in a file that `netcord tune` wrote."""
+    values = _read_values(Path(path))
+    for name in values:
+        if name not in RANGES:
+            hint = "".join(f" Is it {near}?" for near in get_close_matches(name, RANGES, n=1))
+            raise NetcordError(f"{path} has an unknown parameter, {name!r}.{hint}")
+    if missing := [name for name in RANGES if name not in values]:
+        raise NetcordError(f"{path} lacks {', '.join(missing)}. Make it again with `netcord tune`.")
+    try:
+        return Parameters(**values)
+    except NetcordError as error:
+        raise NetcordError(f"{path}: {error}") from None
+
+
+def _read_values(path: Path) -> dict[str, Any]:
+    foreign = f"{path} is not a parameter file from `netcord tune`"
+    try:
+        with path.open("rb") as file:
+            content = json.loads(file.read(_LARGEST_FILE))
+    except OSError as error:
+        raise NetcordError(f"Cannot read {path}: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise NetcordError(f"{foreign}: it is not valid JSON ({error}).") from None
+    if not isinstance(content, dict) or content.get("format") != FILE_FORMAT:
+        raise NetcordError(f"{foreign}.")
+    if content.get("version") != FILE_VERSION:
+        raise NetcordError(
+            f"{path} is of version {content.get('version')!r}, and this netcord reads version "
+            f"{FILE_VERSION}. Make it again with `netcord tune`."
+        )
+    if not isinstance(values := content.get("parameters"), dict):
+        raise NetcordError(f"{foreign}: it has no parameters.")
+    return values

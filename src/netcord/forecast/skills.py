@@ -1,53 +1,219 @@
 """Players' skills through time: forecasts of past matches, and the state on a day."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import astuple, dataclass
 from datetime import date
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from netcord.data.matches import Matches
-from netcord.forecast.parameters import Parameters
+from netcord.data.schema import SIDES, SURFACES
+from netcord.data.window import as_surface, date_range
+from netcord.errors import NetcordError
+from netcord.forecast import filtering
+from netcord.forecast.inputs import NO_SURFACE, TIER, UNDATED, Inputs, head_to_head, inputs_of
+from netcord.forecast.parameters import RANGES, Parameters
 
 NEWCOMER = -1
 """The key of a player of whom nothing is known."""
 QUALIFIER = -2
 """The key of an unnamed qualifier: a typical one for the data."""
+ANCHOR = 1500.0
+"""The rating of a typical world number 100, or of a club's average member."""
+POINTS_PER_LOGIT = 400 / math.log(10)
+REASONS = ("level", "surface", "form", "layoff")
+
+_PARAMETERS = np.dtype([(name, "f8") for name in RANGES], align=True)
+_RECENT_QUALIFIERS = 64
+_WAS_PLAYED = pl.col("outcome") != "walkover"
+
+
+class Pass(NamedTuple):
+    """What a run of the filter leaves. The last two `players` are spare."""
+
+    logits: NDArray[np.float64]
+    history: NDArray[np.float64]
+    players: NDArray[np.void]
+    news: NDArray[np.float64]
+    circuit: filtering.Record
+
+
+def run(
+    inputs: Inputs, players: int, parameters: Parameters, history_surface: int | None = None
+) -> Pass:
+    """One pass over prepared matches, keeping ratings along the way if a surface is named."""
+    rows = len(inputs.batch)
+    state = Pass(
+        logits=np.empty(rows),
+        history=np.empty((0 if history_surface is None else rows, 2, 2)),
+        players=np.zeros(players + 2, filtering.PLAYER),
+        news=np.zeros(players + 2),
+        circuit=np.zeros(1, filtering.CIRCUIT)[0],
+    )
+    filtering.run_filter(
+        _record(parameters),
+        inputs,
+        state.players,
+        state.news,
+        state.circuit,
+        state.logits,
+        state.history,
+        history_surface or 0,
+    )
+    return state
 
 
 def walk_forward(matches: Matches, parameters: Parameters) -> NDArray[np.float64]:
-    """For each row of `matches.table`, the chance that its winner had beforehand."""
-    raise NotImplementedError
+    """For each row of `matches.table`, the chance that its winner had beforehand.
+
+    All matches of one date and round are forecast before any is learnt from. Matches without
+    dates are taken one at a time, in row order.
+    """
+    return _logistic(run(inputs_of(matches), matches.players.height, parameters).logits)
 
 
 def skills_at(matches: Matches, parameters: Parameters, as_of: date | None = None) -> "Skills":
     """Skills after every match dated up to `as_of` (default: the last), carried to that day."""
-    raise NotImplementedError
+    span = date_range(matches.table)
+    if as_of is None:
+        as_of = span and span[1]
+    elif span is None:
+        raise NetcordError("These matches have no dates, so no day can be chosen.")
+    elif as_of < span[0]:
+        raise NetcordError(f"No matches up to {as_of}: the data run from {span[0]} to {span[1]}.")
+    elif as_of < span[1]:
+        matches = matches.filter(pl.col("date") <= as_of)
+    state = run(inputs_of(matches), matches.players.height, parameters)
+    state.players[-2:] = np.zeros(2, filtering.PLAYER)
+    day = UNDATED if as_of is None else (as_of - date(1970, 1, 1)).days
+    filtering.stand(_record(parameters), state.players, state.news, state.circuit, day)
+    return Skills(as_of, matches, parameters, state.players, state.circuit)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Skills:
-    """What is known of every player on one day. Keys broadcast as NumPy arrays do."""
+    """What is known of every player on one day. Keys broadcast as NumPy arrays do.
+
+    Forecasts are for a neutral event that is new to both players, at their last known ranks.
+    """
 
     as_of: date | None
+    matches: Matches
+    """The matches up to that day."""
+    parameters: Parameters
+    _players: NDArray[np.void]
+    _circuit: filtering.Record
 
     def win_probability(
         self, a: ArrayLike, b: ArrayLike, surface: str | None = None, best_of: int = 3
     ) -> NDArray[np.float64]:
         """The chance that `a` beats `b`, in the broadcast shape of the keys."""
-        raise NotImplementedError
+        return _logistic(self._contributions(a, b, surface, best_of).sum(axis=-1))
 
     def reasons(
         self, a: ArrayLike, b: ArrayLike, surface: str | None = None, best_of: int = 3
     ) -> pl.DataFrame:
-        """A row a pair: `level`, `surface`, `form` and `layoff`, which add up to the logit."""
-        raise NotImplementedError
+        """A row a pair: `level`, `surface`, `form` and `layoff`, which add up to the logit.
+
+        `level` includes the little that the pair's past meetings add.
+        """
+        contributions = self._contributions(a, b, surface, best_of).reshape(-1, len(REASONS))
+        return pl.DataFrame(contributions, schema=REASONS, orient="row")
 
     def ratings(self, surface: str | None = None) -> pl.DataFrame:
         """Everyone who has played, by key: `key`, `rating`, `sd`, `last_played`, `matches`."""
-        raise NotImplementedError
+        played = self._careers
+        rows = self._described(surface)[played["key"].to_numpy()]
+        return played.select(
+            "key", *_on_scale(rows[:, :4].sum(axis=1), rows[:, 4]), "last_played", "matches"
+        )
 
     def history(self, surface: str | None = None) -> pl.DataFrame:
         """Both players after each match, in playing order: `key`, `date`, `rating`, `sd`."""
-        raise NotImplementedError
+        inputs, table = inputs_of(self.matches), self.matches.table
+        after = run(inputs, self.matches.players.height, self.parameters, _code(surface)).history
+        rows = np.flatnonzero(table.select(_WAS_PLAYED).to_series().to_numpy())
+        return pl.DataFrame(
+            [
+                pl.Series("key", inputs.key.T[rows].ravel(), pl.UInt32),
+                table["date"].gather(rows.repeat(2)),
+                *_on_scale(after[rows, :, 0].ravel(), after[rows, :, 1].ravel()),
+            ]
+        )
+
+    def _contributions(
+        self, a: ArrayLike, b: ArrayLike, surface: str | None, best_of: int
+    ) -> NDArray[np.float64]:
+        if best_of not in (1, 3, 5):
+            raise NetcordError(f"A match is the best of 1, 3 or 5 sets, not {best_of!r}.")
+        a, b = np.broadcast_arrays(self._keys(a), self._keys(b))
+        shape, a, b = a.shape, a.ravel(), b.ravel()
+        p, players = self.parameters, self._described(surface)
+        gaps = players[a, :4] - players[b, :4]
+        if p.head_to_head:
+            gaps[:, 0] += p.head_to_head * head_to_head(self.matches.table, a, b).astype(float)
+        doubts, serves = players[a, 4] + players[b, 4], players[a, 5] + players[b, 5]
+        filtering.sharpen(_record(p), self._circuit, doubts, serves, best_of, gaps)
+        return gaps.reshape(*shape, len(REASONS))
+
+    def _keys(self, keys: ArrayLike) -> NDArray[np.int64]:
+        keys = np.asarray(keys, np.int64)
+        if ((keys < QUALIFIER) | (keys >= self.matches.players.height)).any():
+            raise NetcordError("A player's key must be a row of `matches.players`, -1 or -2.")
+        return keys
+
+    def _described(self, surface: str | None) -> NDArray[np.float64]:
+        """By key, negative ones too: the four parts of strength, its variance, and serve."""
+        rows = np.empty((len(self._players), 6))
+        filtering.describe(_record(self.parameters), self._players, _code(surface), rows)
+        if len(typical := rows[self._qualifiers]):
+            rows[QUALIFIER] = typical.mean(axis=0)
+            rows[QUALIFIER, 4] += typical[:, :4].sum(axis=1).var()
+        return rows
+
+    @cached_property
+    def _careers(self) -> pl.DataFrame:
+        played = self.matches.table.lazy().filter(_WAS_PLAYED)
+        sides = pl.concat(played.select("date", key=f"{side}_key") for side in SIDES)
+        careers = sides.group_by("key").agg(last_played=pl.col("date").max(), matches=pl.len())
+        return careers.sort("key").collect()
+
+    @cached_property
+    def _qualifiers(self) -> NDArray[np.uint32]:
+        """The latest qualifiers for the highest tier; failing any, the weaker half of players."""
+        draws = self.matches.table.lazy().with_row_index("row").filter(~pl.col("qualifying"))
+        draws = draws.filter(TIER == TIER.min())
+        entries = pl.concat(
+            draws.select("row", key=f"{side}_key", entry=f"{side}_entry") for side in SIDES
+        ).sort("row", "key")
+        latest = pl.col("key").reverse().unique(maintain_order=True).head(_RECENT_QUALIFIERS)
+        named = entries.filter(pl.col("entry") == "Q").select(latest).collect()["key"].to_numpy()
+        if len(named):
+            return named
+        recent = entries.select(latest).collect()["key"].to_numpy()
+        levels = self._players["mean"][recent, filtering.LEVEL]
+        return recent[np.argsort(levels, kind="stable")[: (len(recent) + 1) // 2]]
+
+
+def _record(parameters: Parameters) -> filtering.Record:
+    return np.array([astuple(parameters)], _PARAMETERS)[0]
+
+
+def _code(surface: str | None) -> int:
+    return NO_SURFACE if surface is None else SURFACES.index(as_surface(surface))
+
+
+def _logistic(logits: NDArray[np.float64]) -> NDArray[np.float64]:
+    # The limit keeps a probability from being rounded to 0 or 1.
+    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
+
+
+def _on_scale(strength: NDArray[np.float64], variance: NDArray[np.float64]) -> list[pl.Series]:
+    return [
+        pl.Series("rating", ANCHOR + POINTS_PER_LOGIT * strength),
+        pl.Series("sd", POINTS_PER_LOGIT * np.sqrt(variance)),
+    ]
