@@ -1,0 +1,1 @@
+"""Getting current results. Nothing else in netcord touches the network."""

@@ -1,0 +1,44 @@
+"""The folder that `fetch` fills, and that a command given no DATA reads."""
+
+import os
+from datetime import date
+from pathlib import Path
+
+import platformdirs
+
+from netcord.data.matches import Matches
+from netcord.data.window import date_range
+from netcord.errors import NetcordError
+
+_STALE_DAYS = 14
+
+
+def data_folder() -> Path:
+    """NETCORD_DATA, or else the system's place for a user's data."""
+    chosen = os.environ.get("NETCORD_DATA")
+    if chosen:
+        return Path(chosen).expanduser()
+    return platformdirs.user_data_path("netcord", appauthor=False)
+
+
+def fetched_folder() -> Path:
+    """The data folder, if it holds anything."""
+    folder = data_folder()
+    if not any(folder.glob("[!.]*")):
+        raise NetcordError(
+            f"No DATA was given and nothing has been downloaded to {folder}. Name your files, "
+            "run `netcord fetch` for real results, or add --demo for a simulated tour."
+        )
+    return folder
+
+
+def freshness(matches: Matches) -> str:
+    """A line on how recent the downloaded matches are."""
+    using = f"Using the {matches.label} matches in {data_folder()}"
+    span = date_range(matches.table)
+    if span is None:
+        return f"{using}."
+    age = (date.today() - span[1]).days
+    ago = f", {age:,} day{'s' * (age > 1)} ago" if age > 0 else ""
+    advice = " Run `netcord fetch` for newer results." if age > _STALE_DAYS else ""
+    return f"{using}: the latest are dated {span[1]}{ago}.{advice}"

@@ -1,0 +1,300 @@
+import gzip
+import itertools
+import socket
+import subprocess
+import sys
+import threading
+import time
+from datetime import date
+
+import pytest
+
+import netcord
+from netcord import NetcordError
+from netcord.download import transfer
+from netcord.download.catalogue import wanted_files
+from netcord.download.season_list import as_seasons
+
+HEADER = (
+    "tourney_id,tourney_name,surface,draw_size,tourney_level,indoor,tourney_date,match_num,"
+    "winner_id,winner_name,loser_id,loser_name,score,best_of,round\n"
+)
+NAMES = ["Ada Quill", "Bo Venn", "Cy Finch", "Di Marsh", "Ed Stone"]
+LISTING = "/api/data-files"
+THIS_YEAR = date.today().year
+
+
+def season(year, event=1, level="250", score="6-4 6-3"):
+    pairs = enumerate(itertools.combinations(range(len(NAMES)), 2), start=1)
+    rows = [
+        f"{year}-{event},Open {event},Hard,8,{level},O,{year}030{event},{number},"
+        f"P{a},{NAMES[a]},P{b},{NAMES[b]},{score},3,RR\n"
+        for number, (a, b) in pairs
+    ]
+    return (HEADER + "".join(rows)).encode()
+
+
+def held(site):
+    return {file.name: file.read_bytes() for file in site.folder.glob("[!.]*")}
+
+
+def statuses(**options):
+    return dict(netcord.fetch(**options).files.select("file", "status").iter_rows())
+
+
+def status(code, headers=None):
+    return lambda request: request.reply(code, b"{}", headers)
+
+
+@pytest.fixture
+def stocked(site):
+    """A site with two seasons, already fetched, on which 2023.csv has since changed."""
+    site.files = {
+        "2022.csv": season(2022),
+        "2023.csv": season(2023),
+        "2023_challenger.csv": season(2023, 2, "C"),
+        "atp_quali/2023_atp_quali.csv": season(2023, 3),
+    }
+    netcord.fetch(seasons="2022-2023")
+    site.files["2023.csv"] = season(2023, score="7-5 7-5")
+    site.requests.clear()
+    return site
+
+
+def test_fetch_then_a_bare_rate(site, cli):
+    refusal = cli("rate")
+    assert refusal.code == 1
+    assert "netcord fetch" in refusal.err
+    assert "--demo" in refusal.err
+
+    site.files = {f"{year}.csv": season(year) for year in range(THIS_YEAR - 12, THIS_YEAR)}
+    site.files["ongoing_tourneys.csv"] = HEADER.encode()
+    fetched = cli("fetch")
+    assert fetched.code == 0, fetched.err
+    assert "TennisMyLife" in fetched.err
+    assert "non-commercial" in fetched.err
+    assert f"{THIS_YEAR}.csv" in fetched.err
+    assert "10 new" in fetched.out
+
+    rated = cli("rate")
+    assert rated.code == 0, rated.err
+    assert "Ada Quill" in rated.out
+    assert f"dated {THIS_YEAR - 1}-03-01" in rated.err
+    assert "Run `netcord fetch`" in rated.err
+
+
+def test_only_what_changed_is_downloaded(stocked):
+    found = statuses(seasons=2023)
+    assert found == {
+        "2023.csv": "updated",
+        "2023_challenger.csv": "unchanged",
+        "2023_atp_quali.csv": "unchanged",
+    }
+    assert stocked.requests == [LISTING, "2023.csv", "atp_quali/2023_atp_quali.csv (304)"]
+    assert held(stocked)["2023.csv"] == stocked.files["2023.csv"]
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        status(404),
+        status(500),
+        status(200),
+        lambda request: request.reply(200, b"<html>"),
+        lambda request: request.reply(200, b'{"files": [3, {"name": null}]}'),
+    ],
+)
+def test_without_a_listing_the_site_is_asked_what_changed(stocked, listing):
+    stocked.faults[LISTING] = [listing] * 3
+    assert statuses(seasons=2023)["2023.csv"] == "updated"
+    assert "2023_challenger.csv (304)" in stocked.requests
+
+
+def test_a_damaged_or_deleted_copy_is_restored(stocked):
+    (stocked.folder / "2022.csv").write_bytes(b"oops")
+    (stocked.folder / "2023_challenger.csv").unlink()
+    netcord.fetch(seasons=[2022, 2023])
+    assert held(stocked) == {path.split("/")[-1]: body for path, body in stocked.files.items()}
+
+
+def endless(request):
+    request.reply(200, headers={"Content-Length": None})
+    while True:
+        request.wfile.write(b"x" * 65536)
+
+
+def dripping(request):
+    request.reply(200, headers={"Content-Length": None})
+    while True:
+        request.wfile.write(b"x")
+        time.sleep(0.02)
+
+
+WHOLE = season(2023, score="7-5 7-5")
+PAGE = b"<!doctype html><html><body>" + b"<p>Checking your browser, please wait</p>\n" * 99
+FAULTS = {
+    "404": (status(404), "404 Not Found"),
+    "403": (status(403), "403 Forbidden"),
+    "429": (status(429), "429 Too Many Requests"),
+    "500": (status(500), "500 Internal Server Error"),
+    "cut": (lambda r: r.reply(200, WHOLE[:400], {"Content-Length": len(WHOLE)}), "connection"),
+    "cut unannounced": (lambda r: r.reply(200, WHOLE[:-9], {"Content-Length": None}), "arrived"),
+    "hung up": (lambda r: None, "connection"),
+    "silent": (lambda r: time.sleep(0.6), "connection"),
+    "page": (lambda r: r.reply(200, PAGE), "2023.csv"),
+    "oversized": (status(200, {"Content-Length": 2**40}), "larger than"),
+    "endless": (endless, "larger than"),
+    "dripping": (dripping, "had not ended"),
+    "bomb": (
+        lambda r: r.reply(200, gzip.compress(bytes(2**21)), {"Content-Encoding": "gzip"}),
+        "larger than",
+    ),
+    "circle": (status(302, {"Location": "/data/2023.csv"}), "circle"),
+}
+
+
+@pytest.mark.parametrize(("fault", "cause"), FAULTS.values(), ids=FAULTS)
+def test_a_failure_keeps_the_earlier_file_and_the_rest_go_on(
+    stocked, cli, monkeypatch, fault, cause
+):
+    monkeypatch.setattr(transfer, "MAX_BYTES", 2**20)
+    monkeypatch.setattr(transfer, "MAX_SECONDS", 0.5)
+    monkeypatch.setattr(transfer, "SILENCE_SECONDS", 0.4)
+    stocked.faults["2023.csv"] = [fault] * 9
+    stocked.files["2022.csv"] = season(2022, score="6-0 6-0")
+    expected = held(stocked) | {"2022.csv": stocked.files["2022.csv"]}
+
+    run = cli("fetch", "--seasons", "2022-2023")
+    assert run.code == 1
+    assert cause in run.err
+    assert held(stocked) == expected
+    assert stocked.requests.count("2023.csv") <= 5
+    assert not list(stocked.folder.glob("*.part"))
+
+
+@pytest.mark.parametrize("kind", ["429", "500", "cut"])
+def test_a_passing_failure_is_retried(stocked, kind):
+    stocked.faults["2023.csv"] = [FAULTS[kind][0]] * 2
+    assert statuses(seasons=2023)["2023.csv"] == "updated"
+
+
+def test_a_short_retry_after_is_honoured(stocked, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(transfer.time, "sleep", pauses.append)
+    stocked.faults["2023.csv"] = [status(429, {"Retry-After": 7})]
+    assert statuses(seasons=2023)["2023.csv"] == "updated"
+    assert pauses == [7]
+
+
+@pytest.mark.parametrize("wait", ["3600", "Fri, 01 Jan 2100 00:00:00 GMT"])
+def test_a_long_retry_after_ends_the_run(stocked, wait):
+    stocked.faults["2023.csv"] = [status(429, {"Retry-After": wait})]
+    with pytest.raises(NetcordError, match=r"2022\.csv: not tried"):
+        netcord.fetch(seasons="2022-2023")
+    assert stocked.requests == [LISTING, "2023.csv"]
+
+
+def test_a_site_that_is_down_is_left_alone(site):
+    site.faults = {file.path: [status(503)] * 3 for file in wanted_files("atp", None, date.today())}
+    with pytest.raises(NetcordError, match="not tried"):
+        netcord.fetch()
+    assert len(site.requests) == 1 + 3 * 3
+
+
+def test_a_refused_connection_ends_at_once(site):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        with pytest.raises(NetcordError, match="Nothing was changed"):
+            netcord.fetch(base_url=f"http://127.0.0.1:{closed.getsockname()[1]}")
+    assert not site.folder.exists()
+
+
+def test_a_half_written_season_does_not_replace_a_whole_one(stocked):
+    before = held(stocked)
+    stocked.files["2023.csv"] = b"".join(WHOLE.splitlines(keepends=True)[:5])
+    with pytest.raises(NetcordError, match="shrunk from 10 rows to 4"):
+        netcord.fetch(seasons=2023)
+    assert held(stocked) == before
+
+
+def test_an_ongoing_file_may_empty(site):
+    site.files = {f"{THIS_YEAR}_wta.csv": season(2020), "wta_ongoing_tourneys.csv": season(2021)}
+    netcord.fetch(tour="wta", seasons=THIS_YEAR)
+    site.files["wta_ongoing_tourneys.csv"] = HEADER.encode()
+    assert statuses(tour="wta", seasons=THIS_YEAR)["wta_ongoing_tourneys.csv"] == "updated"
+
+
+def test_a_missing_past_season_or_nothing_at_all_is_a_failure(site):
+    with pytest.raises(NetcordError, match=r"2020\.csv: the site answered 404"):
+        netcord.fetch(seasons=2020)
+    with pytest.raises(NetcordError, match="has none"):
+        netcord.fetch(seasons=THIS_YEAR)
+
+
+def test_names_in_the_listing_are_never_used_as_paths(site, tmp_path):
+    site.files = {"2023.csv": WHOLE}
+    for name in ("../2023.csv", "../../2023_challenger.csv", str(tmp_path / "2023.csv")):
+        site.also_listed.append({"name": name, "url": "unset://", "size": 9, "mtime": 1})
+    netcord.fetch(seasons=2023)
+    assert list(tmp_path.rglob("*.csv")) == [site.folder / "2023.csv"]
+    assert not any(".." in path for path in site.requests)
+
+
+def test_redirects_are_followed_only_within_the_site(stocked):
+    stocked.files["moved.csv"] = WHOLE
+    with socket.create_server(("127.0.0.1", 0)) as elsewhere:
+        away = f"http://127.0.0.1:{elsewhere.getsockname()[1]}/2023.csv"
+        stocked.faults["2023.csv"] = [status(302, {"Location": to}) for to in (away, "moved.csv")]
+        with pytest.raises(NetcordError, match="points to"):
+            netcord.fetch(seasons=2023)
+    assert statuses(seasons=2023)["2023.csv"] == "updated"
+
+
+def test_the_users_own_file_is_never_replaced(site, tmp_path):
+    site.files = {"2023.csv": WHOLE}
+    (tmp_path / "2023.csv").write_text("my club's results")
+    with pytest.raises(NetcordError, match="not downloaded by netcord"):
+        netcord.fetch(seasons=2023, folder=tmp_path)
+    assert (tmp_path / "2023.csv").read_text() == "my club's results"
+
+
+def test_a_kill_midway_leaves_every_file_whole(stocked):
+    before, midway, killed = held(stocked), threading.Event(), threading.Event()
+
+    def stall(request):
+        request.reply(200, WHOLE[:400], {"Content-Length": len(WHOLE)})
+        midway.set()
+        killed.wait(60)
+
+    stocked.faults["2023.csv"] = [stall]
+    with subprocess.Popen([sys.executable, "-m", "netcord", "fetch", "--seasons", "2023"]) as run:
+        assert midway.wait(60)
+        run.kill()
+    killed.set()
+    assert held(stocked) == before
+    assert statuses(seasons=2023)["2023.csv"] == "updated"
+
+
+def test_default_seasons_follow_the_calendar():
+    june = [file.path for file in wanted_files("atp", None, date(2031, 6, 1))]
+    assert june[:3] == ["2031.csv", "2031_challenger.csv", "atp_quali/2031_atp_quali.csv"]
+    assert june[-3] == "atp_quali/2022_atp_quali.csv"
+    assert wanted_files("wta", None, date(2031, 12, 30))[0].path == "2032_wta.csv"
+    assert [file.path for file in wanted_files("atp", 1970, date(2031, 6, 1))] == ["1970.csv"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"tour": "itf"}, {"seasons": 1950}, {"seasons": 2150}, {"base_url": "127.0.0.1"}],
+)
+def test_bad_settings_are_refused_before_any_request(site, options):
+    with pytest.raises(NetcordError):
+        netcord.fetch(**options)
+    assert site.requests == []
+
+
+def test_seasons_as_people_write_them():
+    assert as_seasons("2019-2021") == as_seasons(" 2021, 2019–2020") == [2019, 2020, 2021]
+    for bad in ("", "2021-2019", "last year", "19-21", [], [2020.5], 20230):
+        with pytest.raises(NetcordError, match="names no seasons"):
+            as_seasons(bad)
