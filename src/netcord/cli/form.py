@@ -1,0 +1,70 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from netcord.cli import options, terminal
+from netcord.cli.source import Source, reads_matches
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from netcord.forecast.form import Form
+
+ParametersFile = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Parameters from `netcord tune`, instead of the defaults."),
+]
+_FORMATS = {"rating": ".0f", "peak": ".0f", "13 weeks": "+z.0f"}
+
+
+@reads_matches
+def form(
+    source: Source,
+    as_of: options.AsOf = None,
+    surface: options.Surface = None,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Show this player's history.")
+    ] = None,
+    parameters: ParametersFile = None,
+    top: options.Top = 20,
+    format: options.Format = "table",
+    output: options.Output = None,
+) -> None:
+    """Rank active players by current skill, with intervals, peaks and recent change."""
+    from netcord.forecast import form as library
+
+    result = library.form(
+        source.load(), as_of=as_of, surface=surface, player=player, parameters=parameters
+    )
+    if options.deliver(result, format, output):
+        return
+    _show_ratings(result, top)
+    if result.player:
+        _show_history(result, top)
+    elif top < result.table.height:
+        terminal.say(f"\n{top} of {result.table.height:,} players. For more: --top or -o FILE.")
+
+
+def _show_ratings(result: "Form", top: int) -> None:
+    shown = result.table.head(top)
+    columns: dict[str, pl.Series | str] = {
+        "90% range": terminal.ranges(shown["low"], shown["high"], ".0f"),
+        "13 weeks": "change",
+        "peak": "peak",
+        "peak date": "peak_date",
+        "last played": "last_played",
+    }
+    table = shown.select("rank", "player", "rating", **columns)
+    terminal.show_table(table[[c.name for c in table if c.count()]], result.title, _FORMATS)
+
+
+def _show_history(result: "Form", top: int) -> None:
+    """The career in `top` even steps, the last date among them."""
+    history = result.history
+    shown = history.reverse().gather_every(-(-history.height // top)).reverse()
+    ranges = {"90% range": terminal.ranges(shown["low"], shown["high"], ".0f")}
+    terminal.show()
+    terminal.show_table(shown.select("date", "rating", **ranges), formats=_FORMATS)
+    if shown.height < history.height:
+        terminal.say(f"\n{shown.height} of {history.height:,} dates. For more: --top or -o FILE.")

@@ -1,0 +1,72 @@
+"""Forecasts from official rank and from season Melo, each using only what came before."""
+
+from datetime import date, timedelta
+
+import numpy as np
+import polars as pl
+from scipy.special import expit
+
+from netcord.data.matches import Matches
+from netcord.data.window import YEAR, Window
+from netcord.forecast.metrics import Floats, fit_slope
+from netcord.progress import track
+from netcord.rating.melo import fit_groups
+from netcord.rating.rules import Rules, counted_matches, default_dummy_games, default_event_floor
+
+_UNRANKED = 1500
+_PADDING = (7, 13)
+# The slopes used until there are earlier seasons to fit them to, and the weight that they keep:
+# about that of a hundred matches.
+_RANK_PRIOR = (0.7, 25.0)
+_MELO_PRIOR = (4.0, 1.0)
+_UNRATED_QUANTILE = 0.25
+
+
+def rank_forecasts(scored: pl.DataFrame) -> Floats:
+    """A logistic curve on the log of the ratio of the players' ranks."""
+    winner, loser = (
+        scored[rank].fill_null(_UNRANKED).clip(1).log().to_numpy()
+        for rank in ("winner_rank", "loser_rank")
+    )
+    return _linked(scored, loser - winner, *_RANK_PRIOR)
+
+
+def melo_forecasts(matches: Matches, scored: pl.DataFrame) -> Floats:
+    """A logistic curve on the log of the ratio of Melo over the 52 weeks before each Monday."""
+    history = matches.filter(pl.col("date") >= scored["date"].min() - YEAR - timedelta(weeks=1))  # type: ignore[operator]
+    weeks = scored.with_row_index().group_by(pl.col("date").dt.truncate("1w"), maintain_order=True)
+    edges = np.zeros(scored.height)
+    parts = list(weeks)
+    for (monday,), week in track(parts, "Rating each week", len(parts)):
+        rating = _log_melo(history, monday)
+        winners, losers = week["winner_key"].to_numpy(), week["loser_key"].to_numpy()
+        edges[week["index"].to_numpy()] = rating[winners] - rating[losers]
+    return _linked(scored, edges, *_MELO_PRIOR)
+
+
+def _log_melo(matches: Matches, day: date) -> Floats:
+    """Every player's log Melo by `rate`'s default rules. The unrated count as weak."""
+    rating = np.zeros(matches.players.height)
+    year = matches.filter(pl.col("date").is_between(day - YEAR, day, closed="left"))
+    table = counted_matches(year.table, None)
+    if not (table["winner_games"] + table["loser_games"]).sum():
+        return rating
+    first = table.select(pl.col("date").min()).item()
+    floor = default_event_floor(Window(year, "", None, first, day - timedelta(days=1)), 1.0)
+    rules = Rules(floor, _PADDING, default_dummy_games(floor, floor), None)
+    groups = fit_groups(table, rules, matches.players["player"])
+    rating[:] = np.quantile(groups[0].log_melo, _UNRATED_QUANTILE)
+    for group in groups:
+        rating[group.keys] = group.log_melo
+    return rating
+
+
+def _linked(scored: pl.DataFrame, edges: Floats, prior: float, prior_weight: float) -> Floats:
+    """Winners' edges as chances, each season's slope fitted to the matches dated before it."""
+    dates, seasons = scored["date"].to_numpy(), scored["season"].to_numpy()
+    chances = np.empty(len(edges))
+    for season in np.unique(seasons):
+        own = seasons == season
+        slope = fit_slope(edges[dates < dates[own].min()], prior, prior_weight)
+        chances[own] = expit(slope * edges[own])
+    return chances

@@ -1,0 +1,116 @@
+"""Reading a draw as people type it: a line a place in the bracket, and the results so far."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+import polars as pl
+
+from netcord.errors import NetcordError
+from netcord.forecast.typed_rows import Row, read_rows
+from netcord.output import PathLike
+
+DrawSource = PathLike | pl.DataFrame | Iterable[str]
+MAX_LINES = 1024
+_LONGEST_LINE = 300
+_HEADERS = {
+    "name": r"(player|entrant)s?(name)?|(full)?names?",
+    "first_name": r"(first|given|fore)name",
+    "surname": r"(last|sur|family)name",
+    "seed": r"seed(ing)?",
+    "position": r"(draw)?(line\d*|pos|position|slot)",
+}
+_BEAT = re.compile(r"\s(?:d\.?|(?i:def\.?|defeated|defeats|beats?|bt\.?))\s")
+_SCORE = re.compile(r"\s(?:\(?\d{1,2}\s?[-–/:]\s?\d|[67]\d\b|(?i:w/o|w\.o|walkover|ret\b)).*")
+_VERSUS = re.compile(r"\s(?:v|[Vv][Ss]|versus)\.?\s")
+_POSITION = re.compile(r"^#?\d{1,4}[.):]?\s+(?=\D)")
+_SEED = re.compile(r"[(\[]\s*(\d{1,3})\s*(?:/\s*\w{1,3})?[)\]]")
+# A way into the draw, or a nation.
+_TAG = re.compile(r"[(\[]\s*(?!(?i:new|bye))[A-Za-z]{1,3}\s*[)\]]")
+_BYE = re.compile(r"(?i)\W*bye\W*\d*|[-–—]+")
+_QUALIFIER = re.compile(r"(?i)\W*((q|ll|qual|qualifier|lucky loser|tbd|tba)[\W\d_]*)+")
+
+
+@dataclass(frozen=True)
+class Entrant:
+    place: str
+    kind: Literal["player", "qualifier", "bye"]
+    name: str
+    seed: int | None
+
+
+@dataclass(frozen=True)
+class Played:
+    place: str
+    names: tuple[str, str]
+    """The winner, then the loser."""
+
+
+@dataclass(frozen=True)
+class Bracket:
+    entrants: list[Entrant]
+    results: list[Played]
+
+
+def read_draw(source: DrawSource) -> Bracket:
+    """The lines of a draw in bracket order, and its results."""
+    if isinstance(source, str | os.PathLike | pl.DataFrame):
+        rows = read_rows(source, _HEADERS, _is_header, 3 * MAX_LINES)
+    else:
+        rows = [Row(f"Line {number}", [str(line)]) for number, line in enumerate(source, 1)]
+    places, results = [], []
+    for row in rows:
+        text = " ".join(" ".join(row.cells).split())
+        if len(text) > _LONGEST_LINE and row.fields is None:
+            raise NetcordError(f"{row.place} is too long: give each player a line.")
+        if len(sides := _BEAT.split(text)) == 2:
+            winner, loser = sides[0].rpartition(": ")[2], _SCORE.sub("", sides[1])
+            results.append(Played(row.place, (_bare(winner), _bare(loser))))
+        else:
+            places.append(row)
+    entrants = [entrant for row in _in_order(places) for entrant in _entrants(row)]
+    if not 2 <= len(entrants) <= MAX_LINES:
+        raise NetcordError(f"A draw has from 2 to {MAX_LINES:,} lines, not {len(entrants):,}.")
+    return Bracket(entrants, [each for each in results if not _BYE.fullmatch(each.names[1])])
+
+
+def _is_header(fields: set[str]) -> bool:
+    return bool(fields & {"name", "surname"})
+
+
+def _in_order(rows: list[Row]) -> list[Row]:
+    """A sheet with a column of positions may have been sorted by something else."""
+    positions = [(row.fields or {}).get("position", "").rstrip(".") for row in rows]
+    if sorted(positions) != sorted(str(number + 1) for number in range(len(rows))):
+        return rows
+    return [row for _, row in sorted(zip(map(int, positions), rows, strict=True))]
+
+
+def _entrants(row: Row) -> list[Entrant]:
+    if row.fields is None:
+        text, seed = " ".join(row.cells), ""
+    else:
+        parts = [row.fields.get(part) for part in ("first_name", "name", "surname")]
+        text, seed = " ".join(filter(None, parts)), row.fields.get("seed", "").strip("()[]")
+    if not text.strip():
+        raise NetcordError(f"{row.place} has no name. Write BYE or Qualifier if that is meant.")
+    return [_entrant(row.place, side, seed) for side in _VERSUS.split(" ".join(text.split()))]
+
+
+def _entrant(place: str, text: str, seed: str) -> Entrant:
+    if marked := _SEED.search(text):
+        seed = marked[1]
+    number, name = int(seed) if seed.isdecimal() and len(seed) < 4 else None, _bare(text)
+    # "(Q)" alone is all tag.
+    if _QUALIFIER.fullmatch(name or _POSITION.sub("", text)):
+        return Entrant(place, "qualifier", name, None)
+    if name and _BYE.fullmatch(name):
+        return Entrant(place, "bye", name, None)
+    return Entrant(place, "player", name or text, number)
+
+
+def _bare(text: str) -> str:
+    """A name without its place number, seed and tags."""
+    return " ".join(_TAG.sub(" ", _SEED.sub(" ", _POSITION.sub("", text.strip()))).split())

@@ -1,0 +1,125 @@
+"""Who is playing best now."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import polars as pl
+
+from netcord.data.matches import Matches
+from netcord.data.window import YEAR, DateLike, as_surface
+from netcord.errors import NetcordError
+from netcord.forecast.arguments import files_among
+from netcord.forecast.cutoff import known_at
+from netcord.forecast.parameters import Parameters, parameters_for
+from netcord.forecast.roster import Roster
+from netcord.forecast.skills import NEWCOMER, skills_at
+from netcord.output import PathLike
+from netcord.results import Result
+
+RECENT = timedelta(weeks=13)
+_Z_90 = 1.644854
+_INTERVAL = {
+    "low": pl.col("rating") - _Z_90 * pl.col("sd"),
+    "high": pl.col("rating") + _Z_90 * pl.col("sd"),
+}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Form(Result):
+    table: pl.DataFrame
+    """rank, player, rating, low, high (90%), change (in 13 weeks), peak, peak_date, matches,
+    last_played, id."""
+    history: pl.DataFrame
+    """Those players' player, date, rating, low and high at the end of each date on which they
+    played."""
+    as_of: date | None
+    surface: str | None
+    player: str | None
+    """The one player asked for, if any. The history is then the main frame."""
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        return ({"history": self.history} if self.player else {}) | super().tables()
+
+
+def form(
+    matches: Matches,
+    *,
+    as_of: DateLike | None = None,
+    surface: str | None = None,
+    player: str | None = None,
+    parameters: Parameters | PathLike | None = None,
+) -> Form:
+    """Everyone who has played in the last 52 weeks, by current skill; or one `player`'s history."""
+    surface = None if surface is None else as_surface(surface)
+    known = known_at(matches, as_of)
+    chosen = parameters_for(known.matches, parameters)
+    skills = skills_at(known.matches, chosen)
+    ratings = _ranked(skills.ratings(surface), known.day)
+
+    notes, name = known.notes, None
+    if player is None:
+        ratings = ratings.drop_nulls("rank")
+    else:
+        roster = Roster(known.matches)
+        found = roster.find(player)
+        ratings = ratings.filter(pl.col("key").cast(pl.Int64) == found.key)
+        if found.key == NEWCOMER or ratings.is_empty():
+            raise NetcordError(f"{found.name} has played no match, and so has no history.")
+        notes, name = (*notes, *roster.notes), found.name
+
+    history = _by_date(skills.history(surface).join(ratings, "key", "semi", maintain_order="left"))
+    best = history.sort("rating", descending=True, maintain_order=True).unique("key", keep="first")
+    names = matches.players.select("key", "player", "id")
+    table = (
+        ratings.join(names, "key")
+        .join(best.select("key", peak="rating", peak_date="date"), "key", "left")
+        .join(_earlier(known.matches, chosen, known.day, surface), "key", "left")
+        .sort("rank", "key")
+        .select(
+            "rank",
+            "player",
+            "rating",
+            **_INTERVAL,
+            change=pl.col("rating") - pl.col("earlier"),
+            peak=pl.max_horizontal("peak", "rating"),
+            peak_date=pl.when(pl.col("rating") > pl.col("peak"))
+            .then(pl.lit(known.day, pl.Date))
+            .otherwise("peak_date"),
+            matches="matches",
+            last_played="last_played",
+            id="id",
+        )
+    )
+    return Form(
+        title=f"{name or 'Current form'}: {known.describe(surface)}",
+        notes=notes,
+        inputs=(*matches.inputs, *files_among(parameters)),
+        table=table,
+        history=history.join(names, "key", maintain_order="left")
+        .select("player", "date", "rating", **_INTERVAL)
+        .sort("player", maintain_order=True),
+        as_of=known.day,
+        surface=surface,
+        player=name,
+    )
+
+
+def _ranked(ratings: pl.DataFrame, day: date | None) -> pl.DataFrame:
+    """Add `rank`, which is null for the inactive."""
+    active = (pl.lit(day, pl.Date) - pl.col("last_played") < YEAR).fill_null(True)
+    return ratings.with_columns(rank=pl.when(active).then("rating").rank("min", descending=True))
+
+
+def _by_date(history: pl.DataFrame) -> pl.DataFrame:
+    """Each player's last rating of each date. Without dates, every match is a step."""
+    return history.filter(pl.struct("key", "date").is_last_distinct() | pl.col("date").is_null())
+
+
+def _earlier(
+    matches: Matches, parameters: Parameters, day: date | None, surface: str | None
+) -> pl.DataFrame:
+    """The ratings that this table would have shown 13 weeks before."""
+    before = matches.filter(pl.lit(day, pl.Date) - pl.col("date") >= RECENT)
+    if not len(before):
+        return pl.DataFrame(schema={"key": pl.UInt32, "earlier": pl.Float64})
+    return skills_at(before, parameters).ratings(surface).select("key", earlier="rating")
