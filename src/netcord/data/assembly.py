@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import polars as pl
 
 from netcord.data import duplicates, events, players, repairs
-from netcord.data.aliases import similar_names
 from netcord.data.audit import Ledger
 from netcord.data.schema import MATCH_SCHEMA, ROUNDS, SIDES
+from netcord.data.similar_names import similar_names
 
 _QUALIFYING = [name for name in ROUNDS if name[1:].isdigit() and name.startswith("Q")]
 

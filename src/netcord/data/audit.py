@@ -99,7 +99,7 @@ class Audit(Result):
             return []
         more = f"; and {len(pairs) - _NAMES_SHOWN} more" if len(pairs) > _NAMES_SHOWN else ""
         shown = "; ".join(pairs[:_NAMES_SHOWN])
-        return [f"Similar names, kept apart: {shown}{more}. --aliases FILE merges names."]
+        return [f"Similar names, kept apart: {shown}{more} (--aliases FILE merges names)."]
 
 
 class Ledger:

@@ -35,7 +35,9 @@ def _readings(distinct: pl.DataFrame) -> pl.DataFrame:
     cell = pl.col("cell")
     cleaned = distinct.with_columns(
         cell=pl.col("date_text")
+        .str.normalize("NFKC")
         .str.to_lowercase()
+        .str.replace(r"^(19|20)[,. '](\d{3})[,. '](\d{3})$", "$1$2$3")
         .str.replace(_TIME, "")
         .str.replace(_WEEKDAY, "")
         .str.replace(r"(\d)(st|nd|rd|th)\b( of)?", "$1")

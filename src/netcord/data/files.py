@@ -11,6 +11,7 @@ from netcord.errors import NetcordError
 
 MAX_FILE_BYTES = 4 * 2**30
 MAX_ROWS = 20_000_000
+MAX_COLUMNS = 20_000
 # Match files shrink about sixfold. Small files may expand freely.
 MAX_EXPANSION = 100
 FREE_EXPANSION_BYTES = 128 * 2**20
@@ -59,6 +60,14 @@ def read_bytes(path: Path) -> bytes:
 def check_row_count(rows: int, name: object) -> None:
     if rows > MAX_ROWS:
         raise NetcordError(f"{name} has more than {MAX_ROWS:,} rows, the limit.")
+
+
+def check_shape(rows: int, columns: int, most_cells: int, name: object) -> None:
+    check_row_count(rows, name)
+    if columns > MAX_COLUMNS or rows * columns > most_cells:
+        raise NetcordError(
+            f"{name} is too large: the limits are {MAX_COLUMNS:,} columns and {most_cells:,} cells."
+        )
 
 
 def _tables_in(folder: Path) -> Iterator[Path]:

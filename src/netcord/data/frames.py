@@ -29,15 +29,20 @@ def both_sides(rows: pl.DataFrame, fields: Sequence[str], *shared: str) -> pl.Da
     )
 
 
-def text(name: str) -> pl.Expr:
-    """A column as trimmed text, null where blank."""
-    return pl.col(name).cast(pl.String).str.strip_chars().replace("", None)
+def text(name: str | pl.Expr) -> pl.Expr:
+    """A column as text without stray spaces and in one Unicode form; null where blank."""
+    cell = (pl.col(name) if isinstance(name, str) else name).cast(pl.String).str.normalize("NFKC")
+    return cell.str.replace_all(r"[\s\u200b\ufeff]+", " ").str.strip_chars().replace("", None)
 
 
-def number(cell: pl.Expr) -> pl.Expr:
+def number(cell: pl.Expr, dtype: pl.DataType) -> pl.Expr:
     """Text as a number, with a decimal point or comma; null where it is not one."""
+    cell = cell.str.normalize("NFKC")
+    if dtype.is_integer():
+        grouped = cell.str.contains(r"^[1-9][0-9]{0,2}([,. '][0-9]{3})+$")
+        cell = pl.when(grouped).then(cell.str.replace_all("[,. ']", "")).otherwise(cell)
     value = cell.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-    return pl.when(value.is_finite()).then(value)
+    return pl.when(value.is_finite()).then(value).cast(dtype, strict=False)
 
 
 def first_match(cell: pl.Expr, patterns: dict[str, str]) -> pl.Expr:

@@ -11,12 +11,12 @@ from netcord.data.aliases import read_aliases
 from netcord.data.assembly import assemble
 from netcord.data.audit import OTHER_TOUR, Audit, Ledger
 from netcord.data.dates import DateOrder
-from netcord.data.files import check_row_count, find_files
+from netcord.data.files import find_files
 from netcord.data.layouts import tour as tour_layout
 from netcord.data.layouts.club_headers import check_columns
 from netcord.data.matches import Matches, Tour
 from netcord.data.reading import Reader, require_columns
-from netcord.data.sheets import frame_as_sheet, parse_sheets
+from netcord.data.sheets import parse_sheets
 from netcord.errors import NetcordError
 from netcord.output import PathLike
 
@@ -116,8 +116,7 @@ def _read(
     reader.read_files(files)
     for number, frame in enumerate(frames, 1):
         name = f"frame {number}" if len(frames) > 1 else "frame"
-        check_row_count(frame.height, f"The {name}")
-        reader.read_sheets({"": frame_as_sheet(frame)}, name, None, expected=True)
+        reader.read_frame(frame, name, None, expected=True)
     reader.check_columns_found()
     return reader, merges
 

@@ -17,6 +17,7 @@ _OUTLINE = (
     *("row", "season", "date", "round", "event_key"),
     *("winner_key", "loser_key", "winner_games", "loser_games"),
 )
+_COUNTS = ("games", "sets", "tiebreaks")
 _EVENT_FACTS = ("category", "surface", "indoor")
 # Facts are copied in groups, each named first by the column that shows it to be missing.
 _MATCH_FACTS = (
@@ -24,8 +25,7 @@ _MATCH_FACTS = (
     *((f"{s}_{name}",) for s in SIDES for name in ("rank", "rank_points", "age", "entry")),
     ("winner_odds", "loser_odds"),
     ("winner_serve_points", *(f"{side}_{name}" for side in SIDES for name in SERVE_STATISTICS)),
-    ("winner_games", "score", "outcome", "loser_games")
-    + tuple(f"{side}_{name}" for side in SIDES for name in ("sets", "tiebreaks")),
+    ("winner_games", "score", "outcome", *(f"{side}_{name}" for side in SIDES for name in _COUNTS)),
 )
 
 

@@ -5,22 +5,17 @@ from collections.abc import Mapping
 import polars as pl
 
 from netcord.data.audit import Ledger
-from netcord.data.frames import both_sides
+from netcord.data.frames import both_sides, text
 from netcord.data.schema import PLAYER_SCHEMA, SIDES
 
 _FACTS = ("id", "name", "hand", "height", "nation")
 _PLACEHOLDER = r"^((u|unknown) )?unknown( player)?$|^(bye|tb[acd]|n/?a|qualifier|[-?. ]+)$"
+_NO_ID = ["NA", "N/A", "nan", "NaN", "NULL", "null", "None", "-", "?"]
 _PLACEHOLDER_IDS = ["199999", "299999"]
 
 
-def tidy_name(name: pl.Expr) -> pl.Expr:
-    """A name without stray spaces, its accents composed."""
-    spaced = name.cast(pl.String).str.replace_all(r"[\s\u200b\ufeff]+", " ").str.strip_chars()
-    return spaced.str.normalize("NFC").replace("", None)
-
-
 def folded(name: pl.Expr) -> pl.Expr:
-    """A tidy name as it is compared: without case or full stops, and with one kind of apostrophe."""
+    """A name as it is compared: without case or full stops, with one kind of apostrophe."""
     plain = name.str.to_lowercase().str.replace_all("[’‘`´]", "'")
     return plain.str.replace_all(r"\. ?", " ").str.strip_chars_end()
 
@@ -38,7 +33,9 @@ def identify_players(
         .group_by("source", *_FACTS)
         .agg("at", mentions=pl.len())
         .with_columns(
-            tidy_name(pl.col("name", "id")),
+            text("name"),
+            # A spreadsheet may have saved an id as 104925.0.
+            text("id").str.replace(r"[.,]0+$", "").replace(_NO_ID, None),
             pl.col("hand", "nation").cast(pl.String).str.strip_chars().str.to_uppercase(),
         )
     )

@@ -15,7 +15,8 @@ from netcord.data.files import EmptyFile, UnreadableFile, check_row_count, read_
 from netcord.data.layouts import club, club_headers, odds
 from netcord.data.layouts import tour as tour_layout
 from netcord.data.schema import ROW_SCHEMA
-from netcord.data.sheets import parse_sheets, plain_header
+from netcord.data.sheets import frame_as_sheet, parse_sheets, plain_header
+from netcord.data.workbooks import is_parquet, parquet_table
 from netcord.errors import NetcordError
 from netcord.progress import track
 
@@ -50,9 +51,9 @@ class Reader:
 
     def read_files(self, files: Mapping[Path, bool]) -> None:
         for path, named in track(files.items(), "Reading", len(files)):
-            self.read_file(path, named=named)
+            self._read_file(path, named=named)
 
-    def read_file(self, path: Path, *, named: bool) -> None:
+    def _read_file(self, path: Path, *, named: bool) -> None:
         """Read a file. One that was not `named`, only found in a folder, may be anything."""
         tour = tours.tour_in_name(path)
         if tour and self.tour and tour != self.tour:
@@ -61,7 +62,7 @@ class Reader:
             return
         expected = named or tours.has_source_name(path)
         try:
-            is_data = self.read_content(read_bytes(path), str(path), tour, expected=expected)
+            is_data = self._read_content(read_bytes(path), str(path), tour, expected=expected)
         except UnreadableFile as error:
             if expected or not (isinstance(error, EmptyFile) or path.suffix == ".txt"):
                 raise
@@ -70,24 +71,38 @@ class Reader:
             if is_data:
                 self.inputs.append(path)
 
-    def read_content(self, content: bytes, name: str, tour: str | None, *, expected: bool) -> bool:
+    def _read_content(self, content: bytes, name: str, tour: str | None, *, expected: bool) -> bool:
         """Read a file's bytes, and say whether they were tennis data."""
         first_line = content[:2000].partition(b"\n")[0].decode("ascii", "ignore")
         kind = _other_kind(first_line.split(","))
         if kind:
             self.ledger.passed_over.append((name, kind))
             return kind != NOT_MATCHES
+        if is_parquet(content):
+            return self.read_frame(parquet_table(content, name), name, tour, expected=expected)
         if (rows := tour_layout.read_clean(content, name)) is not None:
             self._add_tour_rows(rows, name, tour)
             return True
         sheets = parse_sheets(content, name, self._is_header)
-        return self.read_sheets(sheets, name, tour, expected=expected)
+        return self._read_sheets(sheets, name, tour, expected=expected)
 
-    def read_sheets(
+    def read_frame(
+        self, frame: pl.DataFrame, name: str, tour: str | None, *, expected: bool
+    ) -> bool:
+        """Read a typed table, and say whether it was tennis data."""
+        check_row_count(frame.height, name)
+        if (rows := tour_layout.read_typed(frame)) is not None:
+            self._add_tour_rows(rows, name, tour)
+            return True
+        if not frame.width:
+            raise EmptyFile(f"{name} is empty.")
+        return self._read_sheets({"": frame_as_sheet(frame)}, name, tour, expected=expected)
+
+    def _read_sheets(
         self, sheets: Mapping[str, pl.DataFrame], name: str, tour: str | None, *, expected: bool
     ) -> bool:
         """Read a workbook's sheets, or one table, and say whether any was tennis data."""
-        kinds = []
+        kinds: list[str | None] = []
         for title, sheet in sheets.items():
             label = f"{name} [{title}]" if len(sheets) > 1 else name
             kind = self._read_sheet(sheet, label, tour, expected=expected and not kinds)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 import polars as pl
@@ -17,6 +17,7 @@ Words = tuple[str, ...]
 _SAME_BIRTH_DAYS = 40
 _OTHER_BIRTH_DAYS = 750
 _LONGEST_BREAK_SEASONS = 4
+_TOUR_LEVELS = ["slam", "masters", "finals", "tour"]
 _SHORT_NAME = re.compile(r"(.+?) +((?:[^\W\d_]{1,3}\.[ -]*|[A-Z][ -]+)*(?:[^\W\d_]{1,3}\.|[A-Z]))")
 
 
@@ -32,18 +33,22 @@ class Person:
     first_season: int
     last_season: int
     matches: int
+    on_tour: bool
+    last_rank: int | None
 
 
 def people(rows: pl.DataFrame, spellings: pl.DataFrame) -> dict[int, Person]:
     """Everyone who plays in those rows, by key."""
     careers = (
-        both_sides(rows, ["key", "age"], "date", "season")
+        both_sides(rows, ["key", "age", "rank"], "date", "season", "level", "qualifying")
         .group_by("key")
         .agg(
             born=(pl.col("date").cast(pl.Int32) - pl.col("age") * 365.25).median(),
             first=pl.col("season").min(),
             last=pl.col("season").max(),
             matches=pl.len(),
+            on_tour=(pl.col("level").is_in(_TOUR_LEVELS) & ~pl.col("qualifying")).any(),
+            rank=pl.col("rank").sort_by("date", "rank").last(ignore_nulls=True),
         )
     )
     named = spellings.sort("source", "mentions", "name", descending=[False, True, False])
@@ -110,12 +115,23 @@ def links_by_name(
 
 
 def _the_one(new: Person, namesakes: Mapping[int, Person]) -> int | None:
-    # Namesakes with one birthday are one player under two ids, of which the busier is the real.
-    if born := [key for key, each in namesakes.items() if _born_together(new, each)]:
-        return max(born, key=lambda key: (namesakes[key].matches, key))
-    active = [key for key, each in namesakes.items() if _seasons_apart(new, each) <= 1]
-    possible = list(namesakes) if len(namesakes) == 1 else active
-    return possible[0] if len(possible) == 1 else None
+    """Narrow the namesakes by birthday, by when and where they played, and by rank."""
+    signs: tuple[Callable[[Person], bool], ...] = (
+        lambda each: _born_together(new, each),
+        lambda each: _seasons_apart(new, each) <= 1,
+        lambda each: new.on_tour and each.on_tour,
+        lambda each: _ranked_alike(new, each),
+    )
+    keys = list(namesakes)
+    for sign in signs:
+        keys = [key for key in keys if sign(namesakes[key])] or keys
+    busiest = max(keys, key=lambda key: (namesakes[key].matches, key), default=None)
+    if busiest is None:
+        return None
+    # Those with one name and one birthday are one player under two ids.
+    chosen, others = namesakes[busiest], [namesakes[key] for key in keys if key != busiest]
+    same = all(_born_together(chosen, each) and chosen.words == each.words for each in others)
+    return busiest if same else None
 
 
 def _fit(new: Person, known: Person) -> int:
@@ -166,6 +182,10 @@ def _could_be(new: Person, known: Person) -> bool:
 
 def _seasons_apart(one: Person, other: Person) -> int:
     return max(one.first_season - other.last_season, other.first_season - one.last_season, 0)
+
+
+def _ranked_alike(one: Person, other: Person) -> bool:
+    return bool(one.last_rank and other.last_rank and 0.5 <= one.last_rank / other.last_rank <= 2)
 
 
 def _born_together(one: Person, other: Person) -> bool:

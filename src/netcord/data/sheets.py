@@ -10,22 +10,22 @@ from pathlib import Path
 
 import polars as pl
 
-from netcord.data.files import EmptyFile, UnreadableFile, check_row_count, read_bytes
-from netcord.data.workbooks import is_workbook, parquet_table, workbook_grids
+from netcord.data.files import EmptyFile, UnreadableFile, check_row_count, check_shape, read_bytes
+from netcord.data.workbooks import is_parquet, is_workbook, parquet_table, workbook_grids
 from netcord.errors import NetcordError
 from netcord.output import PathLike
 
 HeaderTest = Callable[[list[str]], bool]
-MAX_COLUMNS = 20_000
-MAX_CELLS = 1_000_000_000
+MAX_TEXT_CELLS = 250_000_000
 UNNAMED = "column_"
 """A column without a header is called this and its number, counted from 1."""
 
 _HEADER_SEARCH_ROWS = 50
-_SAMPLE_CHARACTERS = 1_000_000
-_BATCH_ROWS = 50_000
+_LONGEST_LINE = 1_000_000
+_BATCH_ROWS = 5_000
 _SEPARATORS = ",;\t|"
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Offered Central European code pages too, the detector garbles Western names in short files.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
 
 
 def read_text(path: PathLike) -> str:
@@ -47,7 +47,7 @@ def parse_sheets(
     content: bytes, name: object, is_header: HeaderTest | None = None
 ) -> dict[str, pl.DataFrame]:
     """Every sheet by its name, as `read_sheet` gives it, those with an accepted header first."""
-    if content.startswith(b"PAR1"):
+    if is_parquet(content):
         return {"": frame_as_sheet(parquet_table(content, name))}
     if is_workbook(content):
         grids = workbook_grids(content, name)
@@ -98,18 +98,14 @@ def _decode(content: bytes, name: object) -> str:
 
 def _text_grid(text: str, name: object, is_header: HeaderTest | None) -> pl.DataFrame:
     check_row_count(text.count("\n") - 1, name)
-    separator = _separator(text[:_SAMPLE_CHARACTERS], is_header)
+    separator = _separator(text[:_LONGEST_LINE], is_header)
     records = _records(text, separator, name)
-    batches, cells = [pl.DataFrame(schema={"line": pl.UInt32})], 0
+    batches = [pl.DataFrame(schema={"line": pl.UInt32})]
+    height = width = 0
     while batch := list(islice(records, _BATCH_ROWS)):
         lines, rows = zip(*batch, strict=True)
-        width = max(map(len, rows))
-        cells += width * len(rows)
-        if width > MAX_COLUMNS or cells > MAX_CELLS:
-            raise NetcordError(
-                f"{name} is too large: the limits are {MAX_COLUMNS:,} columns "
-                f"and {MAX_CELLS:,} cells."
-            )
+        height, width = height + len(rows), max(width, *map(len, rows))
+        check_shape(height - 1, width, MAX_TEXT_CELLS, name)
         columns = zip(*(row + [""] * (width - len(row)) for row in rows), strict=True)
         grid = [pl.Series(str(at), column, pl.String) for at, column in enumerate(columns)]
         batches.append(pl.DataFrame([pl.Series("line", lines, pl.UInt32), *grid]))
@@ -118,8 +114,7 @@ def _text_grid(text: str, name: object, is_header: HeaderTest | None) -> pl.Data
 
 def _records(text: str, separator: str, name: object) -> Iterator[tuple[int, list[str]]]:
     """Each record that is not blank, with the line on which it starts."""
-    lines = (found[0] for found in re.finditer(r".*\n|.+", text))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for row in reader:
@@ -131,8 +126,15 @@ def _records(text: str, separator: str, name: object) -> Iterator[tuple[int, lis
             line = reader.line_num + 1
     except csv.Error:
         raise UnreadableFile(
-            f"{name}, line {line}: a quotation mark is never closed, or a cell is far too long."
+            f"{name}, line {line}: a quotation mark is never closed, or the line is far too long."
         ) from None
+
+
+def _lines(text: str) -> Iterator[str]:
+    for found in re.finditer(r".*\n|.+", text):
+        if found.end() - found.start() > _LONGEST_LINE:
+            raise csv.Error
+        yield found[0]
 
 
 def _swallows_rows(row: list[str], separator: str) -> bool:

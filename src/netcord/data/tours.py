@@ -85,6 +85,6 @@ def _unmarked_tour(rows: pl.DataFrame, name: str, asked: str | None) -> str:
     for part in reversed(Path(name.lower()).parts[-2:]):
         words = set(re.findall("[a-z]+", part))
         if len(hints := words & {"atp", "wta"}) == 1:
-            return hints.pop()
+            return str(hints.pop())
     five_sets = "best_of" in rows and (rows["best_of"] == 5).any()
     return asked or ("wta" if womens_ids and not five_sets else "atp")

@@ -6,11 +6,12 @@ import zlib
 
 import polars as pl
 
-from netcord.data.files import UnreadableFile, check_row_count
+from netcord.data.files import UnreadableFile, check_shape
 from netcord.errors import NetcordError
 
 MAX_WORKBOOK_BYTES = 512 * 2**20
 MAX_WORKBOOK_CELLS = 50_000_000
+MAX_PARQUET_CELLS = 1_000_000_000
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*>')
@@ -18,6 +19,10 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*>')
 
 def is_workbook(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLD_EXCEL))
+
+
+def is_parquet(content: bytes) -> bool:
+    return content.startswith(b"PAR1")
 
 
 def workbook_grids(content: bytes, name: object) -> dict[str, pl.DataFrame]:
@@ -47,8 +52,10 @@ def workbook_grids(content: bytes, name: object) -> dict[str, pl.DataFrame]:
 
 def parquet_table(content: bytes, name: object) -> pl.DataFrame:
     try:
-        check_row_count(pl.scan_parquet(content).select(pl.len()).collect().item(), name)
-        return pl.read_parquet(content)
+        table = pl.scan_parquet(content)
+        rows = table.select(pl.len()).collect().item()
+        check_shape(rows, len(table.collect_schema()), MAX_PARQUET_CELLS, name)
+        return table.collect()
     except (pl.exceptions.PolarsError, OSError):
         raise UnreadableFile(f"{name} is a damaged or incomplete Parquet file.") from None
 

@@ -7,8 +7,8 @@ import polars as pl
 from netcord.data import levels
 from netcord.data.audit import Ledger
 from netcord.data.dates import DateOrder, read_dates
-from netcord.data.frames import first_match, number, per_distinct
-from netcord.data.players import folded, tidy_name
+from netcord.data.frames import first_match, number, per_distinct, text
+from netcord.data.players import folded
 from netcord.data.schema import SIDES
 from netcord.data.scores import read_score
 from netcord.data.sheets import UNNAMED, plain_header
@@ -51,7 +51,8 @@ def read(
     if first == "player1":
         rows = _with_winners(rows, ledger)
     rows = _with_dates(rows, name, order, ledger)
-    event = tidy_name(pl.col("event")).fill_null("Club matches")
+    event = text("event").fill_null("Club matches")
+    setting = text("surface").str.extract(r"(?i)(indoor|outdoor)")
     return rows.select(
         *("file", "line", "date", "score", "winner_id", "loser_id"),
         *(each for each in ("flipped", "undecided") if each in rows),
@@ -60,11 +61,11 @@ def read(
         event_id=event,
         season=pl.col("date").dt.year(),
         level=pl.lit("club"),
-        surface=levels.surface_of(pl.col("surface")),
-        indoor=levels.indoor_of(pl.coalesce("indoor", "surface").replace(["0", "1"], None)),
-        round=levels.round_of(pl.col("round")),
-        stage=pl.col("round").str.to_lowercase(),
-        best_of=number(pl.col("best_of")).cast(pl.Int8, strict=False),
+        surface=levels.surface_of(text("surface")),
+        indoor=pl.coalesce(levels.indoor_of(text("indoor")), levels.indoor_of(setting)),
+        round=levels.round_of(text("round")),
+        stage=pl.coalesce(levels.round_of(text("round")).cast(pl.String), folded(text("round"))),
+        best_of=number(pl.col("best_of"), pl.Int8()),
     )
 
 
@@ -102,7 +103,7 @@ def _score(fields: Mapping[str, str], spilt: list[str]) -> pl.Expr:
         return pl.concat_str(parts, separator=" ", ignore_nulls=True).replace("", None)
 
     sets = []
-    for each in (f"set{number}" for number in range(1, 6)):
+    for each in (f"set{n}" for n in range(1, 6)):
         if {f"{each}_first", f"{each}_second"} <= set(fields):
             first, second = pl.col(f"{each}_first"), pl.col(f"{each}_second")
             sets.append(pl.coalesce(first + "-" + second, first, second))
@@ -123,11 +124,11 @@ def _with_winners(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     """Turn two players into a winner and a loser, by a winner column or else by the score."""
     rows = per_distinct(rows, ["score"], _leads)
     named, lead, played = pl.col("named"), pl.col("lead"), pl.col("played")
-    verdict = folded(tidy_name(pl.col("winner")))
+    verdict = folded(text("winner"))
     rows = rows.with_columns(
-        named=pl.when(verdict == folded(tidy_name(pl.col("player1"))))
+        named=pl.when(verdict == folded(text("player1")))
         .then(1)
-        .when(verdict == folded(tidy_name(pl.col("player2"))))
+        .when(verdict == folded(text("player2")))
         .then(-1)
         .otherwise(
             first_match(verdict, _VERDICTS).replace_strict(

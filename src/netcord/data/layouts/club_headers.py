@@ -83,7 +83,9 @@ def lacking(fields: Mapping[str, str]) -> list[str]:
     """The fields without which a sheet cannot be read."""
     missing = []
     if not {"player1", "player2"} <= set(fields):
-        missing += [side for side in ("winner", "loser") if side not in fields]
+        two_players = {"player1", "player2"} & set(fields) and "loser" not in fields
+        names = ("player1", "player2") if two_players else ("winner", "loser")
+        missing += [name for name in names if name not in fields]
     if not ({"score", "set1"} & set(fields) or {"set1_first", "set1_second"} <= set(fields)):
         missing.append("score")
     return missing
@@ -92,7 +94,7 @@ def lacking(fields: Mapping[str, str]) -> list[str]:
 def explain_lack(name: str, headers: Sequence[str], fields: Mapping[str, str]) -> NetcordError:
     shown = ", ".join(header[:30] for header in headers[:12]) + (", …" if headers[12:] else "")
     return NetcordError(
-        f"{name} has no column for: {', '.join(lacking(fields))}. Its headers are: {shown}. A sheet "
-        f"needs a header row with a winner and a loser (or player1 and player2) and a score; name "
-        f"others with {_EXAMPLE}."
+        f"{name} has no column for: {', '.join(lacking(fields))}. Its headers are: {shown}. "
+        "A sheet needs a header row with a winner and a loser (or player1 and player2) and a "
+        f"score; name others with {_EXAMPLE}."
     )

@@ -5,22 +5,24 @@ import polars as pl
 from netcord.data import levels
 from netcord.data.audit import Ledger
 from netcord.data.dates import DateOrder, read_dates
-from netcord.data.frames import first_match, number
+from netcord.data.frames import first_match, number, text
 from netcord.data.schema import SIDES
 from netcord.data.sheets import plain_header
 
-REQUIRED = ("Tournament", "Date", "Round", "Winner", "Loser", "W1", "L1")
+REQUIRED = ("Date", "Winner", "Loser", "W1", "L1")
 
 # Sharpest first: Pinnacle, Betfair's exchange, the market's average, then single bookmakers.
 _BOOKMAKERS = ("ps", "bfe", "avg", "b365", "ex", "lb", "sj", "cb", "ub", "gb", "iw", "sb", "bw")
 _FAIR_BOOK = (0.95, 1.25)  # what the two implied chances add up to, unless one is mistyped
 _SETS = range(1, 6)
 _OPTIONAL = (
-    *("atp", "wta", "location", "series", "tier", "court", "surface", "bestof", "comment"),
+    *("atp", "wta", "tournament", "location", "round"),
+    *("series", "tier", "court", "surface", "bestof", "comment"),
     *("wrank", "lrank", "wpts", "lpts"),
     *(f"{side}{number}" for side in "wl" for number in _SETS),
     *(f"{bookmaker}{side}" for side in "wl" for bookmaker in _BOOKMAKERS),
 )
+_WORDS = ("tournament", "location", "round", "series", "tier", "court", "surface", "comment")
 _ENDINGS = {"RET": "^r", "W/O": "^w", "DEF": "^(d|aw)"}
 _BEFORE_QUARTERFINALS = {0: "R16", 1: "R32", 2: "R64", 3: "R128"}
 
@@ -38,7 +40,7 @@ def read(sheet: pl.DataFrame, name: str, order: DateOrder | None, ledger: Ledger
     rows = ledger.leave_out(rows, unplayed, "not played", pl.col("comment"))
     rows = read_dates(rows.rename({"date": "date_text"}), name, order)
     rows = ledger.leave_out(rows, pl.col("date").is_null(), "no date", pl.col("date_text"))
-    rows = _with_events(rows)
+    rows = _with_events(rows.with_columns(text(name) for name in _WORDS))
     odds = _sharpest_odds()
     return rows.select(
         *("file", "line", "tour", "date", "season", "event_id", "event", "level"),
@@ -46,20 +48,18 @@ def read(sheet: pl.DataFrame, name: str, order: DateOrder | None, ledger: Ledger
         surface=levels.surface_of(pl.col("surface")),
         indoor=levels.indoor_of(pl.col("court")),
         round=_round(),
-        best_of=number(pl.col("bestof")).cast(pl.Int8, strict=False),
+        best_of=number(pl.col("bestof"), pl.Int8()),
         score=_score(),
         **{f"{side}_name": side for side in SIDES},
         **{f"{side}_odds": odds.struct.field(side) for side in SIDES},
-        **{f"{s}_rank": number(pl.col(f"{s[0]}rank")).cast(pl.Int16, strict=False) for s in SIDES},
-        **{
-            f"{side}_rank_points": number(pl.col(f"{side[0]}pts")).cast(pl.Int32, strict=False)
-            for side in SIDES
-        },
+        **{f"{s}_rank": number(pl.col(f"{s[0]}rank"), pl.Int16()) for s in SIDES},
+        **{f"{s}_rank_points": number(pl.col(f"{s[0]}pts"), pl.Int32()) for s in SIDES},
     )
 
 
 def _with_events(rows: pl.DataFrame) -> pl.DataFrame:
     women = pl.col("wta").is_not_null() | pl.col("tier").is_not_null()
+    serial = number(pl.coalesce("atp", "wta"), pl.Int16())
     season, event = pl.col("season"), pl.col("event")
     return rows.with_columns(
         tour=pl.when(women).then(pl.lit("wta")).otherwise(pl.lit("atp")),
@@ -69,14 +69,14 @@ def _with_events(rows: pl.DataFrame) -> pl.DataFrame:
         # A series filled down a column runs WTA250, WTA251, WTA252.
         code=levels.level_code(pl.coalesce("series", "tier")).str.replace(r"^2[5-9]\d$", "250"),
     ).with_columns(
-        event_id=pl.concat_str(season, event, "location", separator="-", ignore_nulls=True),
+        event_id=pl.concat_str(season, event, serial, separator="-", ignore_nulls=True),
         level=levels.level_of(pl.col("code"), event, season, pl.lit(False)).fill_null("tour"),
     )
 
 
 def _round() -> pl.Expr:
     """Rounds are numbered from the first, so their size is counted back from the quarterfinals."""
-    edition = ("tour", "event_id")
+    edition = ("tour", pl.col("event_id").str.to_lowercase())
     named = levels.round_of(pl.col("round"))
     nth = pl.col("round").str.extract(r"(?i)^([1-4])(?:st|nd|rd|th) round").cast(pl.Int8)
     openers = (nth == 1).sum().over(edition)
@@ -112,7 +112,7 @@ def _score() -> pl.Expr:
 def _sharpest_odds() -> pl.Expr:
     pairs = []
     for bookmaker in _BOOKMAKERS:
-        winner, loser = (number(pl.col(f"{bookmaker}{side}")) for side in "wl")
+        winner, loser = (number(pl.col(f"{bookmaker}{side}"), pl.Float64()) for side in "wl")
         sound = (winner > 1) & (loser > 1) & (1 / winner + 1 / loser).is_between(*_FAIR_BOOK)
         pairs.append(pl.when(sound).then(pl.struct(winner=winner, loser=loser)))
     return pl.coalesce(pairs)

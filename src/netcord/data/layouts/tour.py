@@ -34,6 +34,7 @@ _COLUMNS = {
         for header, name in zip(_STATISTICS, SERVE_STATISTICS, strict=True)
     },
 }
+_PLAIN_HEADERS = {plain_header(header): column for header, column in _COLUMNS.items()}
 _TYPES = {name: ROW_SCHEMA.get(name, pl.Categorical()) for name in _COLUMNS.values()}
 _TYPES["date_number"] = pl.Int32()
 _PIECE_BYTES = 32 * 2**20
@@ -45,28 +46,62 @@ def read_clean(content: bytes, name: str) -> pl.DataFrame | None:
     """A file exactly as its source publishes it, in one typed pass; None for any other."""
     header = content[: content.find(b"\n", 0, 2000) + 1].decode("ascii", "replace")
     headers = header.rstrip("\r\n").split(",")
-    known = {cell: _COLUMNS[cell.lower()] for cell in headers if cell.lower() in _COLUMNS}
-    if not set(REQUIRED) <= set(known) or len(set(known.values())) < len(known):
+    if (known := _known_columns(headers)) is None:
         return None
     if len(content) > MAX_ROWS:
         check_row_count(content.count(b"\n") - 1, name)
     # Parsing every column, text as text, is far quicker than choosing columns or categories.
-    numbers = {
-        cell: _TYPES[column] for cell, column in known.items() if _TYPES[column].is_numeric()
-    }
-    schema = dict.fromkeys(headers, pl.String()) | numbers
-    types = {column: _TYPES[column] for column in known.values()}
+    numbers = {cell: _TYPES[own] for cell, own in known.items() if _TYPES[own].is_numeric()}
+    schema = pl.Schema(dict.fromkeys(headers, pl.String()) | numbers)
     parts = []
     for piece in _pieces(content, len(header)):
+        lines = piece.count(b"\n") + (piece[-1:] != b"\n")
+        if lines * len(headers) > len(piece):
+            return None
         try:
             part = pl.read_csv(piece, has_header=False, schema=schema)
         except pl.exceptions.PolarsError:
             return None
         # A quoted cell may span lines, which would put the line numbers out.
-        if b'"' in piece and piece.count(b"\n") + (piece[-1:] != b"\n") != part.height:
+        if part.height != lines:
             return None
-        parts.append(part.select(list(known)).rename(known).cast(types))
-    rows = pl.concat(parts or [pl.DataFrame(schema=types)]).with_row_index("line", 2)
+        parts.append(_typed(part, known))
+    return _if_dated(pl.concat(parts or [_typed(schema.to_frame(), known)]), first_line=2)
+
+
+def read_typed(frame: pl.DataFrame) -> pl.DataFrame | None:
+    """A frame whose numbers and dates need no parsing; None for any other."""
+    if (known := _known_columns(frame.columns)) is None:
+        return None
+    frame = frame.select(list(known)).with_columns(
+        pl.col(pl.Float32, pl.Float64).fill_nan(None),
+        pl.col(pl.Date, pl.Datetime).dt.strftime("%Y%m%d"),
+    )
+    try:
+        return _if_dated(_typed(frame, known), first_line=1)
+    except pl.exceptions.PolarsError:
+        return None
+
+
+def _known_columns(headers: list[str]) -> dict[str, str] | None:
+    """The column that each header is read into, if all are spelled as the sources spell them."""
+    known = {cell: _COLUMNS[cell.lower()] for cell in headers if cell.lower() in _COLUMNS}
+    others = [cell for cell in headers if cell not in known]
+    respelled = any(plain_header(cell) in _PLAIN_HEADERS for cell in others)
+    repeated = len({cell.lower() for cell in headers}) < len(headers)
+    return known if set(REQUIRED) <= set(known) and not respelled and not repeated else None
+
+
+def _typed(frame: pl.DataFrame, known: dict[str, str]) -> pl.DataFrame:
+    columns = []
+    for cell, own in known.items():
+        column = frame[cell] if _TYPES[own].is_numeric() else frame[cell].cast(pl.String)
+        columns.append(column.cast(_TYPES[own]).alias(own))
+    return pl.DataFrame(columns)
+
+
+def _if_dated(rows: pl.DataFrame, first_line: int) -> pl.DataFrame | None:
+    rows = rows.with_row_index("line", first_line)
     if rows["date_number"].has_nulls():
         rows = rows.filter(pl.any_horizontal(pl.exclude("line").is_not_null()))
     dates = rows["date_number"].unique()
@@ -86,11 +121,7 @@ def read_rough(
 ) -> pl.DataFrame:
     """The same columns from a sheet of text, whatever its cells hold."""
     headers = {plain_header(cell): cell for cell in reversed(sheet.columns)}
-    known = {
-        column: headers[plain]
-        for header, column in _COLUMNS.items()
-        if (plain := plain_header(header)) in headers
-    }
+    known = {own: headers[plain] for plain, own in _PLAIN_HEADERS.items() if plain in headers}
     named = [at for at, cell in enumerate(sheet.columns[:-1]) if not cell.startswith(UNNAMED)]
     beyond = [sheet[cell].is_not_null() for cell in sheet.columns[named[-1] + 1 : -1]]
     rows = pl.DataFrame([sheet[cell].alias(column) for column, cell in known.items()]).with_columns(
@@ -101,9 +132,7 @@ def read_rough(
     rows = ledger.leave_out(rows, pl.col("overlong"), "more cells than headers")
     rows = read_dates(rows.rename({"date_number": "date_text"}), name, order)
     numbers = [column for column in rows.columns if _TYPES.get(column, pl.String()).is_numeric()]
-    values = {
-        column: number(pl.col(column)).cast(_TYPES[column], strict=False) for column in numbers
-    }
+    values = {column: number(pl.col(column), _TYPES[column]) for column in numbers}
     spoilt = [
         pl.when(value.is_null() & ~pl.col(column).str.to_uppercase().is_in(_BLANKS)).then(
             pl.lit(f"{known[column]}: ") + pl.col(column)
@@ -128,7 +157,7 @@ def source_of(rows: pl.DataFrame) -> str:
 
 
 def convert(rows: pl.DataFrame, tour: str, ledger: Ledger) -> pl.DataFrame:
-    """Rows of `ROW_SCHEMA` from those that `read_clean` and `read_rough` give."""
+    """Rows of `ROW_SCHEMA` from those that the three readers give."""
     absent = {name: pl.lit(None, dtype) for name, dtype in _TYPES.items() if name not in rows}
     rows = rows.with_columns(**absent)
     rows = per_distinct(
@@ -141,14 +170,15 @@ def convert(rows: pl.DataFrame, tour: str, ledger: Ledger) -> pl.DataFrame:
     ledger.repair(
         rows, ~pl.col("known_level"), "unknown level, taken as tour", pl.col("level_text")
     )
+    ledger.repair(rows, ~pl.col("known_surface"), "unknown surface", pl.col("surface_text"))
     for side in SIDES:
-        entry = text(f"{side}_entry").str.to_uppercase().str.extract(r"^([A-Z]+)$")
-        rows = per_distinct(
-            rows,
-            [f"{side}_entry"],
-            lambda each, entry=entry: each.select(entry.cast(pl.Categorical)),
-        )
+        rows = per_distinct(rows, [f"{side}_entry"], _entries)
     return rows
+
+
+def _entries(distinct: pl.DataFrame) -> pl.DataFrame:
+    code = text(pl.first()).str.to_uppercase().str.extract(r"^([A-Z]+)$")
+    return distinct.select(code.replace("NA", None).cast(pl.Categorical))
 
 
 def _events(facts: pl.DataFrame, tour: str, round_robins: pl.Series) -> pl.DataFrame:
@@ -177,6 +207,8 @@ def _events(facts: pl.DataFrame, tour: str, round_robins: pl.Series) -> pl.DataF
             known_level=pl.col("level").is_not_null(),
             category=levels.category_of(code, pl.col("level")),
             surface=levels.surface_of(text("surface_text")),
+            known_surface=levels.surface_of(text("surface_text")).is_not_null()
+            | text("surface_text").str.to_uppercase().is_in(_BLANKS),
             indoor=levels.indoor_of(text("indoor_text")),
         )
     )
