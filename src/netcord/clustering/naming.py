@@ -58,13 +58,16 @@ def name_player_blocks(
     """
     members = _members(blocks)
     player, event = entries.T
-    entered = _event_facts(events).select(~pl.selectors.numeric())
+    categories = _event_facts(events).select(~pl.selectors.numeric())
+    entered = [column.cast(pl.String).gather(event) for column in categories]
     claims = {}
     for block, mask in members.items():
         counts = pl.DataFrame({"events_entered": np.bincount(player, minlength=len(mask))})
-        claims[block] = [*_claims(counts, mask, phrases.PLAYER_PHRASES)]
-        for column in entered.iter_columns():
-            claims[block].extend(_favoured(column.gather(event).cast(pl.String), mask[player]))
+        strong, slight = (
+            [claim for column in entered for claim in _favoured(column, mask[player], least)]
+            for least in (_FAVOURED, _FAVOURED / 2)
+        )
+        claims[block] = [*_claims(counts, mask, phrases.PLAYER_PHRASES), *(strong or slight)]
     return _distinct(claims)
 
 
@@ -104,6 +107,8 @@ def _claims(table: pl.DataFrame, mask: Mask, words: Mapping[str, Phrase]) -> Ite
             yield from _number_claim(column, mask, phrase)
         else:
             yield from _category_claim(column.cast(pl.String), mask)
+    if "category" in table.columns:
+        yield from _biggest_events_claim(table["category"].cast(pl.String), mask)
 
 
 def _number_claim(column: pl.Series, mask: Mask, phrase: Phrase) -> Iterator[_Claim]:
@@ -116,7 +121,7 @@ def _number_claim(column: pl.Series, mask: Mask, phrase: Phrase) -> Iterator[_Cl
     mean, gap = z[inside].mean(), z[inside].mean() - z[~inside].mean()
     agreeing = (z[inside] * mean > 0).sum() / mask.sum()
     if abs(mean) >= _FROM_ALL and abs(gap) >= _FROM_OTHERS and agreeing >= _AGREEING:
-        strength = abs(gap) * (1.5 if column.name in phrases.HEADLINES else 1)
+        strength = abs(gap) * _weight(column)
         yield _Claim(phrase.topic, phrase.high if mean > 0 else phrase.low, strength)
 
 
@@ -133,20 +138,31 @@ def _category_claim(column: pl.Series, mask: Mask) -> Iterator[_Claim]:
         gaps = [inside[value] - outside.get(value, 0) for value in values]
         if share >= least and min(gaps) > 0 and sum(gaps) >= _COMMONER * _caution(column, values):
             text = ("" if share >= _OUTRIGHT else "mostly ") + _category_words(column.name, values)
-            yield _Claim(_topic(column.name), text, 1 + 3 * sum(gaps))
+            yield _Claim(_topic(column.name), text, (1 + 3 * sum(gaps)) * _weight(column))
             return
 
 
-def _favoured(column: pl.Series, mask: Mask) -> Iterator[_Claim]:
-    """The value that is most over-represented in a block's entries."""
+def _biggest_events_claim(category: pl.Series, mask: Mask) -> Iterator[_Claim]:
+    """The Grand Slams are too few to be most of a group, but holding them marks it out."""
+    held = mask[(category == phrases.CATEGORIES[2000]).fill_null(False).to_numpy()]
+    if len(held) > 1 and held.all() and not mask.all():
+        yield _Claim(_topic("category"), "includes the Grand Slams", 1)
+
+
+def _favoured(column: pl.Series, mask: Mask, least: float) -> Iterator[_Claim]:
+    """The value most over-represented in a block's entries, if by a share of `least` or more."""
     inside, outside = _shares(column, mask), _shares(column, ~mask)
     gaps = {value: share - outside.get(value, 0) for value, share in sorted(inside.items())}
     if not (outside and gaps):
         return
     value = max(gaps, key=gaps.__getitem__)
-    if gaps[value] >= _FAVOURED * _caution(column, [value]):
+    if gaps[value] >= least * _caution(column, [value]):
         text = _category_words(column.name, [value])
         yield _Claim(_topic(column.name), phrases.FAVOURED.get(text, text), 8 * gaps[value], True)
+
+
+def _weight(column: pl.Series) -> int:
+    return 2 if column.name in phrases.HEADLINES else 1
 
 
 def _caution(column: pl.Series, values: list[str]) -> int:

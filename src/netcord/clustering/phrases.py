@@ -62,7 +62,14 @@ EVENT_PHRASES = {
     "aces": Phrase("size", "high ace totals", "low ace totals"),
 }
 # The attributes that speak best for their topics, and so are preferred.
-HEADLINES = ("first_serve", "first_serve_won", "returning", "return_points_won", "court_speed")
+HEADLINES = (
+    "surface",
+    "first_serve",
+    "first_serve_won",
+    "returning",
+    "return_points_won",
+    "court_speed",
+)
 # The topics that a name opens with, in this order, where they apply.
 LEADING_TOPICS = ("surface", "setting", "month", "region", "size", "serve", "return", "level")
 # Categories whose values need no column name beside them, and their topics.

@@ -38,7 +38,7 @@ def fit_ridge_logistic(
     start: Floats | None = None,
     tolerance: float = 1e-3,
 ) -> RidgeFit:
-    """Maximise the binomial log-likelihood of log-odds `offset + design @ b`, less Σ penalty b² / 2.
+    """Maximise the log-likelihood of log-odds `offset + design @ b`, less Σ penalty b² / 2.
 
     `design` holds zeros and ones, and counts may be weighted. The fit ends when no effect, moved
     alone, would move by more than `tolerance` of its standard error.

@@ -37,7 +37,7 @@ _DRAWS = {2000: 128, 1000: 64, 500: 32, 250: 32, CHALLENGER: 32}
 _TITLES = {2000: " Championships", 1000: " Masters", 500: "", 250: "", CHALLENGER: " Challenger"}
 _SURFACE_SPEEDS = {"Hard": 0.02, "Clay": -0.10, "Grass": 0.09}
 _INDOOR_SPEED = 0.04
-_WILD_CARDS = 4
+_WILD_CARDS = 2
 
 
 def make_calendar(seasons: range, rng: np.random.Generator) -> pl.DataFrame:

@@ -66,7 +66,7 @@ def make_players(seasons: int, rng: np.random.Generator) -> Players:
     style = rng.integers(len(STYLES), size=count)
     schedule = (rng.random((count, 1)) > _SCHEDULE_CHANCES.cumsum(axis=1)[style, :-1]).sum(axis=1)
     planted = np.array(list(_STYLES.values()))[style]
-    effects = planted + rng.normal(0, _QUIRKS, planted.shape)
+    effects = _without_level(planted + rng.normal(0, _QUIRKS, planted.shape))
     details = pl.DataFrame(
         {
             "id": np.arange(count) + 900_001,
@@ -87,13 +87,28 @@ def make_players(seasons: int, rng: np.random.Generator) -> Players:
     )
 
 
+def _without_level(effects: Floats) -> Floats:
+    """Make what a player gains on serve equal what they give up on return, so skill is all."""
+    won = point_chance(_rates(effects))
+    edge = np.log(won / (1 - won)) @ np.array([1, -1])
+    return np.asarray(effects + edge[:, None, None] * np.outer([-0.5, 0.5], _SKILL_EFFECT))
+
+
 def serve_rates(players: Players, pairs: Ints, strength: Floats, court_speed: Floats) -> Floats:
     """`RATES` by match and server, for `pairs` of players with that `strength` on the day."""
-    log_odds = (
-        np.log(_TOUR_RATES / (1 - _TOUR_RATES))
-        + players.effects[pairs, 0]
+    return _rates(
+        players.effects[pairs, 0]
         + players.effects[pairs[:, ::-1], 1]
         + (strength - strength[:, ::-1])[..., None] * _SKILL_EFFECT
         + court_speed[:, None, None] * _SPEED_EFFECT
     )
-    return np.asarray(1 / (1 + np.exp(-log_odds)))
+
+
+def point_chance(rates: Floats) -> Floats:
+    """The server's chance of winning a point."""
+    first_in, first_won, second_won = np.moveaxis(rates[..., :3], -1, 0)
+    return np.asarray(first_in * first_won + (1 - first_in) * second_won)
+
+
+def _rates(effects: Floats) -> Floats:
+    return np.asarray(1 / (1 + (1 / _TOUR_RATES - 1) * np.exp(-effects)))

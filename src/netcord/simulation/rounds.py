@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from netcord.simulation.players import Players, serve_rates
+from netcord.simulation.players import Players, point_chance, serve_rates
 from netcord.simulation.scoring import MOST_SETS, Floats, Ints, Played, play_matches
 
 _FORM = 0.05  # the spread of a player's strength from match to match
@@ -40,8 +40,7 @@ def _play_round(
     strength = players.skill[season[:, None], pairs] + on_clay[:, None] * players.clay_edge[pairs]
     strength += rng.normal(0, _FORM, pairs.shape)
     rates = serve_rates(players, pairs, strength, events["court_speed"].to_numpy())
-    first_in, first_won, second_won = np.moveaxis(rates[..., :3], -1, 0)
-    serve = first_in * first_won + (1 - first_in) * second_won
+    serve = point_chance(rates)
 
     best_of = np.where(events["category"] == 2000, 5, 3)
     mishap = rng.random(count)

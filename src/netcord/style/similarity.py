@@ -12,7 +12,7 @@ from netcord.errors import ConvergenceError, NetcordError
 from netcord.methods.ridge_logistic import Floats
 from netcord.methods.threads import in_threads
 from netcord.results import Result
-from netcord.style.traits import measured_matches, style_sample, styles
+from netcord.style.traits import LEVEL_NOTES, measured_matches, style_sample, styles
 from netcord.style.words import TRAITS, marked_traits
 
 
@@ -87,12 +87,13 @@ def similar(
 
     traits = profile.select(TRAITS).to_numpy()[0]
     style = ", ".join(marked_traits(traits)) or "no marked trait"
-    notes = [f"Level is {'left in' if keep_level else 'taken out'}."]
+    notes = [LEVEL_NOTES[bool(keep_level)]]
     if played < min_matches:
         notes.append(f"{player} has statistics for only {played} of the season's matches.")
+    title = f"Nearest in style to {player}" + (f" in {season}" if season else "")
+    scope = (matches.label, all_seasons and "all seasons", end and f"to {as_date(end)}")
     return Similar(
-        title=f"Nearest in style to {player}{f' in {season}' if season else ''}, {matches.label}"
-        + (", all seasons" if all_seasons else ""),
+        title=", ".join([title, *(part for part in scope if part)]),
         notes=tuple(notes),
         inputs=matches.inputs,
         table=_nearest(pl.concat(candidates, how="diagonal"), traits),

@@ -13,6 +13,10 @@ from netcord.results import Result
 from netcord.style.model import StyleFit, fit_styles
 from netcord.style.serves import HAS_STATISTICS, require_statistics
 
+LEVEL_NOTES = {
+    False: "Level is taken out: traits compare a player with others of the same strength.",
+    True: "Level is left in: traits reflect strength as well as style.",
+}
 _FEWEST_PLAYERS = 4
 
 
@@ -52,11 +56,10 @@ def styles(
     players = sample.players.select("key", "player", "matches")
     events = sample.events.select("event_key", "event", "surface")
     events = events.join(fit.courts(events["event_key"]), on="event_key")
-    level = "left in" if keep_level else "taken out"
-    note = f"Traits rest on {len(fit.table):,} matches with serve statistics. Level is {level}."
+    note = f"Traits rest on {len(fit.table):,} matches with serve statistics."
     return Styles(
         title=f"Playing styles, {matches.label}, {sample.window.label}",
-        notes=(*sample.notes, note),
+        notes=(*sample.notes, note, LEVEL_NOTES[bool(keep_level)]),
         inputs=matches.inputs,
         players=players.hstack(fit.traits(keep_level=keep_level)),
         events=events.sort("court_speed", "event", descending=[True, False]),

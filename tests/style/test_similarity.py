@@ -1,0 +1,82 @@
+import json
+
+import polars as pl
+import pytest
+
+import netcord
+from netcord.simulation.tour import simulate_tour
+from netcord.style.words import TRAIT_WORDS, TRAITS
+
+
+@pytest.fixture(scope="module")
+def tour():
+    return simulate_tour(seasons=2)
+
+
+@pytest.fixture(scope="module")
+def regulars(tour):
+    return netcord.styles(tour.matches).players
+
+
+def test_the_nearest_players_have_the_same_planted_style(tour, regulars):
+    name = regulars.sort("aces")["player"][0]
+    result = netcord.similar(tour.matches, name.split()[-1].lower())
+    style = dict(tour.players.select("player", "style").iter_rows())
+    assert {style[other] for other in result.table["player"].head(10)} == {style[name]}
+    assert set(result.table["player"]) == set(regulars["player"]) - {name}
+    assert result.table["distance"].is_sorted()
+    own = regulars.filter(player=name).select(TRAITS).row(0)
+    assert result.profile.select(TRAITS).row(0) == pytest.approx(own)
+
+
+def test_shared_traits_are_true_of_both(tour, regulars):
+    result = netcord.similar(tour.matches, regulars["player"][0])
+    meanings = {words.high: (trait, 1) for trait, words in TRAIT_WORDS.items()}
+    meanings |= {words.low: (trait, -1) for trait, words in TRAIT_WORDS.items()}
+    assert result.table["shared"][0]
+    for row in result.table.iter_rows(named=True):
+        for trait, sign in map(meanings.get, filter(None, row["shared"].split(", "))):
+            assert min(sign * row[trait], sign * result.profile[trait][0]) >= 0.5
+
+
+def test_all_seasons_lists_each_other_player_once(tour, regulars):
+    name = regulars["player"][0]
+    one, every = (netcord.similar(tour.matches, name, all_seasons=a).table for a in (False, True))
+    assert set(every["season"]) == {2024, 2025}
+    assert every["player"].is_unique().all()
+    assert name not in every["player"]
+    both = one.join(every, on="player")
+    assert (both["distance_right"] <= both["distance"]).all()
+
+
+def test_a_retired_player_is_taken_in_their_last_season(tour):
+    last = tour.players.group_by("player").agg(pl.max("season")).filter(season=2024)
+    name = last["player"].sort()[0]
+    assert netcord.similar(tour.matches, name).profile["season"][0] == 2024
+    with pytest.raises(netcord.NetcordError, match="no serve statistics in 2025, only in 2024"):
+        netcord.similar(tour.matches, name, season=2025)
+
+
+def test_isner_is_nearest_to_big_servers(seasons):
+    result = netcord.similar(seasons("atp", 2021, 2022, 2023), "Isner", season=2023)
+    assert "big serve" in result.profile["style"][0]
+    assert result.table["aces"].head(5).min() > 0.5
+    assert result.table["first_serve"].head(5).min() > 0.5
+
+
+def test_the_command_prints_a_table_or_every_row(cli, demo):
+    name = netcord.styles(demo).players["player"][0]
+    shown = cli("similar", name, "--demo", "--top", 3)
+    assert shown.code == 0
+    assert f"Nearest in style to {name} in 2025, simulated tour" in shown.out
+    rows = json.loads(cli("similar", name, "--demo", "--format", "json").out)
+    assert [row["player"] in shown.out for row in rows[:4]] == [True, True, True, False]
+
+
+def test_the_command_names_the_cause_of_a_failure(cli, tmp_path):
+    sheet = tmp_path / "club.csv"
+    sheet.write_text("winner,loser,score\nAda Finch,Bo Reed,6-1 6-2\n")
+    for words, cause in [(("Ada", sheet), "serve statistics"), (("Zzyzx", "--demo"), "No player")]:
+        failed = cli("similar", *words)
+        assert (failed.code, failed.out) == (1, "")
+        assert cause in failed.err
