@@ -1,7 +1,6 @@
 """The bipartite degree-corrected blockmodel, fitted by its exact ICL."""
 
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from netcord.errors import NetcordError
 from netcord.methods.blockmodel.kernels import Ints
 from netcord.methods.blockmodel.network import Network
 from netcord.methods.blockmodel.partition import Partition, numbered_by_size
-from netcord.methods.blockmodel.search import Search, default_rounds
+from netcord.methods.blockmodel.search import Search, default_rounds, whole_number
 
 __all__ = ["Blocks", "fit_blockmodel", "icl"]
 
@@ -32,10 +31,7 @@ def fit_blockmodel(entries: Any, *, seed: int = 0, rounds: int | None = None) ->
     blocks `rounds` times, by default a number that suits the network's size.
     """
     network = Network.of(entries)
-    if rounds is None:
-        rounds = default_rounds(network)
-    elif not isinstance(rounds, Integral) or rounds < 0:
-        raise NetcordError(f"Rounds must be a whole number from 0, not {rounds!r}.")
+    rounds = default_rounds(network) if rounds is None else whole_number("rounds", rounds)
     search = Search(network, seed)
     best = search.improve(search.start(), rounds, "Searching for blocks")
     rows, columns = map(numbered_by_size, best.labels)

@@ -17,7 +17,7 @@ MAX_ENTRIES = 100_000_000
 class Network:
     """Adjacency lists from each side. An entry with a count of n is listed n times."""
 
-    shape: tuple[int, int]
+    matrix: sparse.csr_array
     starts: tuple[Ints, Ints]
     neighbours: tuple[Ints, Ints]
     log_factorial: Floats
@@ -29,7 +29,11 @@ class Network:
         starts, neighbours = zip(_lists(by_row), _lists(by_row.T.tocsr()), strict=True)
         # The loops also score a unit joining, or a block merging with, its own block.
         largest = 2 * (len(neighbours[ROWS]) + max(by_row.shape))
-        return cls(by_row.shape, starts, neighbours, special.gammaln(np.arange(1.0, largest + 2)))
+        return cls(by_row, starts, neighbours, special.gammaln(np.arange(1.0, largest + 2)))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.matrix.shape
 
     @property
     def entries(self) -> int:
@@ -46,8 +50,8 @@ class Network:
 
 def _counts(entries: Any) -> sparse.csr_array:
     try:
-        matrix = sparse.csr_array(entries if sparse.issparse(entries) else np.asarray(entries))
-        matrix = matrix.astype(np.float64, casting="same_kind")
+        given: Any = entries if sparse.issparse(entries) else np.asarray(entries)
+        matrix: sparse.csr_array = sparse.csr_array(given).astype(np.float64, casting="same_kind")
     except (TypeError, ValueError) as error:
         raise NetcordError("The entries must be a two-dimensional matrix of counts.") from error
     if matrix.ndim != 2 or 0 in matrix.shape:

@@ -24,6 +24,9 @@ class Partition:
         kernels.count_entries(starts, neighbours, self.labels[ROWS], self.labels[COLUMNS], table)
         self._store(ROWS, table)
 
+    def copy(self) -> "Partition":
+        return Partition(self.network, self.labels)
+
     def blocks(self, side: int) -> int:
         return len(self.sizes[side])
 
@@ -66,9 +69,8 @@ class Partition:
 
     def merge_gains(self, side: int, chosen: Ints) -> Floats:
         """The change in ICL from merging each chosen block with each block; -inf with itself."""
-        blocks, table = self.blocks(side), self._tables[side]
-        one_fewer = log((self.network.shape[side] + blocks - 1) / max(blocks - 1, 1))
-        gains = np.full((len(chosen), blocks), one_fewer)
+        table = self._tables[side]
+        gains = np.full((len(chosen), self.blocks(side)), self.one_fewer(side))
         kernels.score_merges(
             chosen,
             table,
@@ -79,6 +81,11 @@ class Partition:
             gains,
         )
         return gains
+
+    def one_fewer(self, side: int) -> float:
+        """What the prior on the side's labels gains from having one block fewer."""
+        blocks = self.blocks(side)
+        return log((self.network.shape[side] + blocks - 1) / max(blocks - 1, 1))
 
     def merge(self, side: int, kept: int, absorbed: int) -> None:
         labels = self.labels[side]
@@ -105,7 +112,8 @@ class Partition:
 
 
 def _without_gaps(labels: Ints) -> Ints:
-    return ((np.bincount(labels) > 0).cumsum() - 1)[labels]
+    numbers: Ints = (np.bincount(labels) > 0).cumsum() - 1
+    return numbers[labels]
 
 
 def numbered_by_size(labels: Ints) -> Ints:

@@ -1,6 +1,7 @@
 """The search for the best partition: descend, re-split a few blocks, and descend again."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from numbers import Integral
 
 import numpy as np
@@ -8,8 +9,9 @@ import numpy as np
 from netcord import progress
 from netcord.errors import NetcordError
 from netcord.methods.blockmodel.kernels import TOLERANCE, Ints
-from netcord.methods.blockmodel.network import SIDES, Network
+from netcord.methods.blockmodel.network import COLUMNS, ROWS, SIDES, Network
 from netcord.methods.blockmodel.partition import Partition
+from netcord.methods.blockmodel.spectral import spectral_halves
 
 START_BLOCKS = 32
 MAX_SWEEPS = 20
@@ -17,10 +19,16 @@ MAX_SWEEPS = 20
 SETTLED = 1e-3
 # A re-split that comes this close to the best is worth a descent over every unit.
 PROMISING = 5.0
-# Every this many rounds, the whole partition is split or drawn afresh.
-SHAKE_EVERY = 25
+# The share of re-splits that follow the network's spectrum. The rest are left to `_split`.
+SPECTRAL = 0.2
 # Splitting every block at once stops here, as merges cost the cube of the number of blocks.
 MAX_SHAKEN_BLOCKS = 128
+
+
+def whole_number(name: str, value: object) -> int:
+    if not isinstance(value, Integral) or value < 0:
+        raise NetcordError(f"{name} must be a whole number, 0 or more, not {value!r}.")
+    return int(value)
 
 
 def default_rounds(network: Network) -> int:
@@ -33,10 +41,8 @@ class Search:
     """Maximises the ICL. A subclass may add to the score, and guide moves, merges and splits."""
 
     def __init__(self, network: Network, seed: int) -> None:
-        if not isinstance(seed, Integral) or seed < 0:
-            raise NetcordError(f"The seed must be a whole number from 0, not {seed!r}.")
         self.network = network
-        self.random = np.random.default_rng(seed)
+        self.random = np.random.default_rng(whole_number("seed", seed))
 
     def score(self, partition: Partition) -> float:
         return partition.icl()
@@ -52,15 +58,18 @@ class Search:
     def improve(self, best: Partition, rounds: int, label: str) -> Partition:
         """Disturb the best partition `rounds` times, keeping whatever scores higher."""
         best_score, shake_due = self.score(best), 0
+        shakes = cycle((self._halve_all, self._split_all))
         for turn in progress.track(range(rounds), label, rounds):
             shaken = turn == shake_due
-            trial = self._shake(best) if shaken else self._resplit(best, best_score)
-            score = self.score(trial)
-            improved = score > best_score + TOLERANCE
-            if improved:
-                best, best_score = trial, score
+            trial = next(shakes)(best) if shaken else self._resplit(best)
+            gain = self.score(trial) - best_score
+            if not shaken and gain > -PROMISING and abs(gain) > TOLERANCE:
+                gain = self.score(self.descend(trial)) - best_score
+            if gain > TOLERANCE:
+                best, best_score = trial, best_score + gain
             if shaken:
-                shake_due += 1 if improved else self._shake_interval(best)
+                # Re-splits get time to visit the blocks before all are shaken again.
+                shake_due += 1 if gain > TOLERANCE else 2 * sum(map(best.blocks, SIDES))
         return best
 
     def descend(self, partition: Partition, units: Sequence[Ints] | None = None) -> Partition:
@@ -96,31 +105,46 @@ class Search:
         """A part for each of `units`, to be crossed with the `groups` that they are in."""
         return self.random.integers(parts, size=len(units))
 
-    def _shake_interval(self, best: Partition) -> int:
-        return SHAKE_EVERY * max(1, max(map(best.blocks, SIDES)) // 6)
-
-    def _shake(self, best: Partition) -> Partition:
+    def _halve_all(self, best: Partition) -> Partition:
         """Halve every block. Structure that runs through all of them may not pay in just one."""
-        labels = list(best.labels)
-        for side, units in enumerate(self.network.shape):
-            if best.blocks(side) <= MAX_SHAKEN_BLOCKS:
-                parts = 2 if best.blocks(side) > 2 else 4
-                split = self._split(side, np.arange(units), labels[side], parts)
-                labels[side] = labels[side] * parts + split
+        halves = spectral_halves(self.network.matrix, best.labels, self.random)
+        return self._descend_crossed(best, halves)
+
+    def _split_all(self, best: Partition) -> Partition:
+        splits = [
+            self._split(
+                side, np.arange(units), best.labels[side], 2 if best.blocks(side) > 2 else 4
+            )
+            for side, units in enumerate(self.network.shape)
+        ]
+        return self._descend_crossed(best, splits)
+
+    def _descend_crossed(self, best: Partition, splits: Sequence[Ints]) -> Partition:
+        labels = [
+            best.labels[side] + best.blocks(side) * splits[side]
+            if best.blocks(side) <= MAX_SHAKEN_BLOCKS
+            else best.labels[side]
+            for side in SIDES
+        ]
         return self.descend(Partition(self.network, labels))
 
-    def _resplit(self, best: Partition, best_score: float) -> Partition:
+    def _resplit(self, best: Partition) -> Partition:
         """Pool the blocks at the ends of an entry with like blocks, and deal their units anew."""
-        labels, pools = [side.copy() for side in best.labels], []
-        for side, unit in enumerate(self._random_entry()):
-            pool = self._pool(best, side, labels[side][unit])
-            parts = int(self.random.integers(1, 5))
-            split = self._split(side, pool, np.zeros_like(pool), parts)
-            labels[side][pool] = best.blocks(side) + split
-            pools.append(pool)
-        trial = self.descend(Partition(self.network, labels), pools)
-        loss = best_score - self.score(trial)
-        return self.descend(trial) if loss < PROMISING and abs(loss) > TOLERANCE else trial
+        labels, ends = [side.copy() for side in best.labels], self._random_entry()
+        pools = [self._pool(best, side, labels[side][ends[side]]) for side in SIDES]
+        if self.random.random() < SPECTRAL:
+            between = self.network.matrix[pools[ROWS]][:, pools[COLUMNS]]
+            pooled = [labels[side][pools[side]] for side in SIDES]
+            halves = spectral_halves(between, pooled, self.random)
+            splits = [2 * pooled[side] + halves[side] for side in SIDES]
+        else:
+            splits = [
+                self._split(side, pool, np.zeros_like(pool), int(self.random.integers(1, 5)))
+                for side, pool in enumerate(pools)
+            ]
+        for side in SIDES:
+            labels[side][pools[side]] = best.blocks(side) + splits[side]
+        return self.descend(Partition(self.network, labels), pools)
 
     def _random_entry(self) -> list[int]:
         """A row and a column: one at random, and the other among its neighbours if it has any."""

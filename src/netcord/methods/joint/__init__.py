@@ -47,6 +47,6 @@ def fit_joint(
     best = search.improve(search.start(), rounds, "Searching for blocks")
     if evidence:
         search = JointSearch(network, evidence, seed)
-        best = search.improve(best, rounds // 3, "Adding attributes to the blocks")
+        best = search.improve(best, rounds // 2, "Adding attributes to the blocks")
     rows, columns = map(numbered_by_size, best.labels)
     return JointBlocks(rows, columns, search.score(best), best.icl())

@@ -25,21 +25,18 @@ class CategoricalEvidence:
         count = len(self.columns)
         self._subset_costs = np.log(special.comb(count, np.arange(count + 1)))
 
-    def score(self, labels: Ints, blocks: int) -> float:
-        """The log Bayes factor of the blocks against none, for the best subset of attributes."""
-        return self._select(list(self._tables(labels, blocks)))[0]
-
-    def affinity(self, labels: Ints, blocks: int) -> Floats:
-        """Each unit's log probability in each block, fitted without that unit."""
+    def assess(self, labels: Ints, blocks: int) -> tuple[float, Floats]:
+        """The log Bayes factor of the blocks, and each unit's leave-one-out log chance in each."""
         tables = list(self._tables(labels, blocks))
+        score, chosen = self._select(tables)
         affinity = np.zeros((len(labels), blocks))
         at_home = labels[:, None] == np.arange(blocks)
-        for index in self._select(tables)[1]:
+        for index in chosen:
             table, column = tables[index], self.columns[index]
             known = column >= 0
             alike, everyone = table[column[known]] + 1, table.sum(axis=0) + len(table)
             affinity[known] += np.log((alike - at_home[known]) / (everyone - at_home[known]))
-        return affinity
+        return score, affinity
 
     def _tables(self, labels: Ints, blocks: int) -> Iterator[Ints]:
         """Each attribute's counts, by level and block."""

@@ -1,5 +1,8 @@
 """All that one side's attributes tell the search: scores, affinities, and where to split."""
 
+from functools import lru_cache
+from typing import NamedTuple
+
 import numpy as np
 
 from netcord.errors import NetcordError
@@ -10,6 +13,13 @@ from netcord.methods.joint.gaussian import GaussianEvidence
 
 # Rarer levels of a categorical attribute do not suggest splits.
 COMMON_LEVEL = 0.05
+
+
+class Assessment(NamedTuple):
+    """The attributes' log Bayes factor for some blocks, and how well each unit suits each block."""
+
+    score: float
+    affinity: Floats
 
 
 class Evidence:
@@ -29,20 +39,22 @@ class Evidence:
             for level in np.flatnonzero(np.bincount(column[column >= 0]) >= COMMON_LEVEL * units)
         ]
         self._points = np.column_stack([points, *indicators])
+        # A descent asks about the same labels several times running.
+        self._assess_bytes = lru_cache(maxsize=8)(self._assess_afresh)
 
     @property
     def width(self) -> int:
         """The number of directions in which units differ."""
         return int(self._points.shape[1])
 
-    def score(self, labels: Ints) -> float:
-        blocks = int(labels.max()) + 1
-        return sum((part.score(labels, blocks) for part in self._parts), 0.0)
+    def assess(self, labels: Ints) -> Assessment:
+        return self._assess_bytes(labels.tobytes())
 
-    def affinity(self, labels: Ints) -> Floats:
-        blocks = int(labels.max()) + 1
-        nothing = np.zeros((len(labels), blocks))
-        return sum((part.affinity(labels, blocks) for part in self._parts), nothing)
+    def _assess_afresh(self, packed: bytes) -> Assessment:
+        labels = np.frombuffer(packed, np.int64)
+        parts = [part.assess(labels, int(labels.max()) + 1) for part in self._parts]
+        scores, affinities = zip(*parts, strict=True)
+        return Assessment(sum(scores), sum(affinities[1:], affinities[0]))
 
     def halve(self, units: Ints, groups: Ints, random: np.random.Generator) -> Ints:
         """0 or 1 for each unit, along a direction that divides what `groups` leave unexplained."""
@@ -54,7 +66,7 @@ class Evidence:
         shares, thresholds = _best_cuts(points)
         rank = (random.geometric(0.5) - 1) % len(shares)
         direction = np.argsort(-shares, kind="stable")[rank]
-        return (points[:, direction] > thresholds[direction]).astype(np.int64)
+        return np.where(points[:, direction] > thresholds[direction], 1, 0)
 
 
 def _best_cuts(centred: Floats) -> tuple[Floats, Floats]:

@@ -11,7 +11,7 @@ from scipy import special
 from netcord.methods.blockmodel.kernels import Floats, Ints
 
 # The prior on a block's mean is worth this many units.
-PRIOR_UNITS = 0.5
+PRIOR_UNITS = 0.25
 # Selection looks this many attributes past its best subset, as some help only together.
 LOOK_AHEAD = 2
 FILLING_STEPS = 10
@@ -21,7 +21,7 @@ class GaussianEvidence:
     """`values` holds z-scores, gaps filled, then their principal components, for `known` units."""
 
     def __init__(self, numeric: Floats) -> None:
-        scores = distinct_z_scores(numeric)
+        scores = _distinct_z_scores(numeric)
         self.known = np.flatnonzero(~np.isnan(scores).all(axis=1))
         scores = scores[self.known]
         units, attributes = scores.shape
@@ -33,31 +33,23 @@ class GaussianEvidence:
         self.values, self.scatter = values @ basis, basis.T @ scatter @ basis
         self._subset_costs = np.log(special.comb(basis.shape[1], np.arange(attributes + 1)))
 
-    def score(self, labels: Ints, blocks: int) -> float:
-        """The log Bayes factor of the blocks against none, for the best subset of attributes."""
-        return self._select(*self._totals(labels, blocks))[0]
-
-    def affinity(self, labels: Ints, blocks: int) -> Floats:
-        """Each unit's log density in each block, up to a constant, fitted without that unit."""
-        sizes, sums = self._totals(labels, blocks)
-        _, chosen, within = self._select(sizes, sums)
+    def assess(self, labels: Ints, blocks: int) -> tuple[float, Floats]:
+        """The log Bayes factor of the blocks, and each unit's leave-one-out log density in each."""
+        at_home = (labels[self.known, None] == np.arange(blocks)).astype(np.float64)
+        sizes, sums = at_home.sum(axis=0), at_home.T @ self.values
+        score, chosen, within = self._select(sizes, sums)
         affinity = np.zeros((len(labels), blocks))
         if not chosen:
-            return affinity
+            return score, affinity
         whiten = np.linalg.inv(np.linalg.cholesky(within[chosen][:, chosen] / len(self.known))).T
         weights = sizes + PRIOR_UNITS
         points, means = self.values[:, chosen] @ whiten, sums[:, chosen] @ whiten / weights[:, None]
         distances = (points**2).sum(axis=1)[:, None] - 2 * points @ means.T + (means**2).sum(axis=1)
-        at_home = labels[self.known, None] == np.arange(blocks)
         spread = 1 + 1 / (weights - at_home)
         # Leaving a unit out of its block's mean stretches its distance by the same `spread`.
         distances *= np.where(at_home, spread, 1 / spread)
         affinity[self.known] = -(distances + len(chosen) * np.log(spread)) / 2
-        return affinity
-
-    def _totals(self, labels: Ints, blocks: int) -> tuple[Floats, Floats]:
-        members = (labels[self.known] == np.arange(blocks)[:, None]).astype(np.float64)
-        return members.sum(axis=1), members @ self.values
+        return score, affinity
 
     def _select(self, sizes: Floats, sums: Floats) -> tuple[float, list[int], Floats]:
         """Forward selection: the best score, its attributes, and the scatter within blocks."""
@@ -91,7 +83,7 @@ class GaussianEvidence:
         return best, path[:best_count], within
 
 
-def distinct_z_scores(numeric: Floats) -> Floats:
+def _distinct_z_scores(numeric: Floats) -> Floats:
     """The columns as z-scores, without those that are constant or repeat an earlier one."""
     kept = np.empty((len(numeric), 0))
     for column in numeric.T:

@@ -9,6 +9,7 @@ from netcord.methods.blockmodel.network import Network
 from netcord.methods.blockmodel.partition import Partition
 from netcord.methods.blockmodel.search import Search
 from netcord.methods.joint.evidence import Evidence
+from netcord.methods.joint.sharing import attribute_score, merge_estimates, network_saving
 
 # The share of splits that follow the attributes. The rest are random, and left to the network.
 GUIDED = 0.7
@@ -20,28 +21,30 @@ class JointSearch(Search):
         self.evidence = evidence
 
     def score(self, partition: Partition) -> float:
-        sides = (evidence.score(partition.labels[side]) for side, evidence in self.evidence.items())
-        return partition.icl() + sum(sides)
+        network = partition.icl() + network_saving(partition, self.evidence)
+        return network + sum(
+            attribute_score(evidence, partition.labels[side])
+            for side, evidence in self.evidence.items()
+        )
 
     def _move(self, partition: Partition, side: int, units: Ints) -> float:
         if side not in self.evidence or partition.blocks(side) == 1:
             return super()._move(partition, side, units)
-        return partition.move(side, units, self.evidence[side].affinity(partition.labels[side]))
+        affinity = self.evidence[side].assess(partition.labels[side]).affinity
+        return partition.move(side, units, affinity)
 
     def _merge(self, partition: Partition, side: int, units: Ints) -> bool:
         """Estimate every merge from the affinities, and make the best if its exact gain is real."""
         if side not in self.evidence:
             return super()._merge(partition, side, units)
-        evidence, labels, sizes = self.evidence[side], partition.labels[side], partition.sizes[side]
-        totals = (labels == np.arange(len(sizes))[:, None]) @ evidence.affinity(labels)
-        # A merged block's mean moves part of the way to the newcomers, which softens their loss.
-        change = (totals - totals.diagonal()[:, None]) * sizes / (sizes + sizes[:, None])
+        evidence, labels = self.evidence[side], partition.labels[side]
+        score, affinity = evidence.assess(labels)
         chosen = partition.blocks_of(side, units)
         gains = partition.merge_gains(side, chosen)
-        estimates = gains + (change + change.T)[chosen] / 2
-        index, other = divmod(int(estimates.argmax()), len(sizes))
+        estimates = gains + merge_estimates(labels, affinity)[chosen]
+        index, other = divmod(int(estimates.argmax()), partition.blocks(side))
         merged = np.where(labels == other, chosen[index], labels)
-        if gains[index, other] + evidence.score(merged) - evidence.score(labels) <= TOLERANCE:
+        if gains[index, other] + evidence.assess(merged).score - score <= TOLERANCE:
             return False
         partition.merge(side, chosen[index], other)
         return True

@@ -1,0 +1,155 @@
+"""scikit-learn estimators for spatial fuzzy PAM and the blockmodel."""
+
+from collections.abc import Sequence
+from numbers import Integral, Real
+from typing import Any, Self
+from warnings import warn
+
+import numpy as np
+from scipy import sparse
+
+from netcord.errors import NetcordError
+from netcord.methods.blockmodel import fit_blockmodel
+from netcord.methods.cosine import Cosine
+from netcord.methods.distances import Space
+from netcord.methods.features import Features
+from netcord.methods.fuzzy_selection import (
+    CLUSTER_COUNTS,
+    FUZZINESS,
+    best_candidate,
+    silhouette_grid,
+)
+
+try:
+    from sklearn.base import BaseEstimator, ClusterMixin
+    from sklearn.utils.validation import (
+        check_array,
+        check_random_state,
+        check_scalar,
+        validate_data,
+    )
+except ImportError as error:
+    raise ImportError(
+        "netcord.estimators needs scikit-learn. Install the extra: pip install 'netcord[sklearn]'"
+    ) from error
+
+__all__ = ["Blockmodel", "SpatialFuzzyPAM"]
+
+
+class SpatialFuzzyPAM(ClusterMixin, BaseEstimator):  # type: ignore[misc]
+    """Fuzzy clusters around medoids, drawn together where units enter the same columns.
+
+    Settings left at None are chosen from the data. `categorical` lists the columns of X that
+    hold category codes. A unit with no membership above `threshold` counts as fuzzy in that choice.
+    """
+
+    def __init__(
+        self,
+        n_clusters: int | None = None,
+        *,
+        fuzziness: float | None = None,
+        beta: float | None = None,
+        categorical: Sequence[int] = (),
+        threshold: float = 0.6,
+        random_state: Any = 0,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.fuzziness = fuzziness
+        self.beta = beta
+        self.categorical = categorical
+        self.threshold = threshold
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: None = None, entries: Any = None) -> Self:
+        """Cluster the rows of X. Without `entries`, a matrix with the same rows, β is 0."""
+        table = validate_data(
+            self, X, dtype=np.float64, ensure_all_finite="allow-nan", ensure_min_samples=2
+        )
+        self._check_settings(*table.shape)
+        possible = [count for count in CLUSTER_COUNTS if count <= max(2, len(table) // 2)]
+        grid = silhouette_grid(
+            Space.of(self._features(table)),
+            _similarities(entries, len(table)),
+            clusters=possible if self.n_clusters is None else [self.n_clusters],
+            fuzziness=FUZZINESS if self.fuzziness is None else [self.fuzziness],
+            beta=self.beta,
+            seed=_seed(self.random_state),
+        )
+        chosen = best_candidate(grid, self.threshold)
+        if chosen.collapsed:
+            warn(
+                f"beta={self.beta:g} collapses the clusters. Try {chosen.workable_beta:.2g}.",
+                stacklevel=2,
+            )
+        fit = chosen.partition
+        self.labels_, self.memberships_ = fit.labels, fit.memberships
+        self.medoid_indices_, self.n_clusters_ = fit.medoids, chosen.clusters
+        self.fuzziness_, self.beta_ = fit.fuzziness, fit.beta
+        self.objective_, self.silhouette_ = fit.objective, chosen.silhouette
+        return self
+
+    def _check_settings(self, units: int, attributes: int) -> None:
+        limits = (
+            ("n_clusters", Integral, 2, units),
+            ("fuzziness", Real, 1, 10),
+            ("beta", Real, 0, 1_000_000),
+            ("threshold", Real, 0, 1),
+        )
+        for name, kind, low, high in limits:
+            value = getattr(self, name)
+            if value is None and name != "threshold":
+                continue
+            if not (isinstance(value, kind) and low <= float(value) <= high):
+                noun = "a whole number" if kind is Integral else "a number"
+                raise NetcordError(f"{name} must be {noun} from {low} to {high:,}, not {value!r}.")
+        for column in self.categorical:
+            check_scalar(column, "categorical", Integral, min_val=0, max_val=attributes - 1)
+
+    def _features(self, table: Any) -> Features:
+        coded = np.isin(np.arange(table.shape[1]), self.categorical)
+        codes = np.unique_inverse(table[:, coded]).inverse_indices
+        if not (np.fmax.reduce(table) > np.fmin.reduce(table)).any():
+            raise NetcordError("No column of X varies, so there is nothing to cluster by.")
+        return Features(table[:, ~coded], np.where(np.isnan(table[:, coded]), -1, codes))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+class Blockmodel(ClusterMixin, BaseEstimator):  # type: ignore[misc]
+    """Blocks of the rows and columns of a matrix of counts, choosing how many by exact ICL."""
+
+    def __init__(self, *, rounds: int | None = None, random_state: Any = 0) -> None:
+        self.rounds = rounds
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: None = None) -> Self:
+        """Fit to X, sparse or dense. `labels_` are the rows' blocks."""
+        entries = validate_data(self, X, accept_sparse="csr")
+        blocks = fit_blockmodel(entries, seed=_seed(self.random_state), rounds=self.rounds)
+        self.labels_, self.column_labels_, self.icl_ = blocks.rows, blocks.columns, blocks.icl
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.positive_only = True
+        return tags
+
+
+def _similarities(entries: Any, units: int) -> Cosine:
+    if entries is None:
+        return Cosine.of(sparse.csr_array((units, 1)))
+    matrix = check_array(
+        entries, accept_sparse="csr", ensure_non_negative=True, input_name="entries"
+    )
+    if matrix.shape[0] != units:
+        raise NetcordError(f"X has {units} rows, but entries has {matrix.shape[0]}.")
+    return Cosine.of(sparse.csr_array(matrix))
+
+
+def _seed(random_state: Any) -> int:
+    """A whole number is used as it is, so that it gives what the same `seed` gives elsewhere."""
+    generator = check_random_state(random_state)
+    return int(random_state if isinstance(random_state, Integral) else generator.randint(2**31 - 1))
