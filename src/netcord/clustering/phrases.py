@@ -63,12 +63,8 @@ EVENT_PHRASES = {
 }
 # The attributes that speak best for their topics, and so are preferred.
 HEADLINES = (
-    "surface",
-    "first_serve",
-    "first_serve_won",
-    "returning",
-    "return_points_won",
-    "court_speed",
+    *("first_serve", "first_serve_won", "returning", "return_points_won"),
+    *("surface", "month", "region", "court_speed"),
 )
 # The topics that a name opens with, in this order, where they apply.
 LEADING_TOPICS = ("surface", "setting", "month", "region", "size", "serve", "return", "level")
