@@ -87,7 +87,7 @@ class Tally:
         """The ratios, counting each of the sample's matches `weights` times."""
         parts = self.parts if weights is None else self.parts * np.tile(weights, 2)[:, None]
         above, below = np.hsplit(self.owners @ parts, 2)
-        ratios = above / np.where(below > 0, below, np.nan) * self.scale
+        ratios = above * self.scale / np.where(below > 0, below, np.nan)
         return pl.DataFrame(ratios, self.names, orient="row", nan_to_null=True)
 
 

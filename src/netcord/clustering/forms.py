@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import polars as pl
 
-from netcord.clustering.numbers import one_spelling, typed_columns
+from netcord.clustering.cells import one_spelling, spelling_key, typed_columns
 from netcord.clustering.sides import SideName
 from netcord.data.sheets import UNNAMED, frame_as_sheet, read_sheet
 from netcord.errors import NetcordError
@@ -61,9 +61,7 @@ def read_forms(entries: Table, players: Table | None, events: Table | None) -> F
             names = _attributes(_read(table, f"{side}s", (side,)), names, column.name, notes)
         tables.append(names)
     listed = pl.DataFrame(
-        column.str.to_lowercase()
-        .replace_strict(table[side].str.to_lowercase(), table[side])
-        .alias(side)
+        spelling_key(column).replace_strict(spelling_key(table[side]), table[side]).alias(side)
         for side, column, table in zip(_SIDES, columns, tables, strict=True)
     )
     distinct = listed.unique().sort(_SIDES)
@@ -85,6 +83,8 @@ def _read(table: Table, role: str, headers: tuple[str, ...]) -> _Sheet:
         frame = _as_polars(table, role)
         source, rows = f"The {role} table, row", frame_as_sheet(frame)
         categories = frame.select(pl.col(pl.Categorical, pl.Enum)).columns
+    if patterns := [name for name in rows.columns if re.fullmatch(r"\*|\^.*\$", name)]:
+        raise NetcordError(f"Give the column {patterns[0]!r} of the {role} a name in words.")
     cells = pl.exclude("line")
     if rows.width > 1:
         rows = rows.with_columns(cells.str.normalize().str.replace_all(r"\s+", " "))
@@ -158,7 +158,7 @@ def _attributes(
     names = sheet.column(side, header, "name", sheet.cells.columns[0])
     assert names is not None
     _require_names(sheet, names, side)
-    keys, wanted = names.str.to_lowercase(), entered[side].str.to_lowercase()
+    keys, wanted = spelling_key(names), spelling_key(entered[side])
     if absent := entered[side].filter(~wanted.is_in(keys.implode())).to_list():
         raise NetcordError(
             f"{sheet.name} has no row in its column {names.name!r} for {len(absent):,} of the "

@@ -69,6 +69,9 @@ def fit_models(
         )
 
     spaces = {side.name: Space.of(side.features) for side in sides if not reasons[side.name]}
+    crisp = {"block": _fit_blocks(matrix, seed)} if networked else {}
+    if joint:
+        crisp["joint"] = _fit_joint(matrix, players, events, seed)
     rows = (matrix if networked else matrix[:, :0], matrix.T.tocsr())
     fits: dict[str, SideFit] = {
         side.name: fit_side(side, spaces[side.name], own_rows, seed)
@@ -76,9 +79,6 @@ def fit_models(
         if side.name in spaces
     }
     stability = measure_stability(sides, fits, bootstrap, seed) if bootstrap and fits else {}
-    crisp = {"block": _fit_blocks(matrix, seed)} if networked else {}
-    if joint:
-        crisp["joint"] = _fit_joint(matrix, players, events, seed)
     return Models(players, events, entries, matrix, fits, stability, crisp, seed, tuple(notes))
 
 

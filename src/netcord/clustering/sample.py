@@ -33,9 +33,15 @@ class Sample:
     """player, matches, key"""
     events: pl.DataFrame
     """event, venue, season, date, category, draw_size, surface, indoor, event_key"""
-    entries: pl.DataFrame
-    """player, event"""
+    entrants: pl.DataFrame
+    """event_key, key: everyone in the events' draws."""
     notes: tuple[str, ...]
+
+    @property
+    def entries(self) -> pl.DataFrame:
+        """player, event"""
+        named = self.entrants.join(self.players, on="key").join(self.events, on="event_key")
+        return named.select("player", "event").sort("player", "event")
 
 
 def select_sample(
@@ -63,9 +69,7 @@ def select_sample(
         raise NetcordError(_too_few(window, players.height, counts, min_matches))
     entrants = _appearances(draws).unique()
     events = _events(draws, entrants)
-    entries = entrants.join(players, on="key").join(events, on="event_key")
-    entries = entries.select("player", "event").sort("player", "event")
-    return Sample(window, table.filter(PLAYED), players, events, entries, tuple(notes))
+    return Sample(window, table.filter(PLAYED), players, events, entrants, tuple(notes))
 
 
 def _top_tier(table: pl.DataFrame) -> tuple[str, pl.DataFrame, pl.DataFrame]:

@@ -1,13 +1,14 @@
 """`cluster`: a season's players and events in groups, from match files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Literal
 
 import polars as pl
 
 from netcord.clustering.attributes import event_facts, event_tally, player_tally
 from netcord.clustering.comparison import compare_models
-from netcord.clustering.models import fit_models
+from netcord.clustering.models import Models, fit_models
 from netcord.clustering.result import Clustering
 from netcord.clustering.sample import Sample, select_sample
 from netcord.clustering.sides import Choices, Side, require_whole
@@ -65,7 +66,7 @@ def cluster(
     player_choices = Choices("player", player_clusters, player_fuzziness, player_beta)
     event_choices = Choices("event", event_clusters, event_fuzziness, event_beta)
 
-    select = style_sample if attributes == "style" else select_sample
+    select = style_sample if attributes == "style" else _paper_sample
     sample = select(matches, season=season, end=end, min_matches=min_matches)
     facts = event_facts(sample, matches.tour, simulated=matches.simulated)
     source = _style_measure if attributes == "style" else _paper_measure
@@ -74,7 +75,7 @@ def cluster(
     calendar = sample.events.select("event", "date", facts["surface"], facts["nation"], "event_key")
     players = Side.of(sample.players, player_table, player_choices, _PLAYER_COVERAGE)
     events = Side.of(calendar, event_table, event_choices, _EVENT_COVERAGE)
-    bootstrap = Bootstrap(match_count, measure, resamples) if resamples else None
+    bootstrap = Bootstrap(match_count, measure, resamples, facts.columns) if resamples else None
     models = fit_models(
         players, events, sample.entries, joint=joint, seed=seed, bootstrap=bootstrap
     )
@@ -95,9 +96,22 @@ def cluster(
         models,
         title=f"Clusters of {counts}, {matches.label}, {window.label}",
         settings=settings,
-        notes=[*sample.notes, *_attribute_notes(players)],
+        notes=[*sample.notes, *_attribute_notes(models, resamples)],
         inputs=matches.inputs,
     )
+
+
+def _paper_sample(
+    matches: Matches, *, season: int | None, end: DateLike | None, min_matches: int
+) -> Sample:
+    """The sample less the few, if few, without serve statistics: results say nothing of style."""
+    sample = select_sample(matches, season=season, end=end, min_matches=min_matches)
+    measured = player_tally(sample).table()["ace_rate"].is_not_null()
+    if measured.all() or measured.sum() < _PLAYER_COVERAGE * len(measured):
+        return sample
+    lacking = ", ".join(sample.players["player"].filter(~measured))
+    notes = (*sample.notes, f"Left out for want of serve statistics: {lacking}.")
+    return replace(sample, players=sample.players.filter(measured), notes=notes)
 
 
 def _paper_measure(_: Matches, sample: Sample, facts: pl.DataFrame) -> tuple[int, Measure]:
@@ -124,7 +138,8 @@ def _style_measure(matches: Matches, sample: Sample, facts: pl.DataFrame) -> tup
     return styles.table.height, measure
 
 
-def _attribute_notes(players: Side) -> list[str]:
-    if "ace_rate" in players.left_out:
-        return ["With too few serve statistics, player clusters show level rather than style."]
-    return []
+def _attribute_notes(models: Models, resamples: int) -> Iterator[str]:
+    if "ace_rate" in models.players.left_out:
+        yield "With too few serve statistics, player clusters show level rather than style."
+    if resamples and "event" in models.fits and "event" not in models.stability:
+        yield "The stability of event clusters is not measured: no event attribute comes from play."

@@ -1,6 +1,6 @@
 """How firm the clusters are: resample the matches, refit, and see what comes back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +24,8 @@ class Bootstrap:
     matches: int
     attributes: Callable[[Floats], tuple[pl.DataFrame, pl.DataFrame]]
     resamples: int
+    facts: Collection[str]
+    """Attributes that no resample changes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,15 @@ class Stability:
 def measure_stability(
     sides: Sequence[Side], fits: Mapping[str, SideFit], bootstrap: Bootstrap, seed: int
 ) -> dict[str, Stability]:
-    """Refit each side with its chosen settings on every resample. Entries stay as they are."""
+    """Refit each side with its chosen settings on every resample. Entries stay as they are.
+
+    A side described by facts alone would seem perfectly stable, so it is not measured.
+    """
+    varied = [
+        side.name
+        for side in sides
+        if side.name in fits and set(side.attributes.columns) - set(bootstrap.facts)
+    ]
 
     def resample(number: int) -> dict[str, tuple[Floats, Floats]]:
         rng = np.random.default_rng([seed, number])
@@ -50,12 +60,12 @@ def measure_stability(
         return {
             side.name: _refit(table.select(side.attributes.columns), fits[side.name], rng)
             for side, table in zip(sides, tables, strict=True)
-            if side.name in fits
+            if side.name in varied
         }
 
     outcomes = in_threads(resample, range(bootstrap.resamples), "Resampling matches")
-    measured = {}
-    for name in fits:
+    measured: dict[str, Stability] = {}
+    for name in varied:
         stays, overlaps = map(np.array, zip(*(each[name] for each in outcomes), strict=True))
         recovered = (overlaps >= RECOVERED_OVERLAP).mean(axis=0)
         measured[name] = Stability(stays.mean(axis=0), overlaps.mean(axis=0), recovered)

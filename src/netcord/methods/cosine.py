@@ -25,7 +25,7 @@ class Cosine:
 
     @classmethod
     def of(cls, entries: sparse.csr_array) -> "Cosine":
-        rows = sparse.csr_array(entries, dtype=bool, copy=True)
+        rows = entries.copy()
         rows.sum_duplicates()
         rows.eliminate_zeros()
         scales = 1 / np.sqrt(np.maximum(np.diff(rows.indptr), 1))

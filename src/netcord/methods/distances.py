@@ -13,6 +13,7 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
 
 MAX_GOWER_UNITS = 5_000
+_MEDOID_COMPLETENESS = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,29 +25,33 @@ class Space:
 
     points: Floats
     gower: bool
+    eligible: NDArray[np.bool_]
+    """The units fit to be medoids. One of which little is known would seem close to everyone."""
 
     @classmethod
     def of(cls, features: Features) -> "Space":
         """Gower's dissimilarity if any category varies, else the squared Euclidean."""
         numeric = _varying(features.numeric)
+        low, high = np.nanmin(numeric, axis=0), np.nanmax(numeric, axis=0)
+        numeric = (numeric - low) / (high - low)
         codes = _varying(np.where(features.categorical < 0, np.nan, features.categorical))
+        known = _known(np.hstack([numeric, codes]).T)
+        eligible = known >= _MEDOID_COMPLETENESS * np.median(known)
         if not codes.size:
-            return cls(np.ascontiguousarray(_filled(z_scores(numeric)).T), gower=False)
+            return cls(np.ascontiguousarray(_filled(_z_scores(numeric)).T), False, eligible)
         if len(codes) > MAX_GOWER_UNITS:
             raise NetcordError(
                 f"A table with text columns can have at most {MAX_GOWER_UNITS:,} rows, and this "
                 f"has {len(codes):,}. Drop the text columns: numeric tables have no limit."
             )
-        low, high = np.nanmin(numeric, axis=0), np.nanmax(numeric, axis=0)
-        points = np.hstack([(numeric - low) / (high - low), codes])
-        return cls(np.ascontiguousarray(points.T), gower=True)
+        return cls(np.ascontiguousarray(np.hstack([numeric, codes]).T), True, eligible)
 
     def __len__(self) -> int:
         return int(self.points.shape[1])
 
     def take(self, units: Indices) -> "Space":
         """Some of the units, on the scale of all."""
-        return Space(np.ascontiguousarray(self.points[:, units]), self.gower)
+        return Space(np.ascontiguousarray(self.points[:, units]), self.gower, self.eligible[units])
 
     def distances(self, units: Indices) -> Floats:
         """D(unit, n): a row for each of `units`, a column for every unit n."""
@@ -70,7 +75,7 @@ class Space:
         return np.maximum(totals, 0.0, out=totals)
 
 
-def z_scores(numeric: Floats) -> Floats:
+def _z_scores(numeric: Floats) -> Floats:
     """Columns in sample standard deviations from their means. Missing values stay missing."""
     centred = numeric - np.nanmean(numeric, axis=0)
     return np.asarray(centred / np.sqrt(np.nansum(centred**2, axis=0) / (_known(numeric) - 1)))

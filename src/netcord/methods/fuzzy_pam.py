@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from netcord.compiled import kernel
 from netcord.errors import ConvergenceError
@@ -80,7 +81,9 @@ def _descend(
         penalty = _settle(distances, *state, float(fuzziness), float(beta))
         if penalty < 0:
             raise ConvergenceError("The fuzzy memberships did not settle. Try a smaller β.")
-        moved = _best_medoids(space.totals(np.ascontiguousarray(weights.T)), medoids)
+        moved = _best_medoids(
+            space.totals(np.ascontiguousarray(weights.T)), medoids, space.eligible
+        )
         if np.array_equal(moved, medoids):
             visited |= path
             cost = float(np.einsum("nc,cn->", weights, distances))
@@ -90,12 +93,12 @@ def _descend(
     return None
 
 
-def _best_medoids(totals: Floats, medoids: Indices) -> Indices:
-    """Move each medoid to the cheapest unit that is not another cluster's medoid."""
+def _best_medoids(totals: Floats, medoids: Indices, eligible: NDArray[np.bool_]) -> Indices:
+    """Move each medoid to the cheapest eligible unit that is not another cluster's medoid."""
     medoids = medoids.copy()
     for cluster, costs in enumerate(totals):
         current = costs[medoids[cluster]]
-        costs[medoids] = np.inf
+        costs[medoids] = costs[~eligible] = np.inf
         if costs[best := costs.argmin()] < current - 1e-10 * (1 + current):
             medoids[cluster] = best
     return medoids

@@ -76,7 +76,7 @@ def critical_beta(space: Space, unpenalised: FuzzyPartition) -> float:
     """The β at which one big cluster costs the same as the partition found at β = 0."""
     if unpenalised.penalty < 1e-9:
         return 0.0
-    one_cluster = float(space.totals(np.ones((1, len(space)))).min())
+    one_cluster = float(space.totals(np.ones((1, len(space))))[0, space.eligible].min())
     return max(one_cluster - unpenalised.cost, 0.0) / unpenalised.penalty
 
 

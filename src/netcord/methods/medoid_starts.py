@@ -17,18 +17,19 @@ def starting_medoids(space: Space, clusters: int, rng: np.random.Generator) -> l
     """
     swapped, random = (10, 10) if len(space) <= SAMPLE else (3, 0)
     starts = [swap_medoids(space, clusters, rng) for _ in range(swapped)]
-    starts += [rng.choice(len(space), clusters, replace=False) for _ in range(random)]
+    starts += [
+        _eligible_first(space, rng.permutation(len(space)))[:clusters] for _ in range(random)
+    ]
     return list(np.unique(np.sort(starts, axis=1), axis=0))
 
 
 def swap_medoids(space: Space, clusters: int, rng: np.random.Generator) -> Indices:
     """Medoids that no single swap improves or, in a large table, no swap with a central unit."""
-    order = rng.permutation(len(space))
-    sample = order[: max(SAMPLE, 2 * clusters)]
+    sample = _eligible_first(space, rng.permutation(len(space))[: max(SAMPLE, 2 * clusters)])
     medoids = sample[_swapped(space.take(sample), np.arange(clusters), np.arange(len(sample)))]
     while len(sample) < len(space):
         members = np.arange(clusters)[:, None] == space.distances(medoids).argmin(axis=0)
-        totals = space.totals(members.astype(np.float64))
+        totals = np.where(space.eligible, space.totals(members.astype(np.float64)), np.inf)
         central = np.argsort(totals, axis=1, kind="stable")[:, :_SHORTLIST]
         before, medoids = medoids, _swapped(space, medoids, central.T.flatten())
         if np.array_equal(before, medoids):
@@ -36,8 +37,12 @@ def swap_medoids(space: Space, clusters: int, rng: np.random.Generator) -> Indic
     return medoids
 
 
+def _eligible_first(space: Space, units: Indices) -> Indices:
+    return units[np.argsort(~space.eligible[units], kind="stable")]
+
+
 def _swapped(space: Space, medoids: Indices, candidates: Indices) -> Indices:
-    medoids = medoids.copy()
+    medoids, candidates = medoids.copy(), candidates[space.eligible[candidates]]
     _swap(space.points, space.gower, medoids, space.distances(medoids), candidates)
     return medoids
 

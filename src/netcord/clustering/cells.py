@@ -27,6 +27,9 @@ def typed_columns(
         for text in texts
         if text.name not in categories and 2 * readings[text.name]["either"].count() >= text.count()
     }
+    for text in texts:
+        if text.name not in numeric and text.name not in categories:
+            _refuse_units(text, where)
     table_marks = {mark for each in numeric.values() for mark in _decimal_marks(each)}
     return pl.DataFrame(
         _numbers(text, numeric[text.name], table_marks, where)
@@ -37,13 +40,30 @@ def typed_columns(
 
 
 def one_spelling(text: pl.Series) -> pl.Series:
-    """Values that differ only in case, all spelled as most of them are."""
-    column = pl.col(text.name)
-    return text.to_frame().select(column.mode().min().over(column.str.to_lowercase())).to_series()
+    """Values that share a `spelling_key`, all spelled as most of them are."""
+    both = pl.DataFrame({"text": text, "key": spelling_key(text)})
+    return both.select(pl.col("text").mode().min().over("key")).to_series().alias(text.name)
+
+
+def spelling_key(text: pl.Series) -> pl.Series:
+    """Text without the differences that typing makes: case, curly marks and a final full stop."""
+    plain = text.str.normalize("NFKC").str.to_lowercase().str.strip_suffix(".")
+    return plain.str.replace_many(["‘", "’", "“", "”", "–", "—"], ["'", "'", '"', '"', "-", "-"])
 
 
 def _without_markers(text: pl.Series) -> pl.Series:
     return text.set(text.str.to_lowercase().is_in(_MISSING).fill_null(False), None)
+
+
+def _refuse_units(text: pl.Series, where: Callable[[int], str]) -> None:
+    """Read as categories, 180 cm would be as far from 181 cm as from 210 cm."""
+    units = text.str.extract(r"^[-+]?[\d.,]+\s*(\D+)$")
+    if units.count() == text.count() and units.drop_nulls().n_unique() == 1:
+        row = text.is_not_null().arg_true()[0]
+        raise NetcordError(
+            f"{where(row)}: {text[row]!r} in column {text.name!r} is a number with a unit. "
+            "Move the unit to the header."
+        )
 
 
 def _readings(text: pl.Series) -> pl.DataFrame:
@@ -85,8 +105,9 @@ def _numbers(
     if marks == {"comma"}:
         values = readings["comma"].fill_null(values)
     elif marks != {"point"}:
-        # With no comma anywhere, 1.234 is what every program means by it.
-        doubtful = (readings["point"] != readings["comma"]) & (text.str.contains(",") | bool(marks))
+        # With no comma anywhere, 1.234 is a decimal, unless it stands among the likes of 850.
+        suspect = bool(marks) or text.str.contains(r"^\d{3}$").any()
+        doubtful = (readings["point"] != readings["comma"]) & (text.str.contains(",") | suspect)
         refuse(doubtful, "could be a decimal or thousands. Drop the mark, or add a final 0")
 
     percent = text.str.ends_with("%")
