@@ -39,8 +39,8 @@ def predict(
     if fixtures is not None:
         # With no players to name, the first words are data too.
         source = replace(source, data=[*map(Path, names), *(source.data or [])])
-    elif len(names) < 2:
-        raise typer.BadParameter("name two players, or give --fixtures FILE.")
+    elif len(names) < 2 or (not source.data and any(map(_is_path, names))):
+        raise typer.BadParameter("name two players before DATA, or give --fixtures FILE.")
     result = library.predict_fixtures(
         source.load(),
         fixtures or [(names[0], names[1])],
@@ -51,6 +51,10 @@ def predict(
     )
     if not options.deliver(result, format, output):
         (_show_fixtures if fixtures else _show_match)(result)
+
+
+def _is_path(word: str) -> bool:
+    return Path(word).name != word or word.endswith((".csv", ".gz", ".xlsx", ".parquet"))
 
 
 def _scores(row: dict[str, Any]) -> dict[tuple[int, int], float]:

@@ -82,10 +82,24 @@ def _is_header(fields: set[str]) -> bool:
 
 def _in_order(rows: list[Row]) -> list[Row]:
     """A sheet with a column of positions may have been sorted by something else."""
-    positions = [(row.fields or {}).get("position", "").rstrip(".") for row in rows]
-    if sorted(positions) != sorted(str(number + 1) for number in range(len(rows))):
+    cells = [(row.fields or {}).get("position", "") for row in rows]
+    if not any(cells):
         return rows
-    return [row for _, row in sorted(zip(map(int, positions), rows, strict=True))]
+    by_position: dict[int, Row] = {}
+    for row, cell in zip(rows, cells, strict=True):
+        position = _whole_number(cell)
+        if position is None or position in by_position or not 1 <= position <= len(rows):
+            raise NetcordError(
+                f"{row.place}: the position is {cell!r}, but each of 1 to {len(rows)} must be "
+                "there once. A bye needs a row too."
+            )
+        by_position[position] = row
+    return [by_position[position] for position in sorted(by_position)]
+
+
+def _whole_number(cell: str) -> int | None:
+    found = re.fullmatch(r"\W*(\d{1,4})(?:[.,]0*)?\W*", cell)
+    return int(found[1]) if found else None
 
 
 def _entrants(row: Row) -> list[Entrant]:
@@ -93,7 +107,7 @@ def _entrants(row: Row) -> list[Entrant]:
         text, seed = " ".join(row.cells), ""
     else:
         parts = [row.fields.get(part) for part in ("first_name", "name", "surname")]
-        text, seed = " ".join(filter(None, parts)), row.fields.get("seed", "").strip("()[]")
+        text, seed = " ".join(filter(None, parts)), row.fields.get("seed", "")
     if not text.strip():
         raise NetcordError(f"{row.place} has no name. Write BYE or Qualifier if that is meant.")
     return [_entrant(row.place, side, seed) for side in _VERSUS.split(" ".join(text.split()))]
@@ -102,7 +116,7 @@ def _entrants(row: Row) -> list[Entrant]:
 def _entrant(place: str, text: str, seed: str) -> Entrant:
     if marked := _SEED.search(text):
         seed = marked[1]
-    number, name = int(seed) if seed.isdecimal() and len(seed) < 4 else None, _bare(text)
+    number, name = _whole_number(seed), _bare(text)
     # "(Q)" alone is all tag.
     if _QUALIFIER.fullmatch(name or _POSITION.sub("", text)):
         return Entrant(place, "qualifier", name, None)

@@ -1,15 +1,13 @@
 """Bookmakers' odds for scored matches. They are a yardstick, and never an input to a forecast."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import pairwise
 
 import polars as pl
 
 from netcord.data.loading import load
 from netcord.data.matches import Matches
-from netcord.data.names import name_words
+from netcord.data.same_players import Person, namesakes, people
 from netcord.data.schema import SIDES
 from netcord.errors import NetcordError
 from netcord.output import PathLike
@@ -18,7 +16,6 @@ Odds = Matches | PathLike | Iterable[PathLike]
 # Days from a match's date in the results, often its event's Monday, to the day it was played.
 _DAYS_LATER = (-3, 20)
 _FACTS = ("date", "round", "outcome", "winner_games", "loser_games", "winner_key", "loser_key")
-_SHORT_NAME = re.compile(r"(?P<surname>.+?)\s+(?P<initial>[^\W\d]+)(?:-\w+)*(?:\..*)?")
 
 
 def read_odds(odds: Odds, tour: str) -> Matches:
@@ -42,26 +39,28 @@ def market_chances(scored: pl.DataFrame, matches: Matches, odds: Matches | None)
 
 def _paired_rows(scored: pl.DataFrame, matches: Matches, odds: Matches) -> pl.Series:
     """Each scored match's row in the odds: the same two players, at the same time, once."""
-    playing = pl.concat(scored[f"{side}_key"] for side in SIDES).implode()
-    names = _possible_players(odds.players, matches.players.filter(pl.col("key").is_in(playing)))
+    names = _possible_players(odds, scored, matches.players)
     priced = odds.table.select(_FACTS).with_row_index("odds_row")
     for side in SIDES:
         key = f"{side}_key"
-        priced = priced.join(names, left_on=key, right_on="odds_key").drop(key).rename({"key": key})
+        priced = priced.join(names, left_on=key, right_on="odds_key").drop(key)
+        priced = priced.rename({"key": key, "fits": f"{side}_fits"})
 
     def same(column: str) -> pl.Expr:
         return (pl.col(column) == pl.col(f"{column}_right")).fill_null(False)
 
     days = (pl.col("date_right") - pl.col("date")).dt.total_days()
     same_games = same("winner_games") & same("loser_games")
-    # Sources now and then differ on a score. The round and a tighter week must then vouch for it.
-    plausible = same_games | (same("round") & same("outcome") & days.is_between(-1, 13))
+    names_fitting = pl.sum_horizontal("winner_fits", "loser_fits")
+    # Sources differ now and then on a first name or on a score, but one must vouch for the other.
+    same_stage = same("round") & same("outcome") & days.is_between(-1, 13)
+    plausible = (same_games & (names_fitting > 0)) | (same_stage & (names_fitting == 2))
     pairs = (
         scored.select(_FACTS)
         .with_row_index("row")
         .join(priced, ["winner_key", "loser_key"])
         .filter(days.is_between(*_DAYS_LATER), plausible)
-        .sort(~same_games, ~same("round"), (days - 2).abs(), "row", "odds_row")
+        .sort(names_fitting < 2, ~same_games, ~same("round"), (days - 2).abs(), "row", "odds_row")
     )
     rows: list[int | None] = [None] * scored.height
     taken = set()
@@ -72,22 +71,22 @@ def _paired_rows(scored: pl.DataFrame, matches: Matches, odds: Matches) -> pl.Se
     return pl.Series(rows, dtype=pl.UInt32)
 
 
-def _possible_players(abbreviated: pl.DataFrame, players: pl.DataFrame) -> pl.DataFrame:
-    """Everyone whom each `Surname I.` could mean. Opponent, date and score settle which."""
-    by_word = defaultdict(list)
-    for key, name in players.select("key", "player").iter_rows():
-        words = name_words(name)
-        for word in {*words, *map("".join, pairwise(words))}:
-            by_word[word].append((key, [other for other in words if other != word] or [word]))
-    pairs = set()
-    for odds_key, name in abbreviated.select("key", "player").iter_rows():
-        short = _SHORT_NAME.fullmatch(name)
-        surname = name_words(short["surname"] if short else name)
-        initial = "".join(name_words(short["initial"])) if short else ""
-        for word in {*surname, "".join(surname)}:
-            pairs |= {
-                (odds_key, key)
-                for key, others in by_word.get(word, ())
-                if any(other.startswith(initial) for other in others)
-            }
-    return pl.DataFrame(sorted(pairs), {"odds_key": pl.UInt32, "key": pl.UInt32}, orient="row")
+def _possible_players(odds: Matches, scored: pl.DataFrame, players: pl.DataFrame) -> pl.DataFrame:
+    """Everyone whom each `Surname I.` could mean, and whether the whole of it `fits`."""
+
+    def persons(table: pl.DataFrame, players: pl.DataFrame) -> dict[int, Person]:
+        name = pl.col("player").str.strip_suffix(" (" + pl.col("id") + ")")
+        return people(table, players.select("key", name=name, id=None, source=0, mentions=1))
+
+    short, full = persons(odds.table, odds.players), persons(scored, players)
+    by_word = defaultdict(set)
+    for key, person in full.items():
+        for word in person.words:
+            by_word[word].add(key)
+    pairs = [
+        (odds_key, key, key in fitting)
+        for odds_key, fitting in namesakes(short, full).items()
+        for key in set(fitting).union(*(by_word[word] for word in short[odds_key].words))
+    ]
+    schema = pl.Schema({"odds_key": pl.UInt32, "key": pl.UInt32, "fits": pl.Boolean})
+    return pl.DataFrame(pairs, schema, orient="row")

@@ -15,7 +15,7 @@ from netcord.forecast.cutoff import known_at
 from netcord.forecast.fixtures import Fixture, Fixtures, read_fixtures
 from netcord.forecast.parameters import Parameters, parameters_for
 from netcord.forecast.roster import Roster
-from netcord.forecast.set_scores import score_chances, score_names
+from netcord.forecast.set_scores import DAY_SPREAD, score_chances, score_names
 from netcord.forecast.skills import NEWCOMER, Skills, skills_at
 from netcord.output import PathLike
 from netcord.results import Result
@@ -112,7 +112,8 @@ def _forecast(asked: pl.DataFrame, skills: Skills) -> pl.DataFrame:
     surface, best_of = asked["surface"][0], asked["best_of"][0]
     match = (asked["key_a"].to_numpy(), asked["key_b"].to_numpy(), surface, best_of)
     win = skills.win_probability(*match)
-    scores = zip(score_names(best_of), score_chances(win, best_of).T, strict=True)
+    chances = score_chances(win, best_of, DAY_SPREAD[skills.matches.tour])
+    scores = zip(score_names(best_of), chances.T, strict=True)
     reasons = skills.reasons(*match)
     # Reasons add up in logits. One factor a match turns them into chances that add up too.
     logit = reasons.sum_horizontal().to_numpy()
@@ -120,6 +121,6 @@ def _forecast(asked: pl.DataFrame, skills: Skills) -> pl.DataFrame:
     return asked.with_columns(
         p_a=win,
         p_b=1 - win,
-        **{f"sets_{won}_{lost}": chances for (won, lost), chances in scores},
+        **{f"sets_{won}_{lost}": column for (won, lost), column in scores},
         **{f"by_{reason.name}": reason.to_numpy() * per_logit for reason in reasons},
     )

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-DAY_SPREAD = 0.85
+DAY_SPREAD = {"atp": 1.0, "wta": 1.3, "club": 1.0}
 """How far the logit of winning a set varies from match to match: a standard deviation."""
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(21)
 
@@ -17,9 +17,7 @@ def score_names(best_of: int) -> list[tuple[int, int]]:
     return [(need, lost) for lost in range(need)] + [(won, need) for won in reversed(range(need))]
 
 
-def score_chances(
-    win: NDArray[np.float64], best_of: int, spread: float = DAY_SPREAD
-) -> NDArray[np.float64]:
+def score_chances(win: NDArray[np.float64], best_of: int, spread: float) -> NDArray[np.float64]:
     """A row for each chance of winning, and a column for each of `score_names(best_of)`.
 
     Sets are independent only given the day's form, which is unknown. That makes straight sets as

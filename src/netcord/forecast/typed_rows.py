@@ -11,6 +11,9 @@ from netcord.data.sheets import UNNAMED, frame_as_sheet, read_sheet
 from netcord.errors import NetcordError
 from netcord.output import PathLike
 
+# "#1" is a place number, and "#REF!" a spreadsheet's error.
+_COMMENT = re.compile(r"#(?!\d|N/A$|[A-Z/0]+[!?]$)")
+
 
 @dataclass(frozen=True)
 class Row:
@@ -65,4 +68,4 @@ def read_rows(
             pairs = reversed(list(zip(named, cells, strict=True)))
             fields = {meaning: cell for meaning, cell in pairs if meaning and cell}
         rows.append(Row(f"{name}, line {line}", list(filter(None, cells)), fields))
-    return [row for row in rows if row.cells and not re.match(r"#(?!\d)", row.cells[0])]
+    return [row for row in rows if row.cells and not _COMMENT.match(row.cells[0])]

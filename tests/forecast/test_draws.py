@@ -1,0 +1,120 @@
+import itertools
+from collections import Counter
+
+import polars as pl
+import pytest
+
+import netcord
+from netcord import NetcordError
+from netcord.forecast.draw_files import read_draw
+
+
+@pytest.fixture(scope="module")
+def names(demo):
+    return netcord.form(demo).table["player"].to_list()
+
+
+def test_eight_players_agree_with_enumerating_single_forecasts(demo, names):
+    field, options = names[:40:5], {"surface": "clay", "best_of": 5}
+    pairs = list(itertools.permutations(field, 2))
+    beats = dict(
+        zip(pairs, netcord.predict_fixtures(demo, pairs, **options).table["p_a"], strict=True)
+    )
+    expected = Counter()
+    for picks in itertools.product((1, -1), repeat=7):
+        queue, chance = list(field), 1.0
+        for match, pick in enumerate(picks):
+            winner, loser = queue[2 * match : 2 * match + 2][::pick]
+            chance *= beats[winner, loser]
+            queue.append(winner)
+        for player, stage in zip(queue[8:], ["SF"] * 4 + ["F"] * 2 + ["title"], strict=True):
+            expected[player, stage] += chance
+    table = netcord.draw(demo, field, **options).table
+    for player, stage, chance in table.unpivot(["SF", "F", "title"], index="player").iter_rows():
+        assert chance == pytest.approx(expected[player, stage], abs=1e-12)
+
+
+def test_every_round_adds_up_with_byes_qualifiers_and_results(demo, names):
+    lines = [
+        line for seed in range(32) for line in (names[seed], "BYE", "Qualifier", names[32 + seed])
+    ]
+    result = netcord.draw(demo, [*lines, f"{names[32]} d. {names[0]} 6-3 6-4"])
+    assert result.rounds == ("R64", "R32", "R16", "QF", "SF", "F", "title")
+    assert result.table.height == 96
+    assert result.table.select(result.rounds).sum().row(0) == pytest.approx(
+        [64, 32, 16, 8, 4, 2, 1]
+    )
+    settled = result.table.sort("line").select("R64", "R32").head(3)
+    assert settled.rows() == [(1, 0), (0, 0), (1, 1)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Al Fox (1)\nBYE\nQualifier\nBé Roy\nBé Roy d. Al Fox\n",
+        "# Top\n1. [1] Al Fox (ESP)\n2. bye\n\n3. (Q)\n4. Bé Roy [WC]\n"
+        "F: Bé Roy def. Al Fox (1) 6-4, 7-6(5)",
+        "Al Fox [1] v Bye\nQ1 vs Bé Roy\nBé Roy beat Al Fox w/o\n",
+        "Open\nPosition;Seed;Player;Nation\n2;;BYE;\n1.0;1.0;Al Fox;ESP\n3;;Q;\n4;;Bé Roy;\n"
+        ";;Bé Roy d Al Fox;",
+        "1,Al Fox (1)\n2,-\n3,Qualifier/Lucky Loser\n4,Bé Roy\n,Bé Roy bt Al Fox 64 76\n",
+        "Seed,First name,Surname\n1,Al,Fox\n,,BYE\n,,Qualifier\n,Bé,Roy\nBé Roy d. Al Fox\n",
+    ],
+)
+def test_draws_as_people_type_them(tmp_path, text):
+    (tmp_path / "draw.txt").write_text(text, encoding="utf-8")
+    written = read_draw(tmp_path / "draw.txt")
+    assert [each.kind for each in written.entrants] == ["player", "bye", "qualifier", "player"]
+    assert [(each.name, each.seed) for each in written.entrants[::3]] == [
+        ("Al Fox", 1),
+        ("Bé Roy", None),
+    ]
+    assert [each.names for each in written.results] == [("Bé Roy", "Al Fox")]
+
+
+@pytest.mark.parametrize("position", ["1", "5", "#REF!", ""])
+def test_a_faulty_position_is_refused(position):
+    sheet = pl.DataFrame({"position": ["1", position, "3", "4"], "player": list("WXYZ")})
+    with pytest.raises(NetcordError, match="line 2: the position is"):
+        read_draw(sheet)
+
+
+def test_an_initial_is_not_a_result():
+    written = read_draw(["Medvedev D. (3)", "Shapovalov D.", "Medvedev D. d. Shapovalov D."])
+    assert written.results[0].names == ("Medvedev D.", "Shapovalov D.")
+    assert len(written.entrants) == 2
+
+
+def test_a_title_is_passed_over_and_a_newcomer_can_win(demo, names):
+    result = netcord.draw(demo, ["Xqz Cup 2026", names[0], "Jo Xqz (new)", f"Xqz d. {names[0]}"])
+    assert result.table.select("player", "title").rows() == [("Jo Xqz", 1), (names[0], 0)]
+    assert result.notes == ("Line 1: passed over as a title.",)
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("{0}|{1}|{2}", "3 lines, not 2 or 4"),
+        ("{0}|{1}|{2}|{0}", "Line 4: .* twice"),
+        ("{0}|BYE", "at least two players"),
+        ("{0}|Xqz", "Line 2: No player"),
+        ("{0}|{1}|{0} d. {2}", "Line 3: .* not in the draw"),
+        ("{0}|{1}|{0} d. {0}", "cannot beat"),
+        ("{0}|{1}|{0} d. {1}|{1} d. {0}", "Line 4: this and an earlier result"),
+        ("{0}|{1}|{2}|{3}|{0} d. {1}|{2} d. {1}", "Line 6: this and an earlier result"),
+        ("|".join(["Q"] * 2048), "from 2 to 1,024"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_impossible_draws_are_refused(demo, names, lines, message):
+    with pytest.raises(NetcordError, match=message):
+        netcord.draw(demo, lines.format(*names).split("|"))
+
+
+def test_draw_command_reads_a_workbook(cli, demo, names, tmp_path):
+    lines = [names[0], "BYE", names[1], names[2]]
+    pl.DataFrame({"draw": lines}).write_excel(tmp_path / "draw.xlsx", include_header=False)
+    shown = cli("draw", tmp_path / "draw.xlsx", "--demo")
+    assert shown.code == 0, shown.err
+    assert f"{netcord.draw(demo, lines).table['title'][0]:.1%}" in shown.out
+    assert "yes" in shown.out

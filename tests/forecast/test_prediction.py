@@ -1,0 +1,179 @@
+import json
+from datetime import date
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+import netcord
+from netcord import NetcordError
+from netcord.forecast.fixtures import read_fixtures
+from netcord.forecast.roster import Roster
+from netcord.simulation.league import simulate_league
+
+DAY = date(2024, 6, 5)
+
+
+@pytest.fixture(scope="module")
+def names(demo):
+    return netcord.form(demo, as_of=DAY).table["player"].to_list()
+
+
+@pytest.mark.parametrize(("surface", "best_of"), [(None, 3), ("clay", 5), (" Grass", 3)])
+def test_a_forecast_is_consistent_with_itself_and_its_reverse(demo, names, surface, best_of):
+    options = {"surface": surface, "best_of": best_of, "as_of": DAY}
+    ahead = netcord.predict(demo, names[0], names[60], **options)
+    behind = netcord.predict(demo, names[60], names[0], **options)
+    assert ahead.probability > 0.6
+    assert ahead.probability + behind.probability == pytest.approx(1, abs=1e-12)
+    for columns, total in ((f"sets_{best_of // 2 + 1}", 0), ("by_", -0.5)):
+        found = sum(ahead.table.select(pl.selectors.starts_with(columns)).row(0))
+        assert found == pytest.approx(ahead.probability + total)
+
+
+def test_as_of_gives_what_the_cut_data_give(demo, names):
+    cut = demo.filter(pl.col("date") <= DAY)
+    for call in (
+        lambda data, **as_of: netcord.predict(data, names[3], names[9], surface="hard", **as_of),
+        lambda data, **as_of: netcord.draw(data, [*names[:3], "Qualifier"], **as_of),
+        lambda data, **as_of: netcord.form(data, **as_of),
+    ):
+        dated = call(demo, as_of=DAY.isoformat())
+        for same in (call(cut), call(cut, as_of=DAY)):
+            for name, table in dated.tables().items():
+                assert_frame_equal(table, same.tables()[name], check_exact=True)
+        assert not dated.table.equals(call(demo).table)
+        assert "count in full" in dated.notes[0]
+
+
+def test_fixtures_keep_their_order_and_match_single_forecasts(demo, names):
+    rows = [
+        (names[0], names[5], "clay", 5),
+        (names[7], names[2], None, None),
+        (*names[:2], "hard", 5),
+    ]
+    frame = pl.DataFrame(rows, ["player_a", "player_b", "surface", "best_of"], orient="row")
+    table = netcord.predict_fixtures(demo, frame, surface="grass").table
+    assert table["p_a"].to_list() == pytest.approx(
+        [
+            netcord.predict(demo, a, b, surface=surface or "grass", best_of=sets or 3).probability
+            for a, b, surface, sets in rows
+        ]
+    )
+    assert table["sets_2_0"].is_null().to_list() == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "player_a,player_b,surface,best_of\nAl Fox,Bé Roy,clay,5\nCy Orr,Di Ash,,\n",
+        "Mon\nDate;Player 1;Player 2;Best of;Surface\n1.6.;Al Fox;Bé Roy;5;Clay\n;Cy Orr;Di Ash",
+        "Al Fox,Bé Roy,clay,5\nCy Orr,Di Ash\n",
+        "# Centre Court\nAl Fox v Bé Roy, Bo5, Clay\n\nCy Orr vs. Di Ash\n",
+        "Al Fox\tv\tBé Roy\tclay\t5\nCy Orr\tv\tDi Ash\n",
+        "Match,Surface,Sets\nAl Fox - Bé Roy,clay,5.0\nCy Orr v Di Ash,,\n",
+    ],
+)
+def test_fixtures_as_people_type_them(tmp_path, text):
+    (tmp_path / "today.txt").write_text(text, encoding="utf-8")
+    found = read_fixtures(tmp_path / "today.txt", "hard", 3)
+    assert [(each.a, each.b, each.surface, each.best_of) for each in found] == [
+        ("Al Fox", "Bé Roy", "clay", 5),
+        ("Cy Orr", "Di Ash", "hard", 3),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,b\nAl Fox,\n", "line 2: expected two players"),
+        ("a,b,surface\nAl,Bo,ice\n", "line 2: 'ice' is not a surface"),
+        ("a,b,sets\nAl,Bo,4\n", "line 2: A match is best of 3 or best of 5"),
+        ("a,b\n", "no fixtures"),
+        ("a,b\nXqz,Wqz\n", r"(?s)line 2: No player is called 'Xqz'.*'Wqz \(new\)'"),
+    ],
+)
+def test_bad_fixtures_are_named(demo, tmp_path, text, message):
+    (tmp_path / "today.csv").write_text(text)
+    with pytest.raises(NetcordError, match=message):
+        netcord.predict_fixtures(demo, tmp_path / "today.csv")
+
+
+def test_bad_arguments(demo, names):
+    with pytest.raises(NetcordError, match="both players are"):
+        netcord.predict(demo, names[0], names[0].upper())
+    with pytest.raises(NetcordError, match="No matches up to 1999"):
+        netcord.predict(demo, *names[:2], as_of="1999-01-01")
+    with pytest.raises(NetcordError, match="no matches"):
+        netcord.predict(demo.filter(pl.lit(False)), *names[:2])
+
+
+def test_a_surname_means_the_player_of_the_day(seasons):
+    roster = Roster(seasons("atp", 1999, 2021, 2022, 2023))
+    assert roster.find("ruud").name == "Casper Ruud"
+    assert roster.find("Zverev").name == "Alexander Zverev"
+    assert roster.find("Đoković").name == "Novak Djokovic"
+    assert roster.notes[0] == "Took 'ruud' as Casper Ruud, not Christian Ruud."
+    assert roster.find("Mischa Zverev").name == "Mischa Zverev"
+    with pytest.raises(NetcordError, match=r"could be .*Francisco Cerundolo"):
+        roster.find("Cerundolo")
+    with pytest.raises(NetcordError, match="Did you mean Carlos Alcaraz"):
+        roster.find("Alcarez")
+    assert Roster(seasons("atp", 1999)).find("Ruud").name == "Christian Ruud"
+
+
+def test_form_lists_active_players_with_their_peaks_and_changes(demo):
+    now = netcord.form(demo, surface="clay")
+    table = now.table
+    assert table["rating"].is_sorted(descending=True)
+    assert table["rank"][0] == 1
+    assert (now.as_of - table["last_played"].min()).days < 364
+    assert table.height < demo.players.height
+    rating = pl.col("rating")
+    assert table.filter(pl.col("low") < rating, rating < pl.col("high")).height == table.height
+
+    best = table.row(0, named=True)
+    own = netcord.form(demo, surface="clay", player=best["player"])
+    assert own.table.row(0, named=True) == best
+    assert own.history["date"].is_unique().all()
+    assert best["peak"] == max(own.history["rating"].max(), best["rating"])
+    then = date.fromordinal(now.as_of.toordinal() - 91)
+    earlier = netcord.form(demo, surface="clay", player=best["player"], as_of=then).table
+    assert best["change"] == pytest.approx(best["rating"] - earlier["rating"].item())
+
+
+@pytest.mark.parametrize("dated", [True, False])
+def test_a_club_newcomer_gets_a_wide_interval(tmp_path, dated):
+    sheet = simulate_league(players=20, matches=500).sheet
+    debut = sheet.tail(1).with_columns(winner=pl.lit("Nia Newby"), score=pl.lit("6-4 6-4"))
+    pl.concat([sheet, debut]).drop([] if dated else ["date"]).write_csv(tmp_path / "club.csv")
+    club = netcord.load(tmp_path / "club.csv")
+    table = netcord.form(club).table.with_columns(width=pl.col("high") - pl.col("low"))
+    assert table.height == 21
+    assert table.filter(player="Nia Newby")["width"].item() > 1.5 * table["width"].median()
+    stranger = netcord.predict(club, table["player"][0], "Jo Bloggs (new)")
+    assert stranger.table["player_b"].item() == "Jo Bloggs"
+    assert 0.5 < stranger.probability < 0.99
+
+
+def test_form_and_predict_commands(cli, demo, names, tmp_path):
+    shown = cli("form", "--demo", "--top", 3, "--as-of", DAY)
+    assert "simulated" in shown.out
+    assert names[2] in shown.out
+    assert names[3] not in shown.out
+    history = cli("form", "--demo", "--player", names[0], "--format", "csv")
+    assert history.out.startswith("player,date,rating,low,high\n")
+
+    expected = netcord.predict(demo, *names[:2], best_of=5).probability
+    shown = cli("predict", *names[:2], "--demo", "--best-of", 5)
+    assert f"{expected:.1%}" in shown.out
+    assert "3–2" in shown.out
+    assert cli("predict", names[0], "--demo").code == 2
+    assert "two players" in cli("predict", names[0], tmp_path).err
+
+    fixtures = tmp_path / "today.csv"
+    fixtures.write_text(f"{names[0]},{names[1]},5\n", encoding="utf-8")
+    printed = cli("predict", "--demo", "--fixtures", fixtures, "--format", "json")
+    assert json.loads(printed.out)[0]["p_a"] == pytest.approx(expected)
+    assert f"{expected:.1%}" in cli("predict", "--demo", "--fixtures", fixtures).out
+    assert "is an input" in cli("predict", "--demo", "--fixtures", fixtures, "-o", fixtures).err
