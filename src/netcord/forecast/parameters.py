@@ -73,7 +73,6 @@ class Parameters:
     clay_sd: float = _within(0.6, 0, 3, 0.2)
     grass_sd: float = _within(0.45, 0, 3, 0.15)
     practice: float = _within(0.5, -2, 3, 0.3)
-    practice_days: float = _within(45.0, 2, 1000, 0.5)
     # Lay-offs
     rust: float = _within(1.0, -2, 5, 0.4)
     rust_matches: float = _within(12.0, 1, 200, 0.4)
@@ -82,6 +81,7 @@ class Parameters:
     retirement: float = _within(0.2, -1, 2, 0.15)
     # The player and the occasion
     qualifier: float = _within(0.35, -2, 2, 0.2)
+    qualifier_level: float = _within(0.1, -1, 1, 0.1)
     clutch: float = _within(1.0, -5, 8, 1)
     serve_edge: float = _within(3.0, -20, 20, 3)
     serve_damping: float = _within(1.0, -5, 5, 1)
@@ -90,12 +90,6 @@ class Parameters:
     head_to_head: float = _within(0.15, -2, 2, 0.15)
     best_of_five: float = _within(1.3, 1, 2, 0.15)
     adaptation: float = _within(0.0, 0, 10, 0.01)
-    x1: float = _within(0.0, -10, 10, 0.3)
-    x2: float = _within(0.0, -10, 10, 0.3)
-    x3: float = _within(0.0, -10, 10, 0.3)
-    x4: float = _within(0.0, -10, 10, 0.3)
-    x5: float = _within(0.0, -10, 10, 0.3)
-    x6: float = _within(0.0, -10, 10, 0.3)
 
     def __post_init__(self) -> None:
         for name, (low, high, _) in RANGES.items():
@@ -124,7 +118,9 @@ CLUB = replace(
     **dict.fromkeys(("newcomer_tour", "newcomer_challenger", "newcomer_itf"), 0.0),
     **dict.fromkeys(("rank_slope", "rank_bend", "rank_youth", "rank_change", "rank_blend"), 0.0),
     **dict.fromkeys(("rank_trust", "rank_trust_unseen", "youth_drift", "growth", "decline"), 0.0),
-    **dict.fromkeys(("practice", "rust", "rust_sd", "retirement", "qualifier", "clutch"), 0.0),
+    **dict.fromkeys(
+        ("practice", "rust", "rust_sd", "retirement", "qualifier", "qualifier_level", "clutch"), 0.0
+    ),
     **dict.fromkeys(("serve_edge", "serve_damping", "home", "familiarity", "head_to_head"), 0.0),
     ranked_sd=2.0,
 )

@@ -15,8 +15,10 @@ from netcord.data.schema import SIDES, SURFACES
 from netcord.data.window import as_surface, date_range
 from netcord.errors import NetcordError
 from netcord.forecast import filtering
-from netcord.forecast.inputs import NO_SURFACE, TIER, UNDATED, Inputs, head_to_head, inputs_of
-from netcord.forecast.parameters import RANGES, Parameters
+from netcord.forecast.filtering import LEVEL, VARIANCE
+from netcord.forecast.inputs import ITF, NO_SURFACE, PLAYED, TIER, UNDATED, Inputs, inputs_of
+from netcord.forecast.parameters import Parameters
+from netcord.forecast.state import CIRCUIT, PARAMETERS, PLAYER, Record
 
 NEWCOMER = -1
 """The key of a player of whom nothing is known."""
@@ -27,36 +29,33 @@ ANCHOR = 1500.0
 POINTS_PER_LOGIT = 400 / math.log(10)
 REASONS = ("level", "surface", "form", "layoff")
 
-_PARAMETERS = np.dtype([(name, "f8") for name in RANGES], align=True)
 _RECENT_QUALIFIERS = 64
-_WAS_PLAYED = pl.col("outcome") != "walkover"
 
 
 class Pass(NamedTuple):
-    """What a run of the filter leaves. The last two `players` are spare."""
+    """What a run of the filter leaves. Matches are in playing order; two `players` are spare."""
 
     logits: NDArray[np.float64]
     history: NDArray[np.float64]
     players: NDArray[np.void]
     news: NDArray[np.float64]
-    circuit: filtering.Record
+    circuit: Record
 
 
-def run(
-    inputs: Inputs, players: int, parameters: Parameters, history_surface: int | None = None
-) -> Pass:
+def run(inputs: Inputs, parameters: Parameters, history_surface: int | None = None) -> Pass:
     """One pass over prepared matches, keeping ratings along the way if a surface is named."""
-    rows = len(inputs.batch)
+    rows, players = len(inputs.contests), inputs.players
     state = Pass(
         logits=np.empty(rows),
         history=np.empty((0 if history_surface is None else rows, 2, 2)),
-        players=np.zeros(players + 2, filtering.PLAYER),
+        players=np.zeros(players + 2, PLAYER),
         news=np.zeros(players + 2),
-        circuit=np.zeros(1, filtering.CIRCUIT)[0],
+        circuit=np.zeros(1, CIRCUIT)[0],
     )
     filtering.run_filter(
         _record(parameters),
-        inputs,
+        inputs.contests,
+        inputs.entrants,
         state.players,
         state.news,
         state.circuit,
@@ -71,9 +70,11 @@ def walk_forward(matches: Matches, parameters: Parameters) -> NDArray[np.float64
     """For each row of `matches.table`, the chance that its winner had beforehand.
 
     All matches of one date and round are forecast before any is learnt from. Matches without
-    dates are taken one at a time, in row order.
+    dates are taken one at a time, in the order of their sheet's lines.
     """
-    return _logistic(run(inputs_of(matches), matches.players.height, parameters).logits)
+    inputs, chances = inputs_of(matches), np.empty(len(matches))
+    chances[inputs.rows] = _logistic(run(inputs, parameters).logits)
+    return chances
 
 
 def skills_at(matches: Matches, parameters: Parameters, as_of: date | None = None) -> "Skills":
@@ -87,11 +88,13 @@ def skills_at(matches: Matches, parameters: Parameters, as_of: date | None = Non
         raise NetcordError(f"No matches up to {as_of}: the data run from {span[0]} to {span[1]}.")
     elif as_of < span[1]:
         matches = matches.filter(pl.col("date") <= as_of)
-    state = run(inputs_of(matches), matches.players.height, parameters)
-    state.players[-2:] = np.zeros(2, filtering.PLAYER)
-    day = UNDATED if as_of is None else (as_of - date(1970, 1, 1)).days
-    filtering.stand(_record(parameters), state.players, state.news, state.circuit, day)
-    return Skills(as_of, matches, parameters, state.players, state.circuit)
+    inputs = inputs_of(matches)
+    _, _, players, news, circuit = run(inputs, parameters)
+    players[QUALIFIER:] = np.zeros(2, PLAYER)
+    day = np.int32(UNDATED if as_of is None else (as_of - date(1970, 1, 1)).days)
+    top_tier = inputs.contests["tier"].min(initial=ITF)
+    filtering.carry_everyone(_record(parameters), players, news, circuit, day, top_tier)
+    return Skills(as_of, matches, parameters, players, circuit, inputs.meetings)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,7 +109,8 @@ class Skills:
     """The matches up to that day."""
     parameters: Parameters
     _players: NDArray[np.void]
-    _circuit: filtering.Record
+    _circuit: Record
+    _meetings: NDArray[np.void]
 
     def win_probability(
         self, a: ArrayLike, b: ArrayLike, surface: str | None = None, best_of: int = 3
@@ -129,19 +133,19 @@ class Skills:
         played = self._careers
         rows = self._described(surface)[played["key"].to_numpy()]
         return played.select(
-            "key", *_on_scale(rows[:, :4].sum(axis=1), rows[:, 4]), "last_played", "matches"
+            "key", *_on_scale(rows[:, :4].sum(axis=1), rows[:, VARIANCE]), "last_played", "matches"
         )
 
     def history(self, surface: str | None = None) -> pl.DataFrame:
         """Both players after each match, in playing order: `key`, `date`, `rating`, `sd`."""
         inputs, table = inputs_of(self.matches), self.matches.table
-        after = run(inputs, self.matches.players.height, self.parameters, _code(surface)).history
-        rows = np.flatnonzero(table.select(_WAS_PLAYED).to_series().to_numpy())
+        played = np.flatnonzero(inputs.contests["played"])
+        after = run(inputs, self.parameters, _code(surface)).history[played]
         return pl.DataFrame(
             [
-                pl.Series("key", inputs.key.T[rows].ravel(), pl.UInt32),
-                table["date"].gather(rows.repeat(2)),
-                *_on_scale(after[rows, :, 0].ravel(), after[rows, :, 1].ravel()),
+                pl.Series("key", inputs.entrants["key"][played].ravel()),
+                table["date"].gather(inputs.rows[played].repeat(2)),
+                *_on_scale(after[..., 0].ravel(), after[..., 1].ravel()),
             ]
         )
 
@@ -150,15 +154,18 @@ class Skills:
     ) -> NDArray[np.float64]:
         if best_of not in (1, 3, 5):
             raise NetcordError(f"A match is the best of 1, 3 or 5 sets, not {best_of!r}.")
-        a, b = np.broadcast_arrays(self._keys(a), self._keys(b))
-        shape, a, b = a.shape, a.ravel(), b.ravel()
-        p, players = self.parameters, self._described(surface)
-        gaps = players[a, :4] - players[b, :4]
-        if p.head_to_head:
-            gaps[:, 0] += p.head_to_head * head_to_head(self.matches.table, a, b).astype(float)
-        doubts, serves = players[a, 4] + players[b, 4], players[a, 5] + players[b, 5]
-        filtering.sharpen(_record(p), self._circuit, doubts, serves, best_of, gaps)
-        return gaps.reshape(*shape, len(REASONS))
+        pairs = np.stack(np.broadcast_arrays(self._keys(a), self._keys(b)), axis=-1)
+        contributions = np.empty((*pairs.shape[:-1], len(REASONS)))
+        filtering.compare(
+            _record(self.parameters),
+            self._circuit,
+            self._described(surface),
+            self._meetings,
+            np.ascontiguousarray(pairs.reshape(-1, 2)),
+            np.int8(best_of),
+            contributions.reshape(-1, len(REASONS)),
+        )
+        return contributions
 
     def _keys(self, keys: ArrayLike) -> NDArray[np.int64]:
         keys = np.asarray(keys, np.int64)
@@ -169,15 +176,17 @@ class Skills:
     def _described(self, surface: str | None) -> NDArray[np.float64]:
         """By key, negative ones too: the four parts of strength, its variance, and serve."""
         rows = np.empty((len(self._players), 6))
-        filtering.describe(_record(self.parameters), self._players, _code(surface), rows)
+        # A copy, since the kernel works in the records and threads may share these skills.
+        players, code = self._players.copy(), np.uint8(_code(surface))
+        filtering.describe(_record(self.parameters), players, code, rows)
         if len(typical := rows[self._qualifiers]):
             rows[QUALIFIER] = typical.mean(axis=0)
-            rows[QUALIFIER, 4] += typical[:, :4].sum(axis=1).var()
+            rows[QUALIFIER, VARIANCE] += typical[:, :4].sum(axis=1).var()
         return rows
 
     @cached_property
     def _careers(self) -> pl.DataFrame:
-        played = self.matches.table.lazy().filter(_WAS_PLAYED)
+        played = self.matches.table.lazy().filter(PLAYED)
         sides = pl.concat(played.select("date", key=f"{side}_key") for side in SIDES)
         careers = sides.group_by("key").agg(last_played=pl.col("date").max(), matches=pl.len())
         return careers.sort("key").collect()
@@ -195,12 +204,12 @@ class Skills:
         if len(named):
             return named
         recent = entries.select(latest).collect()["key"].to_numpy()
-        levels = self._players["mean"][recent, filtering.LEVEL]
+        levels = self._players["mean"][recent, LEVEL]
         return recent[np.argsort(levels, kind="stable")[: (len(recent) + 1) // 2]]
 
 
-def _record(parameters: Parameters) -> filtering.Record:
-    return np.array([astuple(parameters)], _PARAMETERS)[0]
+def _record(parameters: Parameters) -> Record:
+    return np.array([astuple(parameters)], PARAMETERS)[0]
 
 
 def _code(surface: str | None) -> int:

@@ -1,81 +1,100 @@
-"""Running records that need no model: past meetings, past visits, and each event's host nation.
+"""Running records that need no model: past meetings, past visits, and each event's host nation."""
 
-Each looks only at earlier batches. `batch` numbers the rows' batches, in order.
-"""
+import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from netcord.compiled import kernel
 
+HOME, FAMILIARITY, HEAD_TO_HEAD = range(3)
+
+_SLOT = np.dtype([("first", "u4"), ("second", "u4"), ("total", "f4")])
+_HOST = np.dtype([("nation", "u4"), ("lead", "u4")])
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
-_SURE_VOTES = 8  # so that an event which moves abroad is soon believed
+_LARGEST_LEAD = 8  # so that an event which moves abroad is soon believed
 
 
-def earlier_totals(
-    keys: NDArray[np.int64], values: NDArray[np.float32], batch: NDArray[np.int32]
-) -> NDArray[np.float32]:
-    """For each row, the sum of the values that earlier batches have under its key (above zero)."""
-    bits = (len(keys) * 3 // 2 + 1).bit_length()
-    table = np.zeros(1 << bits, [("key", "i8"), ("total", "f4")])
-    totals, slots = np.empty(len(keys), np.float32), np.empty(len(keys), np.uint32)
-    _sum_earlier(keys, values, batch, table, np.uint64(64 - bits), slots, totals)
-    return totals
+def add_tallies(contests: NDArray[np.void], entrants: NDArray[np.void]) -> NDArray[np.void]:
+    """Fill in each winner's edge over the loser from earlier batches; return the pairs' records.
 
-
-@kernel
-def _sum_earlier(
-    keys: NDArray[np.int64],
-    values: NDArray[np.float32],
-    batch: NDArray[np.int32],
-    table: NDArray[np.void],
-    shift: np.uint64,
-    slots: NDArray[np.uint32],
-    totals: NDArray[np.float32],
-) -> None:
-    added = 0
-    for row in range(len(keys)):
-        while batch[added] != batch[row]:
-            table[slots[added]]["total"] += values[added]
-            added += 1
-        slot = np.int64(np.uint64(keys[row]) * _GOLDEN >> shift)
-        while table[slot]["key"] != 0 and table[slot]["key"] != keys[row]:
-            slot = (slot + 1) & (len(table) - 1)
-        table[slot]["key"] = keys[row]
-        slots[row], totals[row] = slot, table[slot]["total"]
-
-
-def earlier_majority(
-    groups: NDArray[np.int32], votes: NDArray[np.int32], batch: NDArray[np.int32]
-) -> NDArray[np.int32]:
-    """For each row, what its group's recent votes in earlier batches favour. 0 is no vote."""
-    leaders, leads = np.zeros((2, groups.max(initial=0) + 1), np.int32)
-    favoured = np.empty(len(groups), np.int32)
-    _count_votes(groups, votes, batch, leaders, leads, favoured)
-    return favoured
+    ITF events are left out: they are half of all matches, and seldom keep a name for two years.
+    """
+    counted = len(contests) - np.count_nonzero(contests["minor"])
+    meetings, visits = (np.zeros(counted * each * 3 // 2 + 1, _SLOT) for each in (1, 2))
+    hosts = np.zeros(contests["event"].max(initial=0) + 1, _HOST)
+    _tally(contests, entrants, meetings, visits, hosts)
+    return meetings
 
 
 @kernel
-def _count_votes(
-    groups: NDArray[np.int32],
-    votes: NDArray[np.int32],
-    batch: NDArray[np.int32],
-    leaders: NDArray[np.int32],
-    leads: NDArray[np.int32],
-    favoured: NDArray[np.int32],
+def _tally(
+    contests: NDArray[np.void],
+    entrants: NDArray[np.void],
+    meetings: NDArray[np.void],
+    visits: NDArray[np.void],
+    hosts: NDArray[np.void],
 ) -> None:
-    """Boyer and Moore's majority vote, with the lead capped."""
     counted = 0
-    for row in range(len(groups)):
-        while batch[counted] != batch[row]:
-            group, vote = groups[counted], votes[counted]
+    for row in range(len(contests)):
+        contest = contests[row]
+        while contests[counted].batch != contest.batch:
+            past, a, b = contests[counted], entrants[counted, 0], entrants[counted, 1]
             counted += 1
-            if vote == 0:
+            if past.minor:
                 continue
-            if leads[group] == 0:
-                leaders[group] = vote
-            if leaders[group] != vote:
-                leads[group] -= 1
-            elif leads[group] < _SURE_VOTES:
-                leads[group] += 1
-        favoured[row] = leaders[groups[row]]
+            for entrant in (a, b):
+                _add(visits, past.event, entrant.key, 1.0)
+                if entrant.wild_card and entrant.nation != 0:
+                    _vote(hosts[past.event], entrant.nation)
+            if past.completed:
+                lead = (past.game_margin + 0.25) * (1 if a.key < b.key else -1)
+                _add(meetings, min(a.key, b.key), max(a.key, b.key), lead)
+        if contest.minor:
+            continue
+        a, b, host = entrants[row, 0], entrants[row, 1], hosts[contest.event].nation
+        if host != 0:
+            contest.tallies[HOME] = int(a.nation == host) - int(b.nation == host)
+        a_visits = visits[_find(visits, contest.event, a.key)].total
+        b_visits = visits[_find(visits, contest.event, b.key)].total
+        contest.tallies[FAMILIARITY] = math.log1p(a_visits) - math.log1p(b_visits)
+        contest.tallies[HEAD_TO_HEAD] = head_to_head(meetings, a.key, b.key)
+
+
+@kernel
+def head_to_head(meetings: NDArray[np.void], a: int, b: int) -> float:
+    """The edge, within ±1, that their past meetings give `a` over `b`."""
+    record = meetings[_find(meetings, min(a, b), max(a, b))].total
+    return float(np.float32((record if a < b else -record) / math.sqrt(4 + record * record)))
+
+
+@kernel
+def _find(table: NDArray[np.void], first: int, second: int) -> int:
+    """The slot of a pair of numbers in a hash table, or the empty one where it belongs."""
+    mixed = (np.uint64(first) << np.uint64(32) | np.uint64(second)) * _GOLDEN >> np.uint64(32)
+    slot = np.int64(mixed * np.uint64(len(table)) >> np.uint64(32))
+    while table[slot].first != 0 and (table[slot].first, table[slot].second) != (first + 1, second):
+        slot = slot + 1 if slot + 1 < len(table) else 0
+    return slot
+
+
+@kernel
+def _add(table: NDArray[np.void], first: int, second: int, value: float) -> None:
+    slot = table[_find(table, first, second)]
+    slot.first, slot.second = first + 1, second
+    slot.total += value
+
+
+@kernel
+def _vote(host: Any, nation: int) -> None:
+    """Files do not say where an event is held, but its wild cards go mostly to its own nation.
+
+    This is Boyer and Moore's running majority vote.
+    """
+    if host.lead == 0:
+        host.nation = nation
+    if host.nation != nation:
+        host.lead -= 1
+    elif host.lead < _LARGEST_LEAD:
+        host.lead += 1

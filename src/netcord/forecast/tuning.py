@@ -1,0 +1,217 @@
+"""Fitting the skill model's parameters to the forecasts that it makes of past matches."""
+
+import math
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from netcord import progress
+from netcord.data.matches import Matches
+from netcord.errors import NetcordError
+from netcord.forecast.inputs import ITF, TIER, TOUR, inputs_of
+from netcord.forecast.parameters import RANGES, Parameters, encode_parameters, starting_point
+from netcord.forecast.protocol import SCORED
+from netcord.forecast.skills import run
+from netcord.output import PathLike, write_files
+from netcord.results import Result
+
+SEASONS = 12  # how many are fitted to; the game of earlier decades was another game
+RUN_IN = 4  # seasons before those, which only set the players' skills
+MOST_MATCHES = 1_000_000
+_ITERATIONS = 12
+_NUDGE = 1e-4  # of a prior standard deviation
+_WORTHWHILE = 0.1  # the gain in log likelihood below which the search stops
+_WEIGHT = (
+    pl.when(SCORED).then(1.0).when(TIER + pl.col("qualifying") < ITF).then(0.3).otherwise(0.03)
+) * (pl.col("outcome") == "completed")
+
+Vector = NDArray[np.float64]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Tuning(Result):
+    """Fitted parameters. `table` has each one's `start`, `value` and `standard_error`."""
+
+    table: pl.DataFrame
+    parameters: Parameters
+    fitted_to: dict[str, Any]
+
+    def save(self, path: PathLike) -> None:
+        """Write a parameter file if `path` ends in .json, and otherwise the table."""
+        if Path(path).suffix.lower() != ".json":
+            return super().save(path)
+        content = encode_parameters(self.parameters, self.fitted_to)
+        return write_files({Path(path): content}, inputs=self.inputs)
+
+
+def tune(matches: Matches, *, to_season: int | None = None) -> Tuning:
+    """Fit the forecast's parameters to the last twelve seasons up to `to_season` (default: all).
+
+    The fit minimises walk-forward log loss, with a penalty for leaving a fixed starting point, so
+    that a few matches move little. Pass the result's `parameters`, or the file that its `save`
+    writes, to `form`, `predict`, `draw` or `backtest`.
+    """
+    objective = Objective(matches, to_season)
+    start = starting_point(matches.tour)
+    found, errors = objective.minimise(start, list(RANGES))
+    # Rounding keeps the last bits of a computer's arithmetic out of the file.
+    found = replace(found, **{name: float(f"{getattr(found, name):.3g}") for name in RANGES})
+    before, after = objective.log_loss(start), objective.log_loss(found)
+    table = pl.DataFrame(
+        {
+            "parameter": list(RANGES),
+            "start": [float(getattr(start, name)) for name in RANGES],
+            "value": [getattr(found, name) for name in RANGES],
+            "standard_error": errors,
+        }
+    )
+    seasons = objective.seasons and "–".join(map(str, sorted(set(objective.seasons))))
+    return Tuning(
+        title=", ".join(filter(None, [f"Forecast parameters: {matches.label}", seasons])),
+        notes=(
+            f"Log loss on the {objective.matches:,} matches fitted to: {before:.4f} at the "
+            f"starting point, {after:.4f} tuned. Judge the parameters on later matches.",
+        ),
+        inputs=matches.inputs,
+        table=table,
+        parameters=found,
+        fitted_to={
+            "data": matches.label,
+            "seasons": objective.seasons,
+            "matches": objective.matches,
+            "credits": matches.credits,
+        },
+    )
+
+
+class Objective:
+    """Weighted log loss, plus half the squared distance from the start in prior deviations.
+
+    Users hold different levels of the same tour, so the loss is averaged over three inputs: every
+    match, all but ITF events, and tour main draws alone.
+    """
+
+    def __init__(self, matches: Matches, to_season: int | None = None) -> None:
+        matches, self.seasons = _recent(matches, to_season)
+        self._centre = starting_point(matches.tour)
+        weight = _WEIGHT
+        if self.seasons:
+            weight *= (pl.col("season") >= self.seasons[0]).fill_null(True)
+        tour_files = ~pl.col("qualifying") & (
+            (TIER == TOUR) | pl.col("level").is_in(["team_cup", "team_cup_lower"])
+        )
+        views = [matches, matches.filter(TIER != ITF), matches.filter(tour_files)]
+        self._views, weights = [], []
+        for view in {len(view): view for view in views}.values():
+            inputs = inputs_of(view)
+            each = view.table.select(weight).to_series().to_numpy()[inputs.rows]
+            if each.any():
+                self._views.append((inputs, np.flatnonzero(each)))
+                weights.append(each[each > 0])
+        if not weights:
+            raise NetcordError("There are no completed matches to tune on.")
+        self.matches = len(weights[0])
+        self._weights = np.concatenate(weights) / (len(weights) * weights[0].max())
+
+    def logits(self, parameters: Parameters) -> Vector:
+        return np.concatenate(
+            [run(inputs, parameters).logits[rows] for inputs, rows in self._views]
+        )
+
+    def log_loss(self, parameters: Parameters) -> float:
+        """The plain mean over the matches fitted to, with every match as input."""
+        return float(np.logaddexp(0, -self.logits(parameters)[: self.matches]).mean())
+
+    def penalised_loss(self, parameters: Parameters, logits: Vector) -> float:
+        distance = _position(parameters, list(RANGES)) - _position(self._centre, list(RANGES))
+        return float((self._weights * np.logaddexp(0, -logits)).sum() + distance @ distance / 2)
+
+    def jacobian(self, at: Parameters, logits: Vector, names: Sequence[str]) -> NDArray[np.float32]:
+        """How each logit (a column) moves with each parameter (a row), by forward differences."""
+        slopes = np.empty((len(names), len(logits)), np.float32)
+
+        def fill(row: int) -> None:
+            name = names[row]
+            nudge = -_NUDGE if getattr(at, name) > RANGES[name].high * 0.99 else _NUDGE
+            slopes[row] = (self.logits(_moved(at, [name], np.array([nudge]))) - logits) / nudge
+
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
+            list(threads.map(fill, range(len(names))))
+        return slopes
+
+    def step(
+        self, at: Parameters, logits: Vector, names: Sequence[str], slopes: NDArray[np.float32]
+    ) -> tuple[Parameters, Vector, Vector]:
+        """A damped Gauss–Newton step: the parameters, their logits, and the posterior variances."""
+        upset = 0.5 - 0.5 * np.tanh(logits / 2)
+        gradient = _position(self._centre, names) - _position(at, names)
+        curvature = np.eye(len(names))
+        for first in range(0, len(logits), 50_000):
+            rows = slice(first, first + 50_000)
+            block, pull = slopes[:, rows].astype(np.float64), self._weights[rows] * upset[rows]
+            gradient += block @ pull
+            curvature += (block * pull * (1 - upset[rows])) @ block.T
+        variances = np.diag(np.linalg.inv(curvature))
+        limits = [RANGES[name][int(slope > 0)] for name, slope in zip(names, gradient, strict=True)]
+        free = np.array([getattr(at, name) for name in names]) != limits
+        loss = self.penalised_loss(at, logits)
+        for damping in (0, 3, 30, 300, 3000):
+            move = np.zeros(len(names))
+            damped = curvature[np.ix_(free, free)] + damping * np.eye(free.sum())
+            move[free] = np.linalg.solve(damped, gradient[free])
+            tried = _moved(at, names, move)
+            if self.penalised_loss(tried, forecasts := self.logits(tried)) < loss:
+                return tried, forecasts, variances
+        return at, logits, variances
+
+    def minimise(self, at: Parameters, names: Sequence[str]) -> tuple[Parameters, Vector]:
+        """The best values of the named parameters, and their standard errors."""
+        logits = self.logits(at)
+        for _ in progress.track(range(_ITERATIONS), "Tuning", _ITERATIONS):
+            before = self.penalised_loss(at, logits)
+            at, logits, variances = self.step(at, logits, names, self.jacobian(at, logits, names))
+            if before - self.penalised_loss(at, logits) < _WORTHWHILE:
+                break
+        units = [RANGES[n].spread * (getattr(at, n) if RANGES[n].low > 0 else 1) for n in names]
+        return at, np.sqrt(variances) * units
+
+
+def _recent(matches: Matches, to_season: int | None) -> tuple[Matches, tuple[int, int] | None]:
+    """The matches to run through, and the first and last season to fit to."""
+    season = pl.col("season")
+    seasons = matches.table["season"].drop_nulls().unique().sort().to_list()
+    if to_season is not None:
+        if not seasons:
+            raise NetcordError("These matches have no dates, so no season can be chosen.")
+        if to_season < seasons[0]:
+            raise NetcordError(f"No matches up to {to_season}: the data start in {seasons[0]}.")
+        matches = matches.filter(season <= to_season)
+        seasons = [each for each in seasons if each <= to_season]
+    if seasons:
+        seasons = [each for each in seasons if each > seasons[-1] - SEASONS]
+        matches = matches.filter((season >= seasons[0] - RUN_IN).fill_null(True))
+    matches = replace(matches, table=matches.table.tail(MOST_MATCHES))
+    kept = matches.table["season"].drop_nulls().unique().to_list()
+    return matches, (max(seasons[0], min(kept)), seasons[-1]) if kept else None
+
+
+def _position(parameters: Parameters, names: Sequence[str]) -> Vector:
+    """Parameters on the scale of the search, on which the prior is a standard normal."""
+    values = ((getattr(parameters, name), RANGES[name]) for name in names)
+    return np.array([(math.log(x) if span.low > 0 else x) / span.spread for x, span in values])
+
+
+def _moved(parameters: Parameters, names: Sequence[str], move: Vector) -> Parameters:
+    values = {}
+    for name, distance in zip(names, move.tolist(), strict=True):
+        (low, high, spread), value = RANGES[name], getattr(parameters, name)
+        value = value * math.exp(distance * spread) if low > 0 else value + distance * spread
+        values[name] = float(min(max(value, low), high))
+    return replace(parameters, **values)
