@@ -293,6 +293,12 @@ def test_bad_settings_are_refused_before_any_request(site, options):
     assert site.requests == []
 
 
+def test_an_unusable_proxy_is_named(site, monkeypatch):
+    monkeypatch.setenv("all_proxy", f"gopher://127.0.0.1:{site.port}")
+    with pytest.raises(NetcordError, match="proxy"):
+        netcord.fetch()
+
+
 def test_seasons_as_people_write_them():
     assert as_seasons("2019-2021") == as_seasons(" 2021, 2019–2020") == [2019, 2020, 2021]
     for bad in ("", "2021-2019", "last year", "19-21", [], [2020.5], 20230):

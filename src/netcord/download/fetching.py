@@ -53,8 +53,7 @@ def fetch(
     wanted = wanted_files(tour.strip().lower(), seasons, date.today())
     address = _as_address(base_url or os.environ.get("NETCORD_BASE_URL") or BASE_URL)
     store = Store(data_folder() if folder is None else Path(folder).expanduser())
-    identity = {"User-Agent": f"netcord/{version('netcord')}"}
-    with httpx.Client(base_url=address, headers=identity) as client:
+    with _client(address) as client:
         done, failures = _update_all(client, store, wanted)
 
     files = pl.DataFrame(done, _SCHEMA, orient="row")
@@ -76,6 +75,14 @@ def _as_address(text: str) -> httpx.URL:
     except httpx.InvalidURL:
         pass
     raise NetcordError(f"{text!r} is not a base address: it must start with https:// or http://.")
+
+
+def _client(address: httpx.URL) -> httpx.Client:
+    identity = {"User-Agent": f"netcord/{version('netcord')}"}
+    try:
+        return httpx.Client(base_url=address, headers=identity)
+    except (ImportError, ValueError, httpx.InvalidURL) as error:
+        raise NetcordError(f"Cannot use the proxy that the environment names: {error}") from error
 
 
 def _update_all(

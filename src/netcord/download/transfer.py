@@ -70,7 +70,7 @@ def _attempt(
         finally:
             response.close()
     except httpx.RequestError as error:
-        raise TransientError(f"the connection failed ({error or 'timed out'})") from error
+        raise TransientError(f"the connection failed ({str(error) or 'timed out'})") from error
     # The site rewrites its files in place, so a whole response can hold half a file.
     if len(content) < least_bytes:
         raise TransientError(f"only {len(content):,} of {least_bytes:,} bytes arrived")
