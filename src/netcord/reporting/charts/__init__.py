@@ -1,0 +1,1 @@
+"""Charts as Vega-Lite specifications: the same in the page, in print and in a notebook."""

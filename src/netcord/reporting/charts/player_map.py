@@ -1,0 +1,164 @@
+"""The map of players: their attributes flattened to two directions, and marked by cluster."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from netcord.clustering.labels import label
+from netcord.reporting.charts.figure import (
+    TOOLTIP,
+    Figure,
+    Spec,
+    data,
+    keyed,
+    layer,
+    number,
+    tips,
+    words,
+)
+from netcord.reporting.charts.theme import ACCENT, INK, PAPER, group_swatch
+from netcord.reporting.words import capital
+
+Floats = NDArray[np.float64]
+_HEIGHT, _MARGIN = 460, 0.05
+_WIDTHS = (260, 440, 600)
+_MOST_LABELS, _LABEL_WIDTH, _LABEL_HEIGHT, _LETTER_WIDTH = 16, 120, 16, 6.6
+_OPPOSED = -0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    points: pl.DataFrame
+    """player, and x and y from 0 to 1."""
+    titles: tuple[list[str], list[str]]
+    explained: float
+
+
+def project(attributes: pl.DataFrame | None) -> Projection | None:
+    """The first two principal components of the numeric attributes, if there are two."""
+    if attributes is None or (numeric := attributes.select(pl.selectors.numeric())).width < 2:
+        return None
+    values = numeric.select(
+        ((pl.all() - pl.all().mean()) / pl.all().std()).fill_nan(0).fill_null(0)
+    )
+    left, sizes, right = np.linalg.svd(values.to_numpy(), full_matrices=False)
+    if len(sizes) < 2 or sizes[1] <= 1e-6 * sizes[0]:
+        return None
+    places, titles = [], []
+    for scores, loadings in zip(left.T[:2], (sizes[:, None] * right)[:2], strict=True):
+        sign = np.sign(loadings[np.abs(loadings).round(9).argmax()])
+        scores = sign * scores
+        places.append(_MARGIN + (1 - 2 * _MARGIN) * (scores - scores.min()) / np.ptp(scores))
+        titles.append(_axis_title(sign * loadings / np.sqrt(len(scores) - 1), numeric.columns))
+    points = pl.DataFrame({"player": attributes["player"], "x": places[0], "y": places[1]})
+    return Projection(points, (titles[0], titles[1]), (sizes[:2] ** 2).sum() / (sizes**2).sum())
+
+
+def _axis_title(correlations: Floats, attributes: list[str]) -> list[str]:
+    high, low = correlations.round(9).argmax(), correlations.round(9).argmin()
+    title = [f"More {label(attributes[high]).lower()} →"]
+    if correlations[low] < _OPPOSED:
+        title.append(f"← More {label(attributes[low]).lower()}")
+    return title
+
+
+def cluster_map(
+    name: str, projection: Projection, solution: pl.DataFrame, notable: Sequence[str] = ()
+) -> Figure:
+    """One partition from `Clustering.solutions`. Its medoids are named, then the `notable`."""
+    points = projection.points.join(
+        solution, left_on="player", right_on="unit", maintain_order="left"
+    ).with_columns(group=pl.format("{}: {}", "top_cluster", "name"))
+    groups = points.select("top_cluster", "name", "group").unique().sort("top_cluster")
+    key = [group_swatch(str(cluster), group) for cluster, _, group in groups.iter_rows()]
+    points = points.with_columns(
+        tips(points, "{player}\nCluster {group}\nMembership {membership:.0%}")
+    )
+    medoids = points.filter("is_medoid")["player"].to_list()
+    shade = number(
+        "membership", scale={"domain": [0.4, 1], "range": [0.2, 0.9], "clamp": True}, legend=None
+    )
+    spec = _map(
+        points.select("player", "x", "y", "group", "membership", "tip"),
+        projection,
+        {**keyed("group", key), "fillOpacity": shade},
+        [*medoids, *notable],
+    )
+    caption = f"{_caption(projection)} Paler marks belong less firmly to their cluster."
+    return Figure(name, f"{points.height} players in {len(key)} clusters", caption, spec, key)
+
+
+def plain_map(projection: Projection) -> Figure:
+    points = projection.points.with_columns(tip="player")
+    outermost = points.sort(-((pl.col("x") - 0.5) ** 2) - (pl.col("y") - 0.5) ** 2)["player"]
+    spec = _map(points, projection, {"color": {"value": ACCENT}}, outermost.to_list())
+    return Figure("style-map", "Players by style", _caption(projection), spec)
+
+
+def _caption(projection: Projection) -> str:
+    return capital(
+        "players who are close together have similar numbers. The two directions hold "
+        f"{projection.explained:.0%} of the variation, and are named after what they follow most."
+    )
+
+
+def _map(points: pl.DataFrame, projection: Projection, look: Spec, named: Sequence[str]) -> Spec:
+    frame = {"scale": {"domain": [0, 1]}, "axis": {"labels": False, "values": [0, 0.5, 1]}}
+    text = {
+        "fontSize": 11,
+        "dy": -11,
+        "limit": _LABEL_WIDTH,
+        "align": {"expr": "datum.x < 0.25 ? 'left' : datum.x > 0.75 ? 'right' : 'center'"},
+    }
+    fits = "isValid(datum.room) && datum.room <= width"
+    return {
+        "data": data(points.with_columns(room=_room_for_labels(points, named))),
+        "height": _HEIGHT,
+        "params": [{"name": "chosen", "value": ""}],
+        "encoding": {
+            axis: number(axis, title, **frame)
+            for axis, title in zip("xy", projection.titles, strict=True)
+        },
+        "layer": [
+            layer("point", look | TOOLTIP, filled=True, size=85, opacity=1),
+            layer("point", {}, fits, size=12, color=INK, filled=True, opacity=1),
+            layer("point", {}, "datum.player === chosen", size=330, color=INK, opacity=1),
+            layer(
+                "text",
+                words("player"),
+                fits,
+                stroke=PAPER,
+                strokeWidth=3,
+                strokeJoin="round",
+                **text,
+            ),
+            layer("text", words("player"), fits, **text),
+        ],
+    }
+
+
+def _room_for_labels(points: pl.DataFrame, named: Sequence[str]) -> pl.Series:
+    """The width of plot from which each player's name is clear of the others; null if never."""
+    places = {player: (x, y) for player, x, y in points.select("player", "x", "y").iter_rows()}
+    wanted = [player for player in dict.fromkeys(named) if player in places][:_MOST_LABELS]
+    room: dict[str, int] = {}
+
+    def edges(player: str, width: int) -> tuple[float, float]:
+        x, length = places[player][0], min(_LETTER_WIDTH * len(player), _LABEL_WIDTH) + 6
+        start = x * width - length * (0 if x < 0.25 else 1 if x > 0.75 else 0.5)
+        return start, start + length
+
+    def collide(a: str, b: str, width: int) -> bool:
+        if abs(places[a][1] - places[b][1]) * _HEIGHT > _LABEL_HEIGHT:
+            return False
+        left, right = sorted((a, b), key=places.__getitem__)
+        return edges(left, width)[1] > edges(right, width)[0]
+
+    for width in _WIDTHS:
+        for player in wanted[: round(_MOST_LABELS * width / _WIDTHS[-1])]:
+            if player not in room and not any(collide(player, other, width) for other in room):
+                room[player] = 0 if width == _WIDTHS[0] else width
+    return pl.Series([room.get(player) for player in places], dtype=pl.Int64)

@@ -1,0 +1,67 @@
+"""The paper's Figures 3 to 6: how each group's attributes differ from the average."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from netcord.clustering.result import Clustering
+from netcord.reporting.charts.figure import (
+    TOOLTIP,
+    Figure,
+    category,
+    data,
+    keyed,
+    layer,
+    number,
+    tips,
+)
+from netcord.reporting.charts.theme import MUTED, group_swatch
+
+
+def profiles(clustering: Clustering) -> Iterator[Figure]:
+    """Those of the four figures that the clustering has the attributes for."""
+    if (medoids := clustering.medoid_profiles) is not None:
+        medoids = medoids.with_columns(
+            group="cluster", key=pl.format("{}: {}", "cluster", "medoid")
+        )
+        for figure, side in ((3, "player"), (4, "event")):
+            yield from _profile(
+                f"figure-{figure}-{side}-medoids",
+                f"Figure {figure}. The {side} at the centre of each cluster",
+                medoids.filter(side=side),
+            )
+    if (means := clustering.group_means) is not None:
+        names = clustering.groups.select("side", "model", "group", "name")
+        means = means.join(names, ["side", "model", "group"], maintain_order="left")
+        means = means.with_columns(key=pl.format("{}: {}", "group", "name"))
+        for figure, side in ((5, "event"), (6, "player")):
+            yield from _profile(
+                f"figure-{figure}-{side}-blocks",
+                f"Figure {figure}. The average {side} of each block",
+                means.filter(side=side, model="block"),
+            )
+
+
+def _profile(name: str, title: str, values: pl.DataFrame) -> Iterator[Figure]:
+    values = values.drop_nulls("z")
+    if values.is_empty():
+        return
+    groups = values.select("group", "key").unique(maintain_order=True)
+    key = [group_swatch(group, label) for group, label in groups.iter_rows()]
+    values = values.select(
+        "key", "z", tips(values, "{key}\n{label}: {z:+.2f}"), label=pl.col("label") + " "
+    )
+    x = number("z", "Standard deviations", axis={"tickCount": 5})
+    y = category("label", axis={"grid": True, "labelLimit": 175, "labelFontSize": 11})
+    marks = {"x": x, "y": y, **keyed("key", key), **TOOLTIP}
+    spec = {
+        "data": data(values),
+        "height": {"step": 22},
+        "layer": [
+            layer(
+                "rule", {"x": {"datum": 0, "type": "quantitative"}}, color=MUTED, strokeWidth=0.5
+            ),
+            layer("point", marks, filled=True, size=80, opacity=0.9),
+        ],
+    }
+    yield Figure(name, title, "Each attribute’s distance from the average of all.", spec, key)

@@ -1,0 +1,89 @@
+"""Colours, shapes and type. static/charts.css gives the neutral colours their dark versions."""
+
+from typing import NamedTuple
+
+INK, MUTED, RULE, PAPER, ACCENT = "#1d2125", "#5d666e", "#dcdfdf", "#ffffff", "#0d6654"
+FONT = "Helvetica Neue, Arial, Liberation Sans, sans-serif"
+
+# Okabe and Ito's colours for clusters and Paul Tol's for the rest. Shapes repeat what they say.
+_CLUSTERS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
+_BLOCKS = ("#7766cc", "#44aa99", "#cc6677", "#999933", "#66aadd", "#aa4499", "#bb8844", "#778899")
+_SURFACES = {"hard": "#4477aa", "clay": "#ee7733", "grass": "#228833", "carpet": "#aa3377"}
+_SHAPES = {
+    "circle": "●",
+    "square": "■",
+    "triangle-up": "▲",
+    "diamond": "◆",
+    "triangle-down": "▼",
+    "cross": "✚",
+    "triangle-right": "►",
+}
+_UNKNOWN = "#8a9299"
+
+CONFIG = {
+    "font": FONT,
+    "aria": False,
+    "view": {"stroke": None},
+    "text": {"color": INK, "fontSize": 12},
+    "axis": {
+        "domain": False,
+        "ticks": False,
+        "gridColor": RULE,
+        "labelColor": MUTED,
+        "labelFontSize": 12,
+        "labelPadding": 6,
+        "labelSeparation": 8,
+        "titleColor": MUTED,
+        "titleFontSize": 12,
+        "titleFontWeight": "normal",
+        "titlePadding": 8,
+    },
+    "axisBand": {"labelColor": INK},
+    "header": {"labelColor": INK, "labelFontSize": 13, "labelFontWeight": "bold"},
+    "legend": {
+        "orient": "bottom",
+        "direction": "vertical",
+        "labelColor": INK,
+        "labelFontSize": 12,
+        "labelLimit": 560,
+        "symbolOpacity": 1,
+    },
+    "title": {
+        "anchor": "start",
+        "color": INK,
+        "fontSize": 17,
+        "limit": 720,
+        "offset": 16,
+        "subtitleColor": MUTED,
+        "subtitleFontSize": 12,
+        "subtitleLineHeight": 16,
+        "subtitlePadding": 8,
+    },
+}
+
+
+class Swatch(NamedTuple):
+    label: str
+    colour: str
+    shape: str
+
+    @property
+    def glyph(self) -> str:
+        return _SHAPES[self.shape]
+
+
+def group_swatch(group: str, label: str) -> Swatch:
+    """The look of a cluster (1, 2, …) or a block (A, B, …), wherever it appears."""
+    if group.isdigit():
+        return _swatch(label, _CLUSTERS, int(group) - 1)
+    return _swatch(label, _BLOCKS, 26 * (len(group) - 1) + ord(group[-1]) - ord("A"))
+
+
+def surface_swatch(surface: str | None) -> Swatch:
+    if surface is None:
+        return Swatch("Unknown", _UNKNOWN, "cross")
+    return _swatch(surface.capitalize(), tuple(_SURFACES.values()), list(_SURFACES).index(surface))
+
+
+def _swatch(label: str, colours: tuple[str, ...], place: int) -> Swatch:
+    return Swatch(label, colours[place % len(colours)], list(_SHAPES)[place % len(_SHAPES)])

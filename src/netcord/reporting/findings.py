@@ -1,0 +1,122 @@
+"""Running every analysis that the data support, and recording why the others are left out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+import polars as pl
+
+from netcord.clustering.result import Clustering
+from netcord.clustering.season import cluster
+from netcord.data.matches import Matches
+from netcord.data.schema import SIDES
+from netcord.errors import ConvergenceError, NetcordError
+from netcord.forecast.form import Form, form
+from netcord.forecast.parameters import Parameters
+from netcord.forecast.skills import skills_at, walk_forward
+from netcord.progress import track
+from netcord.rating.season import Ratings, rate
+from netcord.reporting.head_to_head import Forecasts, pairwise_forecasts
+from netcord.reporting.scope import Scope
+from netcord.style.serves import HAS_STATISTICS
+from netcord.style.traits import Styles, styles
+
+T = TypeVar("T")
+MOST_PLAYERS = 2000
+"""Players beyond this many are in the ratings' CSV, but not on the page."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Findings:
+    """What the report says. An analysis that is None has its reason in `left_out`, by name."""
+
+    scope: Scope
+    ratings: Ratings | None
+    paper: Clustering | None
+    style: Clustering | None
+    styles: Styles | None
+    form: Form
+    played: pl.DataFrame
+    """The window's matches, with the winner's `chance` beforehand and `experience`: the fewer of
+    the two players' earlier matches."""
+    left_out: dict[str, str]
+    parameters: Parameters
+
+    @cached_property
+    def players(self) -> pl.DataFrame:
+        """key and player of everyone on the page, best first."""
+        if self.ratings:
+            return self.ratings.details.select("key", "player").head(MOST_PLAYERS)
+        keys = pl.concat(self.played[f"{side}_key"] for side in SIDES)
+        present = self.scope.known.players.filter(pl.col("key").is_in(keys.implode()))
+        ranked = self.form.table.join(present, "player", maintain_order="left")
+        return ranked.select("key", "player").head(MOST_PLAYERS)
+
+    @cached_property
+    def counted(self) -> pl.DataFrame:
+        """The window's matches at the levels that are rated."""
+        return self.ratings.matches.table if self.ratings else self.played
+
+    @cached_property
+    def history(self) -> pl.DataFrame:
+        """Form within the window."""
+        start = self.scope.window.start
+        return self.form.history.filter(pl.col("date") >= start) if start else self.form.history
+
+    @cached_property
+    def forecasts(self) -> Forecasts:
+        skills = skills_at(self.scope.known, self.parameters)
+        return pairwise_forecasts(skills, self.players["key"], self.counted)
+
+
+def investigate(scope: Scope, parameters: Parameters, min_matches: int, seed: int) -> Findings:
+    """Run the library's analyses on what was known at the window's end."""
+    known, season, left_out = scope.known, scope.window.season, dict[str, str]()
+
+    def optional(name: str, analysis: Callable[[], T]) -> T | None:
+        try:
+            return analysis()
+        except ConvergenceError:
+            raise
+        except NetcordError as lack:  # The arguments are sound, so it is the data that fall short.
+            left_out[name] = str(lack)
+            return None
+
+    def clusters(attributes: Literal["paper", "style"]) -> Clustering:
+        _require_more_than_scores(scope.window.matches)
+        return cluster(
+            known, season=season, attributes=attributes, min_matches=min_matches, seed=seed
+        )
+
+    steps: dict[str, Callable[[], Any]] = {
+        "ratings": lambda: optional("ratings", lambda: rate(known, season=season)),
+        "styles": lambda: optional(
+            "styles", lambda: styles(known, season=season, min_matches=min_matches)
+        ),
+        "paper": lambda: optional("paper", lambda: clusters("paper")),
+        "style": lambda: optional("style", lambda: clusters("style")),
+        "form": lambda: form(known, parameters=parameters),
+        "played": lambda: _with_chances(known, parameters).filter(scope.within),
+    }
+    results = {name: steps[name]() for name in track(steps, "Analysing the season", len(steps))}
+    return Findings(scope=scope, left_out=left_out, parameters=parameters, **results)
+
+
+def _require_more_than_scores(matches: Matches) -> None:
+    table = matches.table
+    if table["event_key"].n_unique() < 2 and not table.select(HAS_STATISTICS.any()).item():
+        raise NetcordError(
+            "These matches have no serve statistics and are not divided into events, so groups "
+            "of players would only repeat the ratings."
+        )
+
+
+def _with_chances(matches: Matches, parameters: Parameters) -> pl.DataFrame:
+    table = matches.table
+    in_order = pl.Series("key", table.select("winner_key", "loser_key").to_numpy().ravel())
+    earlier = in_order.to_frame().select(pl.int_range(pl.len()).over("key")).to_series()
+    return table.with_columns(
+        chance=walk_forward(matches, parameters),
+        experience=earlier.to_numpy().reshape(-1, 2).min(axis=1),
+    )

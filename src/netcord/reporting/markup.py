@@ -1,0 +1,85 @@
+"""The page as one file of HTML that can load nothing else."""
+
+import hashlib
+import json
+from base64 import b64encode
+from dataclasses import asdict
+from importlib.metadata import version
+from importlib.resources import files
+from typing import Any
+
+import polars as pl
+import vl_convert
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from netcord.data.schema import SIDES
+from netcord.reporting import words
+from netcord.reporting.cards import card_data
+from netcord.reporting.charts.theme import CONFIG
+from netcord.reporting.contents import Contents
+from netcord.reporting.findings import Findings
+
+_STYLES = ("page", "tables", "charts", "players")
+_SCRIPTS = ("page", "charts", "tables", "cards", "map", "head_to_head")
+
+
+def render(found: Findings, contents: Contents, title: str, settings: dict[str, Any]) -> str:
+    templates = Environment(
+        loader=PackageLoader("netcord.reporting"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(day=words.day, counted=words.count, listed=words.listed)
+    places = {name: at for at, name in enumerate(found.players["player"])}
+    templates.globals.update(places=places, zip=zip)
+    scripts = [vl_convert.javascript_bundle(), _joined(_SCRIPTS, "js")]  # type: ignore[call-arg]
+    data = {
+        **card_data(found),
+        "charts": {name: figure.spec for name, figure in contents.figures.items()},
+        "config": CONFIG,
+        "forecasts": asdict(found.forecasts),
+    }
+    return templates.get_template("page.html").render(
+        vars(contents),
+        found=found,
+        scope=found.scope,
+        matches=found.scope.known,
+        totals=_totals(found.counted),
+        title=title,
+        settings=settings,
+        version=version("netcord"),
+        policy=_policy(scripts),
+        style=_joined(_STYLES, "css"),
+        scripts=scripts,
+        data=_script_json(data),
+    )
+
+
+def _totals(matches: pl.DataFrame) -> list[str]:
+    players = pl.concat(matches[f"{side}_key"] for side in SIDES).n_unique()
+    totals = [words.count(matches.height, "match", "matches"), words.count(players, "player")]
+    events = matches["event_key"].n_unique()
+    return [*totals, words.count(events, "event")] if matches["event"].n_unique() > 1 else totals
+
+
+def _joined(names: tuple[str, ...], ending: str) -> str:
+    static = files("netcord.reporting") / "static"
+    return "\n".join((static / f"{name}.{ending}").read_text("utf-8") for name in names)
+
+
+def _script_json(data: dict[str, Any]) -> str:
+    """JSON in which no text can end the script element or open a comment."""
+    text = json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    return text.replace("<", "\\u003c")
+
+
+def _policy(scripts: list[str]) -> str:
+    """No request of any kind, and no script but these."""
+    digests = (b64encode(hashlib.sha256(each.encode()).digest()).decode() for each in scripts)
+    allowed = " ".join(f"'sha256-{digest}'" for digest in digests)
+    return (
+        f"default-src 'none'; script-src {allowed}; style-src 'unsafe-inline'; img-src data:; "
+        "base-uri 'none'; form-action 'none'"
+    )

@@ -1,0 +1,73 @@
+"""The stretch of time that a report covers, and what was known at its end."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+
+import polars as pl
+
+from netcord.clustering.sample import select_sample
+from netcord.data.matches import Matches
+from netcord.data.window import Window, date_range, select_window
+from netcord.errors import NetcordError
+from netcord.reporting.words import count, day
+
+_REGULAR = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    window: Window
+    known: Matches
+    """The window's matches and all earlier ones."""
+    notes: tuple[str, ...]
+
+    @property
+    def period(self) -> str:
+        window = self.window
+        return self.days if window.season is None else str(window.season)
+
+    @property
+    def days(self) -> str:
+        first, last = self.window.start, self.window.end
+        if first is None or last is None:
+            return "all matches"
+        if first == last:
+            return day(last)
+        return f"{day(first, year=first.year != last.year)} to {day(last)}"
+
+    @property
+    def as_of(self) -> date | None:
+        """The `--as-of` that selects `known`. None if some of those matches have no date."""
+        return None if self.known.table["date"].has_nulls() else self.window.end
+
+    @property
+    def within(self) -> pl.Expr:
+        """Whether a row of `known` is in the window."""
+        if self.window.season is not None:
+            return pl.col("season") == self.window.season
+        if len(self.window.matches) == len(self.known):
+            return pl.lit(True)
+        return pl.col("date") >= self.window.start
+
+
+def choose_scope(matches: Matches, season: int | None) -> Scope:
+    """A season; by default a tour's latest that is well under way, or a club's last 52 weeks."""
+    if not len(matches):
+        raise NetcordError("There are no matches to report on.")
+    span, notes = date_range(matches.table), []
+    if season is None and span is not None and matches.tour != "club":
+        season = latest = matches.table.select(pl.max("season")).item()
+        with suppress(NetcordError):  # No season has enough regular players.
+            sample = select_sample(matches, season=None, end=None, min_matches=_REGULAR)
+            season = sample.window.season or latest
+        if season != latest:
+            begun = count(matches.table.filter(season=latest).height, "match", "matches")
+            notes.append(
+                f"This is {season}, as {latest} has only {begun} so far. "
+                f"--season {latest} reports on those."
+            )
+    window = select_window(matches, season=season)
+    if span is not None and window.end is not None and window.end < span[1]:
+        matches = matches.filter(pl.col("date") <= window.end)
+    return Scope(window, matches, tuple(notes))

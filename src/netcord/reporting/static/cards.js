@@ -1,0 +1,75 @@
+// A player's card.
+const WIDEST_TRAIT = 3;
+
+function traitRow(value, index) {
+  const share = 50 * Math.min(Math.abs(value) / WIDEST_TRAIT, 1);
+  const bar = element("div", { style: `width: ${share}%; left: ${value < 0 ? 50 - share : 50}%` });
+  const sign = value > 0 ? "+" : value < 0 ? "−" : "";
+  return [
+    element("span", {}, report.traits[index]),
+    element("div", { className: "track" }, bar),
+    element("span", {}, sign + Math.abs(value).toFixed(1)),
+  ];
+}
+
+function showStyle(card) {
+  if (!byId("card-style")) return;
+  byId("card-style").hidden = !card.traits;
+  byId("card-no-style").hidden = Boolean(card.traits);
+  byId("card-traits").replaceChildren(...(card.traits ?? []).flatMap(traitRow));
+  const links = (card.similar ?? []).flatMap((name) => [", ", playerLink(name)]);
+  byId("card-similar").replaceChildren(...links.slice(1));
+}
+
+function showSchedule(card) {
+  const columns = report.events
+    ? { From: "brief", Event: "text", "Last round": "text", "Won–lost": "number" }
+    : { Date: "brief", Result: "text", Score: "text" };
+  const kinds = Object.values(columns);
+  const line = (tag, cells) =>
+    element("tr", {}, ...cells.map((cell, at) => element(tag, { className: kinds[at] }, cell)));
+  const rows = report.events
+    ? card.schedule.map(([event, ...rest]) => [...report.events[event], ...rest])
+    : card.schedule;
+  byId("card-schedule").replaceChildren(
+    element("thead", {}, line("th", Object.keys(columns))),
+    element("tbody", {}, ...rows.map((cells) => line("td", cells))),
+  );
+}
+
+function showCard(place) {
+  const card = report.cards[place];
+  byId("card-player").value = place;
+  byId("card-name").textContent = card.name;
+  const [cluster, colour, glyph] = card.cluster ?? [];
+  const mark = element("span", { style: `color: ${colour}`, ariaHidden: "true" }, `${glyph} `);
+  byId("card-cluster").replaceChildren(...(cluster ? [mark, cluster] : []));
+  const fact = ([label, value, detail]) =>
+    element("div", {}, element("dt", {}, label), element("dd", {}, element("b", {}, value), detail));
+  byId("card-facts").replaceChildren(...card.facts.map(fact));
+  byId("card-padding").textContent = card.padding
+    ? `For a short schedule, the rank and Melo include padding losses: ${card.padding}.`
+    : "";
+  const values = card.history.map(([when, rating, low, high]) => {
+    return { when, rating, low, high, tip: `Form ${rating}\n${when}` };
+  });
+  setChart(byId("card-history"), { ...report.history, data: { values } });
+  showStyle(card);
+  showSchedule(card);
+  byId("card").dispatchEvent(new Event("chosen"));
+}
+
+function openCard(place) {
+  showCard(place);
+  byId("card").focus({ preventScroll: true });
+  byId("card").scrollIntoView({ block: "nearest" });
+}
+
+offerPlayers(byId("card-player"), report.cards.length, 0);
+byId("card-player").addEventListener("change", (event) => showCard(Number(event.target.value)));
+// The link itself moves to the card, so that Back returns to where the reader was.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-player]");
+  if (link) showCard(Number(link.dataset.player));
+});
+showCard(0);
