@@ -1,7 +1,7 @@
 """The search for the best partition: descend, re-split a few blocks, and descend again."""
 
-from collections.abc import Sequence
-from itertools import cycle
+from collections import deque
+from collections.abc import Callable, Sequence
 from numbers import Integral
 
 import numpy as np
@@ -13,7 +13,7 @@ from netcord.methods.blockmodel.network import COLUMNS, ROWS, SIDES, Network
 from netcord.methods.blockmodel.partition import Partition
 from netcord.methods.blockmodel.spectral import spectral_halves
 
-START_BLOCKS = 32
+START_HALVINGS = 5
 MAX_SWEEPS = 20
 # Sweeps stop once one gains less than this for each unit that it visits.
 SETTLED = 1e-3
@@ -48,34 +48,39 @@ class Search:
         return partition.icl()
 
     def start(self) -> Partition:
-        """One descent from random blocks."""
-        labels = [
-            self.random.integers(min(START_BLOCKS, int(units**0.5) + 1), size=units)
-            for units in self.network.shape
-        ]
+        """One descent, from blocks made by halving each side a few times."""
+        labels = [np.zeros(units, np.int64) for units in self.network.shape]
+        for _ in range(START_HALVINGS):
+            halves = spectral_halves(self.network.matrix, labels, self.random)
+            labels = [2 * labels[side] + halves[side] for side in SIDES]
         return self.descend(Partition(self.network, labels))
 
     def improve(self, best: Partition, rounds: int, label: str) -> Partition:
-        """Disturb the best partition `rounds` times, keeping whatever scores higher."""
-        best_score, shake_due = self.score(best), 0
-        shakes = cycle((self._halve_all, self._split_all))
-        for turn in progress.track(range(rounds), label, rounds):
-            shaken = turn == shake_due
-            trial = next(shakes)(best) if shaken else self._resplit(best)
+        """Disturb the best partition `rounds` times, keeping whatever scores higher.
+
+        Steps that change every block are repeated while they gain; re-splits come in between.
+        """
+        best_score = self.score(best)
+        steps: deque[Callable[[Partition], Partition]] = deque()
+        for _ in progress.track(range(rounds), label, rounds):
+            if not steps:
+                steps += [self._halve_all, self._coarsen, self._split_all]
+                steps += [self._resplit] * 2 * sum(map(best.blocks, SIDES))
+            step = steps.popleft()
+            trial, local = step(best), step == self._resplit
             gain = self.score(trial) - best_score
-            if not shaken and gain > -PROMISING and abs(gain) > TOLERANCE:
+            if local and gain > -PROMISING and abs(gain) > TOLERANCE:
                 gain = self.score(self.descend(trial)) - best_score
             if gain > TOLERANCE:
                 best, best_score = trial, best_score + gain
-            if shaken:
-                # Re-splits get time to visit the blocks before all are shaken again.
-                shake_due += 1 if gain > TOLERANCE else 2 * sum(map(best.blocks, SIDES))
+                if not local:
+                    steps.appendleft(step)
         return best
 
     def descend(self, partition: Partition, units: Sequence[Ints] | None = None) -> Partition:
         """Move `units` (by default all) and merge their blocks, in place, until neither helps."""
         if units is None:
-            units = [self.random.permutation(count) for count in self.network.shape]
+            units = [np.arange(count) for count in self.network.shape]
         settled = SETTLED * sum(map(len, units))
         while True:
             for _ in range(MAX_SWEEPS):
@@ -109,6 +114,15 @@ class Search:
         """Halve every block. Structure that runs through all of them may not pay in just one."""
         halves = spectral_halves(self.network.matrix, best.labels, self.random)
         return self._descend_crossed(best, halves)
+
+    def _coarsen(self, best: Partition) -> Partition:
+        """Force the cheapest merges. Surplus blocks on the two sides can prop each other up."""
+        trial = best.copy()
+        for side in SIDES:
+            for _ in range(trial.blocks(side) // 3):
+                gains = trial.merge_gains(side, np.arange(trial.blocks(side)))
+                trial.merge(side, *divmod(int(gains.argmax()), len(gains)))
+        return self.descend(trial)
 
     def _split_all(self, best: Partition) -> Partition:
         splits = [
