@@ -45,6 +45,12 @@ def _in_playing_order(
     for side in SIDES:
         keys = rows[f"{side}_key"].replace_strict(table["old_key"], table["key"])
         rows = rows.with_columns(keys, ids.gather(keys).alias(f"{side}_id"))
-    rows = rows.with_columns(pl.col("event_key").rank("dense").cast(pl.UInt32) - 1)
+    # Qualifying dated by the event's Monday still precedes a main draw that began on Sunday.
+    main_start = pl.when(~pl.col("qualifying")).then("date").min().over("event_key")
+    late = pl.col("qualifying") & (pl.col("date") > main_start) & (pl.col("level") != "club")
+    rows = rows.with_columns(
+        pl.col("event_key").rank("dense").cast(pl.UInt32) - 1,
+        date=pl.when(late).then(main_start).otherwise("date"),
+    )
     order = ("date", "round", "event_key", "winner_key", "loser_key", "winner_games", "loser_games")
     return rows.select(MATCH_SCHEMA.names()).sort(order), table.drop("old_key")

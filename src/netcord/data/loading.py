@@ -135,7 +135,8 @@ def _paths_and_frames(data: Data) -> tuple[list[Path], list[pl.DataFrame]]:
             frames.append(_from_pandas(each))
         else:
             raise NetcordError(
-                f"Cannot read a {type(each).__name__}: give paths, or a polars or pandas frame."
+                f"Cannot read a value of type {type(each).__name__}: "
+                "give paths, or a polars or pandas frame."
             )
     if not paths and not frames:
         raise NetcordError("No data were given: name a file or a folder.")

@@ -17,7 +17,9 @@ _ENDINGS = {
 _ENDING = re.compile("|".join(rf"(?P<{name}>(?:{words})\b)" for name, words in _ENDINGS.items()))
 _WORD = re.compile(r"[^\W\d_]+")
 _BY = re.compile(r"(?<=[0-9]) ?(x|to) ?(?=[0-9])")
-_TIEBREAK_WORDS = re.compile(r"(?<![a-z])((match|super) ?)?([msc]?tb|tie[ -]?break(er)?)\b|\band\b")
+_TIEBREAK_WORDS = re.compile(
+    r"(?<![a-z])((match|super) ?)?([msc]?tb|tie[ -]?break(er)?)\b|\band(?= *[0-9])"
+)
 _SPELLINGS = str.maketrans(dict.fromkeys("‐‑‒–—−/:", "-") | dict.fromkeys("'’⁰¹²³⁴⁵⁶⁷⁸⁹"))
 _TIEBREAK_POINTS = re.compile(r"[(\[] *[0-9]+ *[)\]]")
 _TOKEN = re.compile(

@@ -23,6 +23,7 @@ UNNAMED = "column_"
 _HEADER_SEARCH_ROWS = 50
 _LONGEST_LINE = 1_000_000
 _BATCH_ROWS = 5_000
+_END = "\0"  # follows the last line, and so shows up inside a quotation that is never closed
 _SEPARATORS = ",;\t|"
 # Offered Central European code pages too, the detector garbles Western names in short files.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
@@ -121,7 +122,7 @@ def _records(text: str, separator: str, name: object) -> Iterator[tuple[int, lis
             # A quote left open swallows the rows below it into one cell.
             if reader.line_num > line and _swallows_rows(row, separator):
                 raise csv.Error
-            if any(row) and not (line == 1 and row[0].startswith("sep=")):
+            if any(row) and row != [_END] and not (line == 1 and row[0].startswith("sep=")):
                 yield line, row
             line = reader.line_num + 1
     except csv.Error:
@@ -135,11 +136,12 @@ def _lines(text: str) -> Iterator[str]:
         if found.end() - found.start() > _LONGEST_LINE:
             raise csv.Error
         yield found[0]
+    yield _END
 
 
 def _swallows_rows(row: list[str], separator: str) -> bool:
     below = [line for cell in row for line in cell.split("\n")[1:]]
-    return any(line.count(separator) >= max(2, len(row) - 1) for line in below)
+    return _END in row[-1] or any(line.count(separator) >= max(2, len(row) - 1) for line in below)
 
 
 def _separator(sample: str, is_header: HeaderTest | None) -> str:

@@ -1,0 +1,27 @@
+import polars as pl
+
+
+def test_check_counts_and_lists_rows(cli, tour_file, tmp_path):
+    path = tour_file({}, {}, {"round": "F", "score": "7-Oct", "l_SvGms": 0})
+    run = cli("check", path)
+    assert run.code == 0
+    assert "Read 3 rows from 1 file: 2 used (1 of them repaired) and 1 left out." in run.out
+    assert f"{path}:3: left out: repeated match (same as {path}, line 2)" in run.out
+
+    assert cli("check", path, "-o", tmp_path / "rows.csv").code == 0
+    assert pl.read_csv(tmp_path / "rows.csv")["line", "reason"].rows() == [
+        (3, "repeated match"),
+        (4, "score missing or unreadable: no games; impossible serve statistics: left blank"),
+    ]
+    assert cli("check", path, "--format", "csv").out == (tmp_path / "rows.csv").read_text()
+
+
+def test_check_never_writes_over_its_input(cli, tour_file):
+    path = tour_file({})
+    before = path.read_bytes()
+    assert cli("check", path.parent, "-o", path).code != 0
+    assert path.read_bytes() == before
+
+
+def test_other_commands_say_what_was_left_out(cli, tour_file):
+    assert "Left out 1 of 2 rows (repeated match)" in cli("rate", tour_file({}, {})).err

@@ -1,0 +1,222 @@
+from datetime import date
+
+import pandas as pd
+import polars as pl
+import pytest
+import xlsxwriter
+from polars.testing import assert_frame_equal
+
+import netcord
+from netcord import NetcordError
+
+EXPECTED = [("Ann Ash", "Bea Birch", 12, 7), ("Cy Cole", "Ann Ash", 11, 9)]
+FORMS = {
+    "plain": ("winner,loser,score", "Ann Ash,Bea Birch,6-3 6-4", "Cy Cole,Ann Ash,4-6 6-3 10-7"),
+    "two players": (
+        "Player A;Player B;Result",
+        "Bea Birch;Ann Ash;3-6, 4-6",
+        "Cy Cole;Ann Ash;4-6, 6-3, 10-7",
+    ),
+    "a column a set": (
+        "Home,Away,Set 1,Set 2,Set 3,Result",
+        "Ann Ash,Bea Birch,6-3,6-4,,2-0",
+        "Ann Ash,Cy Cole,6-4,3-6,7-10,1-2",
+    ),
+    "two columns a set": (
+        "Winner,Loser,W1,L1,W2,L2,W3,L3",
+        "Ann Ash,Bea Birch,6,3,6,4,,",
+        "Cy Cole,Ann Ash,4,6,6,3,10,7",
+    ),
+    "a tiebreak column": (
+        "Won by,Runner-up,1st set,2nd set,Match tiebreak",
+        "Ann Ash,Bea Birch,6-3,6-4,",
+        "Cy Cole,Ann Ash,4-6,6-3,10-8",
+    ),
+    "unquoted commas": (
+        "winner,loser,score",
+        "Ann Ash,Bea Birch,6-3, 6-4",
+        "Cy Cole,Ann Ash,4-6, 6-3, 10-7",
+    ),
+    "winner named, first player's score": (
+        "Player 1,Player 2,Winner,Score",
+        "Bea Birch,Ann Ash,ann ash,3-6 4-6",
+        "Cy Cole,Ann Ash,Cy Cole,4-6 6-3 10-7",
+    ),
+    "winner named, winner's score": (
+        "Player 1,Player 2,Winner,Score",
+        "Bea Birch,Ann Ash,Ann Ash,6-3 6-4",
+        "Cy Cole,Ann Ash,Cy Cole,4-6 6-3 10-7",
+    ),
+    "a player's log": (
+        "Player,Opponent,Result,Score",
+        "Ann Ash,Bea Birch,W,6-3 6-4",
+        "Ann Ash,Cy Cole,L,6-4 3-6 7-10",
+    ),
+    "case and spaces": (
+        "WINNER , Loser,score",
+        "Ann Ash , Bea  Birch,6-3 6-4",
+        "Cy Cole,ANN\xa0ASH,4-6 6-3 10-7",
+    ),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_results(write, results, noted, form):
+    matches = netcord.load(write("club.csv", *FORMS[form]))
+    assert results(matches) == EXPECTED
+    assert noted(matches) == []
+    assert matches.tour == "club"
+
+
+def test_the_three_reference_files_agree(shared):
+    names = ("club.csv", "club-excel-export.csv", "club-two-players.xlsx")
+    paths = [shared / "inputs" / name for name in names]
+    totals = pl.read_csv(shared / "inputs" / "club-totals.csv").sort("player")
+    first = netcord.load(paths[0])
+    for data in (*paths, paths):
+        matches = netcord.load(data)
+        assert_frame_equal(*(each.table.drop("file", "line", "score") for each in (first, matches)))
+        assert netcord.rate(matches).table[totals.columns].sort("player").rows() == totals.rows()
+
+
+def test_frames_and_parquet(tmp_path, results):
+    columns = {
+        "date": [date(2026, 4, 3), date(2026, 4, 5)],
+        "winner": ["Ann Ash", "Cy Cole"],
+        "loser": ["Bea Birch", "Ann Ash"],
+        "score": ["6-3 6-4", "4-6 6-3 10-7"],
+    }
+    frame = pl.DataFrame(columns)
+    frame.write_parquet(tmp_path / "club.parquet")
+    indexed = pd.DataFrame(columns).astype({"date": "datetime64[ns]"}).set_index("date")
+    for data in (frame, frame.lazy(), indexed, tmp_path / "club.parquet"):
+        matches = netcord.load(data)
+        assert results(matches) == EXPECTED
+        assert matches.table["date"].to_list() == columns["date"]
+
+
+def test_every_sheet_of_a_workbook_is_read(tmp_path, results):
+    header, *rows = (line.split(",") for line in FORMS["plain"])
+    with xlsxwriter.Workbook(tmp_path / "club.xlsx") as workbook:
+        workbook.add_worksheet("Table").write_row(0, 0, ["player", "points"])
+        for title, row in zip(("April", "May"), rows, strict=True):
+            sheet = workbook.add_worksheet(title)
+            sheet.write_row(0, 0, header)
+            sheet.write_row(1, 0, row)
+    matches = netcord.load(tmp_path / "club.xlsx")
+    assert results(matches) == EXPECTED
+    assert matches.audit.notices() == ["Passed over club.xlsx [Table] (not match results)."]
+
+
+def test_columns_name_other_headers(write, results):
+    path = write("verein.csv", "Sieger;Verlierer;Ergebnis", "Ann Ash;Bea Birch;6:3 6:4")
+    columns = {"winner": "Sieger", "loser": "verlierer", "score": "Ergebnis"}
+    assert results(netcord.load(path, columns=columns)) == EXPECTED[:1]
+    for data in (path, path.parent):
+        with pytest.raises(NetcordError, match=r"verein.csv has no column for.*--columns"):
+            netcord.load(data)
+    with pytest.raises(NetcordError, match="No sheet has the header 'Tag'"):
+        netcord.load(path, columns=columns | {"date": "Tag"})
+    with pytest.raises(NetcordError, match="'day' is not a field"):
+        netcord.load(path, columns={"day": "Tag"})
+
+
+def test_rows_without_a_singles_result_are_accounted_for(write, results, noted):
+    path = write(
+        "club.csv",
+        "Player 1,Player 2,Score,Notes",
+        "Ann,Bea,6-1 6-1,",
+        "Ann,Cy,,",
+        "Ann / Bea,Cy / Di,6-2 6-2,",
+        "Di,Ann,6-2 3-1,retired",
+        "Bea,Di,w/o,",
+        "Bea,BYE,6-0 6-0,",
+        "Player 1,Player 2,Score,Notes",
+        "Week 2,,,",
+    )
+    matches = netcord.load(path)
+    assert results(matches) == [("Ann", "Bea", 12, 2), ("Ann", "Di", 3, 9)]
+    assert matches.table["outcome"].to_list() == ["completed", "unfinished"]
+    assert noted(matches) == [
+        (3, "left out", "no result"),
+        (4, "left out", "doubles"),
+        (5, "repaired", "winner not known: games count, no win"),
+        (6, "left out", "score does not say who won"),
+        (7, "left out", "player missing or unknown"),
+        (8, "left out", "header repeated"),
+        (9, "left out", "player missing or unknown"),
+    ]
+
+
+def test_a_rematch_counts_and_a_repeat_does_not(write, noted):
+    days = ("2026-04-01", "2026-04-08", "2026-04-08")
+    rows = [f"{day},Ann,Bea,6-1 6-1" for day in days] + ["2026-04-08,Ann,Bea,6-1 6-2"]
+    matches = netcord.load(write("club.csv", "date,winner,loser,score", *rows))
+    assert noted(matches) == [(4, "left out", "repeated match")]
+
+
+def test_a_score_without_games_is_mentioned(write):
+    matches = netcord.load(write("club.csv", *FORMS["plain"], "Bea Birch,Cy Cole,3-6 4-6"))
+    assert matches.audit.notices()[0].startswith("Repaired 1 of 3 rows (score does not show")
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *("2026-04-14", "2026/4/14", "20260414", "14.04.2026", "14/4/26", "4/14/2026", "46126"),
+        *("14 April 2026", "14-Apr-26", "Tue, April 14th, 2026", "2026-04-14T18:30:00Z"),
+        "4/14/2026 6:30 PM",
+    ],
+)
+def test_date_spellings(write, spelling):
+    path = write("club.csv", "date;winner;loser;score", f"{spelling};Ann;Bea;6-1 6-1")
+    assert netcord.load(path).table["date"].to_list() == [date(2026, 4, 14)]
+
+
+def test_dates_that_could_go_either_way(write):
+    def sheet(*days):
+        return write("club.csv", "date,winner,loser,score", *(f"{d},Ann,Bea,6-1 6-1" for d in days))
+
+    with pytest.raises(NetcordError, match=r"03/04/2026 \(line 2\) could be.*--dates day-first"):
+        netcord.load(sheet("03/04/2026"))
+    assert netcord.load(sheet("03/04/2026"), dates="day-first").table["date"][0].month == 4
+    assert netcord.load(sheet("03/04/2026"), dates="month-first").table["date"][0].month == 3
+    assert netcord.load(sheet("03/04/2026", "13/05/2026")).table["date"][0].month == 4
+    with pytest.raises(NetcordError, match="both day-first"):
+        netcord.load(sheet("13/04/2026", "04/14/2026"))
+    with pytest.raises(NetcordError, match="'14 April' is not a date"):
+        netcord.load(sheet("14 April"))
+    assert netcord.load(sheet("14 April"), columns={"date": ""}).table["date"][0] is None
+
+
+def test_similar_names_are_pointed_out_and_only_aliases_merge_them(write):
+    names = ("Zoë Marchetti", "Zoe Marchetti", "Priya Venn", "Pryia Venn", "Ivo Ash", "I. Ash")
+    others = ("Player 1,Cy Cole", "Player 2,Cy Cole", "Jon Lund,Jan Lund")
+    pairs = [*(f"{name},Cy Cole" for name in names), *others]
+    rows = (f"{pair},6-{at % 5} 6-0" for at, pair in enumerate(pairs))
+    path = write("club.csv", "winner,loser,score", *rows)
+    matches = netcord.load(path)
+    assert matches.players.height == 11
+    assert matches.audit.similar_names.rows() == [
+        ("I. Ash", "Ivo Ash"),
+        ("Priya Venn", "Pryia Venn"),
+        ("Zoe Marchetti", "Zoë Marchetti"),
+    ]
+    aliases = write("aliases.csv", "zoe marchetti,Zoë Marchetti", "I. Ash,Ivo", "Ivo,Ivo Ash")
+    merged = netcord.load(path.parent, aliases=aliases)
+    assert set(matches.players["player"]) - set(merged.players["player"]) == {names[1], names[5]}
+    assert set(merged.inputs) == {path, aliases}
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (["a,b", "b,a"], "circle"),
+        (["a,b", "A,c"], "both 'b' and 'c'"),
+        (["a", "b"], "two columns"),
+        (["a,b", "c,d", "e,"], "line 3"),
+    ],
+)
+def test_bad_aliases(write, lines, cause):
+    with pytest.raises(NetcordError, match=cause):
+        netcord.load(write("club.csv", *FORMS["plain"]), aliases=write("aliases.csv", *lines))
