@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from netcord.cli import options, terminal
-from netcord.cli.form import ParametersFile
+from netcord.cli.options import ParametersFile
 from netcord.cli.source import Source, reads_matches
 from netcord.errors import NetcordError
 

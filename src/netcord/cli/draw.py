@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from netcord.cli import options, terminal
-from netcord.cli.form import ParametersFile
-from netcord.cli.predict import BestOf
+from netcord.cli.options import BestOf, ParametersFile
 from netcord.cli.source import Source, reads_matches
 
 if TYPE_CHECKING:

@@ -1,9 +1,9 @@
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from netcord.cli import options, terminal
+from netcord.cli.options import ParametersFile
 from netcord.cli.source import Source, reads_matches
 
 if TYPE_CHECKING:
@@ -11,10 +11,6 @@ if TYPE_CHECKING:
 
     from netcord.forecast.form import Form
 
-ParametersFile = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="Parameters from `netcord tune`, instead of the defaults."),
-]
 _FORMATS = {"rating": ".0f", "peak": ".0f", "13 weeks": "+z.0f"}
 
 

@@ -41,6 +41,11 @@ Levels = Annotated[
         "qualifying or all. By default tour,team-cup,challenger,itf-major.",
     ),
 ]
+ParametersFile = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Parameters from `netcord tune`, instead of the defaults."),
+]
+BestOf = Annotated[int, typer.Option(metavar="3|5", help="The most sets in a match.")]
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same output.")]
 Top = Annotated[int, typer.Option(min=1, help="Rows to show in the terminal.")]
 Format = Annotated[

@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from netcord.cli import options, terminal
-from netcord.cli.form import ParametersFile
+from netcord.cli.options import BestOf, ParametersFile
 from netcord.cli.source import Source, reads_matches
 
 if TYPE_CHECKING:
     from netcord.forecast.prediction import Prediction
 
-BestOf = Annotated[int, typer.Option(metavar="3|5", help="The most sets in a match.")]
 _SMALLEST_REASON = 0.0005
 
 

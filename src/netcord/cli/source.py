@@ -23,7 +23,7 @@ class Source:
     data: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[DATA]...",
+            metavar="DATA",
             help="Match files or folders. By default, what `netcord fetch` downloaded.",
         ),
     ] = None

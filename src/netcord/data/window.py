@@ -8,6 +8,7 @@ import polars as pl
 
 from netcord.data.matches import Matches
 from netcord.data.schema import SURFACES
+from netcord.data.seasons import name_seasons
 from netcord.errors import NetcordError
 
 DateLike = date | str
@@ -92,7 +93,9 @@ def select_window(
 def _season_window(matches: Matches, season: int, first: date | None, last: date | None) -> Window:
     seasons = matches.table["season"].drop_nulls().unique().sort().to_list()
     if season not in seasons:
-        raise NetcordError(f"Season {season} is not in the data, which have {_runs(seasons)}.")
+        raise NetcordError(
+            f"Season {season} is not in the data, which have {name_seasons(seasons)}."
+        )
     chosen, label = matches.filter(pl.col("season") == season), str(season)
     if first:
         chosen, label = chosen.filter(pl.col("date") >= first), f"{label} from {first}"
@@ -101,10 +104,3 @@ def _season_window(matches: Matches, season: int, first: date | None, last: date
     if not len(chosen):
         raise NetcordError(f"No matches in {label}.")
     return Window(chosen, label, season, *(date_range(chosen.table) or (None, None)))
-
-
-def _runs(years: list[int]) -> str:
-    """[1984, 2021, 2022, 2023] as '1984, 2021–2023'."""
-    starts = [year for year in years if year - 1 not in years]
-    ends = [year for year in years if year + 1 not in years]
-    return ", ".join(f"{a}" if a == b else f"{a}–{b}" for a, b in zip(starts, ends, strict=True))

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 import httpx
 
-from netcord.download.season_list import Seasons, as_seasons
+from netcord.data.seasons import Seasons, as_seasons
 from netcord.download.transfer import MAX_WAIT_SECONDS, TransientError, download
 from netcord.errors import NetcordError
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx
 import polars as pl
 
+from netcord.data.seasons import Seasons
 from netcord.download.catalogue import (
     BASE_URL,
     CREDIT,
@@ -19,7 +20,6 @@ from netcord.download.catalogue import (
     wanted_files,
 )
 from netcord.download.folder import data_folder
-from netcord.download.season_list import Seasons
 from netcord.download.store import Store
 from netcord.download.transfer import MAX_WAIT_SECONDS, MissingError, TransientError, download
 from netcord.errors import NetcordError

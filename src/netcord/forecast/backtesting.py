@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from netcord.data.matches import Matches
-from netcord.download.season_list import Seasons, as_seasons, name_seasons
+from netcord.data.seasons import Seasons, as_seasons, name_seasons
 from netcord.errors import NetcordError
 from netcord.forecast.arguments import files_among
 from netcord.forecast.baselines import melo_forecasts, rank_forecasts

@@ -23,9 +23,10 @@ def as_seasons(seasons: Seasons) -> list[int]:
 
 
 def name_seasons(years: list[int]) -> str:
-    """Sorted years as '2019–2023' or, with a gap, '1984, 2023'."""
-    unbroken = 1 < len(years) == years[-1] - years[0] + 1
-    return f"{years[0]}–{years[-1]}" if unbroken else ", ".join(map(str, years))
+    """[1984, 2021, 2022, 2023] as '1984, 2021–2023'."""
+    starts = [year for year in years if year - 1 not in years]
+    ends = [year for year in years if year + 1 not in years]
+    return ", ".join(f"{a}" if a == b else f"{a}–{b}" for a, b in zip(starts, ends, strict=True))
 
 
 def _span(text: str) -> range:
