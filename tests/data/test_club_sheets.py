@@ -98,14 +98,22 @@ def test_frames_and_parquet(tmp_path, results):
 def test_every_sheet_of_a_workbook_is_read(tmp_path, results):
     header, *rows = (line.split(",") for line in FORMS["plain"])
     with xlsxwriter.Workbook(tmp_path / "club.xlsx") as workbook:
-        workbook.add_worksheet("Table").write_row(0, 0, ["player", "points"])
+        table = workbook.add_worksheet("Table")
+        table.write_row(0, 0, ["Player", "Won", "Lost", "Sets"])
+        table.write_row(1, 0, ["Ann Ash", 1, 0, "2-0"])
+        grid = workbook.add_worksheet("Grid")
+        grid.write_row(0, 1, ["Ann Ash", "Bea Birch"])
+        grid.write_row(1, 0, ["Ann Ash", "x", "6-3 6-4"])
         for title, row in zip(("April", "May"), rows, strict=True):
             sheet = workbook.add_worksheet(title)
             sheet.write_row(0, 0, header)
             sheet.write_row(1, 0, row)
     matches = netcord.load(tmp_path / "club.xlsx")
     assert results(matches) == EXPECTED
-    assert matches.audit.notices() == ["Passed over club.xlsx [Table] (not match results)."]
+    assert matches.audit.notices() == [
+        "Passed over club.xlsx [Grid] (scores, but no headers that netcord knows); "
+        "club.xlsx [Table] (not match results)."
+    ]
 
 
 def test_columns_name_other_headers(write, results):
@@ -153,6 +161,12 @@ def test_a_rematch_counts_and_a_repeat_does_not(write, noted):
     rows = [f"{day},Ann,Bea,6-1 6-1" for day in days] + ["2026-04-08,Ann,Bea,6-1 6-2"]
     matches = netcord.load(write("club.csv", "date,winner,loser,score", *rows))
     assert noted(matches) == [(4, "left out", "repeated match")]
+
+
+def test_without_dates_only_the_very_same_sets_are_a_repeat(write, noted):
+    rows = ("Ann;Bea;6-3 6-4", "Ann;Bea;6-4 6-3", "Bea;Ann;3:6, 4:6")
+    matches = netcord.load(write("club.csv", "player1;player2;score", *rows))
+    assert [reason for _, _, reason in noted(matches)] == ["repeated match"]
 
 
 def test_a_score_without_games_is_mentioned(write):

@@ -12,6 +12,7 @@ import netcord
 from netcord import NetcordError
 from netcord.data.loading import verify_layout
 
+DECIDERS = ("6-2", "10-8", "10-4")
 WOMEN = {"w": ("200001", "Priya Venn"), "l": ("200002", "Hanne Ostby")}
 
 
@@ -140,7 +141,7 @@ def test_order_and_repeats_change_nothing(seed, club):
                     "tourney_date": 20230301 + 7 * event,
                     "winner_name": chance.choice([str.title, str.upper])(f"player {first}"),
                     "loser_name": f"Player {second}",
-                    "score": f"6-{chance.randrange(5)} 3-6 {chance.choice(['6-2', '10-8', '10-4'])}",
+                    "score": f"6-{chance.randrange(5)} 3-6 {chance.choice(DECIDERS)}",
                     "round": stage,
                 }
                 | ({} if club else {"tourney_id": f"2023-{event}", "tourney_level": "A"})

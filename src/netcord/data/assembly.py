@@ -9,6 +9,14 @@ from netcord.data.audit import Ledger
 from netcord.data.schema import MATCH_SCHEMA, ROUNDS, SIDES
 from netcord.data.similar_names import similar_names
 
+_ORDER_BITS = {
+    "date": 20,
+    "round": 5,
+    "event_key": 25,
+    "winner_key": 26,
+    "loser_key": 26,
+    "score_key": 20,
+}
 _QUALIFYING = [name for name in ROUNDS if name[1:].isdigit() and name.startswith("Q")]
 
 
@@ -52,5 +60,15 @@ def _in_playing_order(
         pl.col("event_key").rank("dense").cast(pl.UInt32) - 1,
         date=pl.when(late).then(main_start).otherwise("date"),
     )
-    order = ("date", "round", "event_key", "winner_key", "loser_key", "winner_games", "loser_games")
-    return rows.select(MATCH_SCHEMA.names()).sort(order), table.drop("old_key")
+    order = rows.select(_sort_key().arg_sort()).to_series()
+    return rows.select(MATCH_SCHEMA.names())[order], table.drop("old_key")
+
+
+def _sort_key() -> pl.Expr:
+    """The playing order as one number, which sorts much faster than its columns."""
+    key = pl.lit(0, pl.Int128)
+    for name, bits in _ORDER_BITS.items():
+        # Dates before 1970 are negative, and what is missing goes first.
+        value = pl.col(name).to_physical().cast(pl.Int64) + (2**19 if name == "date" else 1)
+        key = key * 2**bits + (value.fill_null(0) & (2**bits - 1))
+    return key

@@ -5,7 +5,6 @@ import polars as pl
 from netcord.data.audit import Ledger
 
 _PAIR = ("source", "winner_key", "loser_key")
-_GAMES = ("winner_games", "loser_games")
 _KEPT_FIRST = (
     pl.col("outcome") == "unknown",
     pl.col("winner_serve_points").is_null(),
@@ -15,10 +14,12 @@ _KEPT_FIRST = (
     "date",
     "event_key",
     "outcome",
-    *_GAMES,
+    "score_key",
     "score",
     "surface",
     "winner_serve_points",
+    "winner_rank",
+    "winner_odds",
     "file",
     "line",
 )
@@ -28,9 +29,8 @@ def repeats(rows: pl.DataFrame, ledger: Ledger) -> pl.Series:
     """The `row` of each match that repeats another of its source. The fullest is the one kept."""
     # Only those who meet twice in a round of a season need a closer look.
     meeting = pl.col("winner_key").cast(pl.UInt64) * 2**32 + pl.col("loser_key")
-    when = pl.col("round").to_physical().cast(pl.UInt64).fill_null(99) * 2**12 + pl.col(
-        "season"
-    ).cast(pl.UInt64).fill_null(0)
+    when = pl.col("season").cast(pl.UInt64) * 2**8
+    when = when.fill_null(0) + pl.col("round").to_physical().fill_null(255)
     twice = rows.select((meeting.hash() ^ when).is_duplicated()).to_series()
     left = suspects = rows[twice.arg_true()].sort(_KEPT_FIRST, nulls_last=True)
     if left.is_empty():
@@ -38,16 +38,14 @@ def repeats(rows: pl.DataFrame, ledger: Ledger) -> pl.Series:
 
     # A knock-out round is played once; in a group or a league, two players may meet again.
     may_meet_again = pl.col("round").is_null() | (pl.col("round") == "RR") | _is_sheet()
-    occasion = [pl.when(may_meet_again).then(name).alias(name) for name in _GAMES]
-    occasion.append(pl.when(_is_sheet()).then("date").alias("date"))
+    day = pl.when(_is_sheet()).then("date")
+    occasion = (day, pl.when(may_meet_again).then("score_key"))
     left = _drop(left, pl.struct(*_PAIR, "event_key", "round", "stage", *occasion), ledger)
 
     # A file of events in play may give one another name and other dates than the season's file.
-    left = _drop(
-        left, pl.struct(*_PAIR, "event_id", "round", "stage", *_GAMES, occasion[-1]), ledger
-    )
+    left = _drop(left, pl.struct(*_PAIR, "event_id", "round", "stage", "score_key", day), ledger)
 
-    same_day = pl.struct(*_PAIR, "date", "round", "stage", *_GAMES)
+    same_day = pl.struct(*_PAIR, "date", "round", "stage", "score_key")
     left = left.with_columns(original=pl.col("event_key").first().over(same_day))
     # The legs of a satellite share a date, so one like result there may be a real rematch.
     lone = (pl.len().over("event_key", "original") == 1) & (pl.col("level") == "itf")

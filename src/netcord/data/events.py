@@ -30,12 +30,14 @@ def _numbered(facts: pl.DataFrame) -> pl.DataFrame:
     name, date, own_id = pl.col("name"), pl.col("date"), ("source", "id")
     has_ids = pl.col("source").is_in(["Sackmann", "TennisMyLife"])
     # An event's qualifying may be named differently, but one draw has one name.
-    two_names = (name.n_unique().over(*own_id, "qualifying") > 1).any().over(own_id)
+    names_in_draw = name.n_unique().over(*own_id, "qualifying")
+    two_names = pl.col("names_in_draw").max().over(own_id) > 1
     pause = (date.diff().dt.total_days() > _LONGEST_PAUSE_DAYS).fill_null(False) & has_ids
     edition = ("season", *own_id, "name")
     return (
         facts.with_row_index("at")
         .with_columns(id=plain_event_id(pl.col("event_id")), name=plain_event_name(pl.col("event")))
+        .with_columns(names_in_draw=names_in_draw)
         .with_columns(name=pl.when(two_names).then(name).otherwise(pl.lit("")))
         .sort(*edition, "date")
         .with_columns(

@@ -49,7 +49,7 @@ def read_bytes(path: Path) -> bytes:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise _too_large(path)
         with path.open("rb") as file:
-            content = file.read() if path.is_file() else _read_up_to(file, MAX_FILE_BYTES, path)
+            content = file.read() if path.is_file() else _read_stream(file, path)
     except FileNotFoundError:
         raise UnreadableFile(f"{path} does not exist.") from None
     except OSError as error:
@@ -89,18 +89,20 @@ def _visible(name: str) -> bool:
     return not name.startswith((".", "~$", "__MACOSX"))
 
 
-def _unpack(packed: bytes, path: Path) -> bytes:
-    limit = min(MAX_FILE_BYTES, max(FREE_EXPANSION_BYTES, MAX_EXPANSION * len(packed)))
+def _unpack(content: bytes, path: Path) -> bytes:
+    packed = io.BytesIO(content)
     try:
-        return _read_up_to(gzip.GzipFile(fileobj=io.BytesIO(packed)), limit, path)
+        return _read_stream(gzip.GzipFile(fileobj=packed), path, packed)
     except (OSError, EOFError, zlib.error):
         raise UnreadableFile(f"{path} is a damaged or incomplete gzip file.") from None
 
 
-def _read_up_to(stream: io.BufferedIOBase, limit: int, path: Path) -> bytes:
+def _read_stream(stream: io.BufferedIOBase, path: Path, packed: io.BytesIO | None = None) -> bytes:
+    """Read until the end or the limit, which grows with how much of `packed` has been used."""
     content = io.BytesIO()
     while chunk := stream.read(_CHUNK_BYTES):
-        if content.tell() + len(chunk) > limit:
+        allowed = MAX_EXPANSION * packed.tell() if packed else MAX_FILE_BYTES
+        if content.tell() + len(chunk) > min(MAX_FILE_BYTES, max(FREE_EXPANSION_BYTES, allowed)):
             raise _too_large(path)
         content.write(chunk)
     return content.getvalue()

@@ -51,7 +51,7 @@ def level_of(code: pl.Expr, event: pl.Expr, season: pl.Expr, round_robin: pl.Exp
         default=None,
         return_dtype=pl.String,
     )
-    prize = code.str.extract(r"^[WM]?(\d\d|100)(?:\+H)?$").cast(pl.Int16)
+    prize = code.str.extract(r"^[WM]?([0-9][0-9]|100)(?:\+H)?$").cast(pl.Int16)
     named = first_match(event, _NAMED_LEVELS)
     return (
         pl.when(coded.is_in(["tour", "finals", "masters", "team_cup_lower"]) & named.is_not_null())
@@ -63,7 +63,7 @@ def level_of(code: pl.Expr, event: pl.Expr, season: pl.Expr, round_robin: pl.Exp
         .then(pl.lit("team_cup"))
         # Before the 125s began, women's ITF events had the Challengers' code.
         .when((coded == "challenger") & (pl.col("tour") == "wta") & (season < 2012))
-        .then(_itf_level(event.str.extract(r"(\d{2,3})K").cast(pl.Int16)))
+        .then(_itf_level(event.str.extract(r"([0-9]{2,3})K").cast(pl.Int16)))
         .when(coded.is_null() & prize.is_not_null())
         .then(_itf_level(prize))
         .otherwise(coded)

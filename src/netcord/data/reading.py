@@ -32,6 +32,7 @@ _OTHER_KINDS = (
     ("rankings", {"rankingdate"}),
     (NOT_MATCHES, {"action", "reason", "detail"}),  # netcord's own audit
 )
+_FILES_WORTH_A_BAR = 20
 _LOOKS_LIKE_SCORE = r"^\d[-–:/]\d(\(\d+\))?[,; ]+\d[-–:/]\d"
 
 
@@ -50,7 +51,8 @@ class Reader:
     _headers: set[str] = field(default_factory=set)
 
     def read_files(self, files: Mapping[Path, bool]) -> None:
-        for path, named in track(files.items(), "Reading", len(files)):
+        many = len(files) >= _FILES_WORTH_A_BAR
+        for path, named in track(files.items(), "Reading", len(files)) if many else files.items():
             self._read_file(path, named=named)
 
     def _read_file(self, path: Path, *, named: bool) -> None:
@@ -105,7 +107,7 @@ class Reader:
         kinds: list[str | None] = []
         for title, sheet in sheets.items():
             label = f"{name} [{title}]" if len(sheets) > 1 else name
-            kind = self._read_sheet(sheet, label, tour, expected=expected and not kinds)
+            kind = self._read_sheet(sheet, label, tour, expected=expected, first=not kinds)
             kinds.append(kind)
             if kind:
                 self.ledger.passed_over.append((label, kind))
@@ -137,9 +139,12 @@ class Reader:
         return not club_headers.lacking(club_headers.find_fields(cells, self.columns))
 
     def _read_sheet(
-        self, sheet: pl.DataFrame, name: str, tour: str | None, *, expected: bool
+        self, sheet: pl.DataFrame, name: str, tour: str | None, *, expected: bool, first: bool
     ) -> str | None:
-        """Read a sheet of singles results, or else say what it is."""
+        """Read a sheet of singles results, or else say what it is.
+
+        A workbook's readable sheets come first, and its others do not stop the load.
+        """
         headers = sheet.columns[:-1]
         plain = set(map(plain_header, headers))
         if kind := _other_kind(headers):
@@ -159,8 +164,11 @@ class Reader:
         self._headers |= plain
         fields = club_headers.find_fields(headers, self.columns)
         if club_headers.lacking(fields):
-            if expected or _resembles_results(sheet, fields):
+            resembles = _resembles_results(sheet, fields)
+            if first and (expected or resembles):
                 raise club_headers.explain_lack(name, headers, fields)
+            return "scores, but no headers that netcord knows" if resembles else NOT_MATCHES
+        if club.is_standings(sheet, fields):
             return NOT_MATCHES
         if club.is_doubles(sheet, fields):
             return "doubles"

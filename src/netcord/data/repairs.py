@@ -8,7 +8,9 @@ from netcord.data.schema import MATCH_SCHEMA, SERVE_STATISTICS, SIDES
 from netcord.data.scores import UNREADABLE, Score, contradicts_winner, read_score
 
 _SCORE_SCHEMA = pl.Schema(
-    {name: MATCH_SCHEMA.get(name, pl.Boolean()) for name in (*Score._fields, "contradicts")}
+    {name: MATCH_SCHEMA.get(name, pl.Boolean()) for name in Score._fields[:-1]}
+    # `score_key` is equal for two spellings of the same sets.
+    | {"score_key": pl.Int64(), "contradicts": pl.Boolean()}
 )
 _WRITING = ("score", "flipped", "undecided")
 # How far from 1 July an event of a season can be: some start in December or end in January.
@@ -89,7 +91,8 @@ def _scores(distinct: pl.DataFrame, match_tiebreaks: bool) -> pl.DataFrame:
             score = read_score(text, match_tiebreaks=match_tiebreaks, flip=bool(flip))
             if undecided:
                 score = score._replace(outcome="unfinished")
-            judged.append((*UNREADABLE, True) if contradicts_winner(score) else (*score, False))
+            wrong = contradicts_winner(score)
+            judged.append((*(UNREADABLE if wrong else score)[:-1], hash(score.sets), wrong))
         return pl.DataFrame(judged, _SCORE_SCHEMA, orient="row")
 
     # Without tiebreak points, which change nothing, far fewer scores are distinct.

@@ -109,8 +109,8 @@ def _alike_matches(
 
 def _one_to_one(pairs: pl.DataFrame, *misfits: pl.Expr) -> pl.DataFrame:
     """The best-fitting pairs, with no match in two."""
-    order = (*misfits, _days_apart(), "event_key", "event_key_right", "round", "round_right")
-    pairs = pairs.sort(*order, "winner_key", "loser_key", "winner_key_right", "loser_key_right")
+    order = ("event_key", "event_key_right", "round", "round_right")
+    pairs = pairs.sort(*misfits, _days_apart(), *order, pl.col("^(winner|loser)_key(_right)?$"))
     return pairs.filter(pl.col("row").is_first_distinct()).filter(
         pl.col("row_right").is_first_distinct()
     )

@@ -41,6 +41,7 @@ class Score(NamedTuple):
     loser_tiebreaks: int | None = None
     match_tiebreak: bool | None = False
     """Whether a match tiebreak decided it. None if it may have, as with a last set of 10-8."""
+    sets: tuple[Set, ...] = ()
 
 
 UNREADABLE = Score("unknown")
@@ -75,7 +76,8 @@ def read_score(text: str | None, *, match_tiebreaks: bool = False, flip: bool = 
     if flip:
         sets = [(second, first) for first, second in sets]
     if outcome == "completed" and len(sets) == 1 and max(sets[0]) <= 3 and not bracketed:
-        return Score("unknown", winner_sets=sets[0][0], loser_sets=sets[0][1])  # as in 2-1
+        # 2-1 counts sets, not games.
+        return Score("unknown", winner_sets=sets[0][0], loser_sets=sets[0][1], sets=(sets[0],))
     return _count(sets, outcome, _ends_in_match_tiebreak(sets, bracketed, match_tiebreaks))
 
 
@@ -162,7 +164,15 @@ def _count(sets: list[Set], outcome: str, match_tiebreak: bool | None) -> Score:
             won[leader] += 1
             tiebreaks[leader] += margin == 1 and most >= 4
     return Score(
-        outcome, games[0], games[1], won[0], won[1], tiebreaks[0], tiebreaks[1], match_tiebreak
+        outcome,
+        games[0],
+        games[1],
+        won[0],
+        won[1],
+        tiebreaks[0],
+        tiebreaks[1],
+        match_tiebreak,
+        tuple(sets),
     )
 
 

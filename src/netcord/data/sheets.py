@@ -12,7 +12,6 @@ import polars as pl
 
 from netcord.data.files import EmptyFile, UnreadableFile, check_row_count, check_shape, read_bytes
 from netcord.data.workbooks import is_parquet, is_workbook, parquet_table, workbook_grids
-from netcord.errors import NetcordError
 from netcord.output import PathLike
 
 HeaderTest = Callable[[list[str]], bool]

@@ -22,9 +22,16 @@ _PAIR = r"\w.*(/|&|\+| and ).*\w"
 _PART_OF_SCORE = r"(?i)^([(\[]?\d+ ?[-–:/] ?\d+|ret|def|w/?o)"
 _NOTED_ENDINGS = {"RET": r"^ret(\.|'?d|ired|irement)?\b", "W/O": r"^(w/?o|walk ?over)\b"}
 _VERDICTS = {
-    "first": "^(1|a|w|won|win|home|p(layer)? ?1)$",
-    "second": "^(2|b|l|lost|loss|away|p(layer)? ?2)$",
+    "first": "^(1|a|w|won|win|y|yes|home|p(layer)? ?1)$",
+    "second": "^(2|b|l|lost|loss|n|no|away|p(layer)? ?2)$",
 }
+
+
+def is_standings(sheet: pl.DataFrame, fields: Mapping[str, str]) -> bool:
+    """Whether `Won` and `Lost` hold counts, as in a league table, and not names."""
+    if plain_header(fields.get("loser", "")) not in ("l", "lost"):
+        return False
+    return bool(sheet[fields["loser"]].str.contains(r"^\d+$").any())
 
 
 def is_doubles(sheet: pl.DataFrame, fields: Mapping[str, str]) -> bool:

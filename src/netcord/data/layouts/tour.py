@@ -183,7 +183,7 @@ def _entries(distinct: pl.DataFrame) -> pl.DataFrame:
 
 def _events(facts: pl.DataFrame, tour: str, round_robins: pl.Series) -> pl.DataFrame:
     date = pl.col("date_number").cast(pl.String).str.to_date("%Y%m%d", strict=False)
-    year = pl.col("event_id").str.extract(r"^(1[89]\d\d|2[01]\d\d)(?:\D|$)").cast(pl.Int16)
+    year = pl.col("event_id").str.extract(r"^((?:1[89]|2[01])[0-9][0-9])(?:\D|$)").cast(pl.Int16)
     code, event, season = pl.col("code"), pl.col("event"), pl.col("season")
     return (
         facts.with_columns(
