@@ -1,7 +1,7 @@
 """The compiled pass: a Kalman filter on each player's skills, match by match.
 
-docs/methods/forecast.md states the model. `p` is the parameters; state.py and inputs.py lay out the
-other records. The kernels share one file because numba's cache sees changes to a caller's file only.
+docs/methods/forecast.md states the model. `p` is the parameters; state.py and inputs.py lay out
+the other records. The kernels share a file because numba's cache watches only the caller's.
 """
 
 import math
@@ -19,11 +19,12 @@ LEVEL, FORM, CLAY, GRASS = range(4)
 LOADINGS = np.array(
     [[1, 1, -1 / 3, 0], [1, 1, 2 / 3, 0], [1, 1, -2 / 3, 1], [1, 1, -2 / 3, 1 / 3], [1, 1, 0, 0]]
 )
-VARIANCE, SERVE = 4, 5  # columns of `describe`
+VARIANCE, TEMPER = 4, 5  # columns of `describe`
 UNRANKED = BANDS - 1
 REGULARS = 4  # ranks 16–31, whose every match is in any tour's files
 YEARS_A_DAY = 1 / 365.25
 LARGEST_MARGIN = 9.0
+REMEMBERED = 0.997  # what a match leaves of the record of how well gaps were forecast
 ONE_SET = 0.72  # the logit of a set or pro set, beside that of a best of three
 LOWEST_RANK = 2047
 _DEPTH = np.log((np.arange(LOWEST_RANK + 1) + 3) / 103)  # how far a rank is below number 100
@@ -67,9 +68,9 @@ def run_filter(
                 winner, loser = players[-1], players[-2]
             _enter(p, winner, circuit, contest, a, news[a.key])
             _enter(p, loser, circuit, contest, b, news[b.key])
-            doubt, serves = winner.variance + loser.variance, winner.serve + loser.serve
-            scale = _sharpness(p, circuit, doubt, serves, contest.best_of)
-            logits[row] = _gap(p, contest, winner, loser) * scale
+            gap = _gap(p, contest, winner, loser) + (_knack(p, winner) - _knack(p, loser))
+            doubt, temper = winner.variance + loser.variance, _temper(p, winner) + _temper(p, loser)
+            logits[row] = gap * _sharpness(p, circuit, doubt, temper, contest.best_of)
 
         for row in range(start, end):
             contest, a, b = contests[row], entrants[row, 0], entrants[row, 1]
@@ -78,7 +79,12 @@ def run_filter(
                 _enter(p, winner, circuit, contest, a, news[a.key])
                 _enter(p, loser, circuit, contest, b, news[b.key])
             if contest.played:
-                pull, precision, luck = _weigh(p, circuit, contest, a, b, winner, loser)
+                gap, doubt = _gap(p, contest, winner, loser), winner.variance + loser.variance
+                pull, precision, luck = _weigh(p, contest, a, b, gap, doubt)
+                circuit.excess = REMEMBERED * circuit.excess + gap * pull
+                circuit.evidence = REMEMBERED * circuit.evidence + gap * gap * precision
+                for player in (winner, loser):
+                    player.excess += (gap * pull - player.excess) * 0.01
                 if not contest.minor:
                     _tell_opponents(winner, loser, b.key, news, p.hindsight * pull, precision)
                     _tell_opponents(loser, winner, a.key, news, -p.hindsight * pull, precision)
@@ -90,7 +96,8 @@ def run_filter(
             if len(history):
                 for side, player in enumerate((winner, loser)):
                     _assess(p, player, np.uint8(history_surface))
-                    history[row, side, 0], history[row, side, 1] = player.strength, player.variance
+                    history[row, side, 0] = player.strength + _knack(p, player)
+                    history[row, side, 1] = player.variance
 
 
 @kernel
@@ -120,79 +127,97 @@ def _carry(
     p: Record, player: Record, circuit: Record, news: float, tier: int, rank: int, age: float
 ) -> None:
     """Bring a player to the circuit's day, with what the draw says of rank and age (or 0)."""
-    day, clock = circuit.day, circuit.clock_at_dawn
-    mean, covariance = player.mean, player.covariance
-    mean[LEVEL] += news - player.heard
+    player.mean[LEVEL] += news - player.heard
     player.heard = news
-    is_new = player.batch == 0
+    day, clock, is_new = circuit.day, circuit.clock_at_dawn, player.batch == 0
     days = 7.0 if day == UNDATED or player.day == UNDATED else day - player.day
     if days <= 0 and not is_new:
         return
     if player.born == 0 and age > 0 and day != UNDATED:
         player.born = day - age / YEARS_A_DAY
-    years_old = 23.0 if player.born == 0 or day == UNDATED else (day - player.born) * YEARS_A_DAY
+    years_old = 23.0 if player.born == 0 else (day - player.born) * YEARS_A_DAY
     youth = ((45 - min(max(years_old, 15.0), 45.0)) * (1 / 25)) ** 8
     missed = clock[player.band] - player.peers_clock
-    passed = clock[REGULARS] - player.regulars_clock
-
     if is_new:
-        mean[LEVEL] = p.newcomer_itf
-        if tier <= CHALLENGER:
-            mean[LEVEL] = p.newcomer_tour if tier == TOUR else p.newcomer_challenger
-        covariance[LEVEL, LEVEL] = (p.ranked_sd if rank > 0 else p.newcomer_sd) ** 2
-        covariance[FORM, FORM] = p.form_sd**2
-        covariance[CLAY, CLAY], covariance[GRASS, GRASS] = p.clay_sd**2, p.grass_sd**2
-        player.band = UNRANKED
+        _begin(p, player, tier, rank > 0)
     else:
-        years, kept = days * YEARS_A_DAY, math.exp(-days / p.form_days)
-        ageing = p.growth * youth - p.decline * (years_old - 25)
-        mean[LEVEL] += ageing * 3 * years / (3 + years)
-        covariance[LEVEL, LEVEL] += years * p.drift_sd**2 * (1 + p.youth_drift * youth)
-        mean[FORM] *= kept
-        player.rank_gap *= kept
-        for skill in range(4):
-            covariance[FORM, skill] *= kept
-            covariance[skill, FORM] *= kept
-        away = missed**2 / (missed**2 + p.rust_matches**2)
-        covariance[FORM, FORM] += p.form_sd**2 * (1 - kept**2) + p.rust_sd**2 * away
-        player.rust += p.rust * away
-        for surface in range(NO_SURFACE):
-            player.practice[surface] *= kept
-
+        _age(p, player, days, years_old, youth, missed)
     if rank > 0 and rank != player.rank:
-        listed = np.uint16(min(rank, LOWEST_RANK))
-        depth = _DEPTH[listed]
-        rank_skill = -depth * (p.rank_slope + p.rank_bend * depth)
-        implied = rank_skill + p.rank_youth * youth
-        if is_new:
-            mean[LEVEL] = implied
-        else:
-            # Matches that the player's peers played outside the data are known only by the rank.
-            unseen = max(passed - missed, 0.0)
-            if player.rank > 0:
-                change = rank_skill - player.rank_skill
-                mean[LEVEL] += p.rank_change * change * unseen / (unseen + 5)
-            trust = p.rank_trust * min(passed, 5.0) + p.rank_trust_unseen * min(unseen, 40.0)
-            precision = trust / (1 + trust * covariance[LEVEL, LEVEL])
-            for skill in range(4):
-                player.gain[skill] = covariance[LEVEL, skill]
-            _update(player, precision * (implied - mean[LEVEL]), precision)
-        player.rank, player.rank_skill, player.rank_gap = rank, rank_skill, implied - mean[LEVEL]
-        player.band = _BAND[listed]
+        _read_rank(p, player, rank, youth, clock[REGULARS] - player.regulars_clock, missed)
     player.day = day
     player.peers_clock, player.regulars_clock = clock[player.band], clock[REGULARS]
+
+
+@kernel
+def _begin(p: Record, player: Record, tier: int, ranked: bool) -> None:
+    lower = p.newcomer_challenger if tier == CHALLENGER else p.newcomer_itf
+    player.mean[LEVEL], player.band = p.newcomer_tour if tier == TOUR else lower, UNRANKED
+    level_sd = p.ranked_sd if ranked else p.newcomer_sd
+    for skill, sd in enumerate((level_sd, p.form_sd, p.clay_sd, p.grass_sd)):
+        player.covariance[skill, skill] = sd * sd
+
+
+@kernel
+def _age(
+    p: Record, player: Record, days: float, years_old: float, youth: float, missed: float
+) -> None:
+    """Let days pass, in which players of like rank played `missed` matches each."""
+    mean, covariance = player.mean, player.covariance
+    years, kept = days * YEARS_A_DAY, math.exp(-days / p.form_days)
+    away = missed**2 / (missed**2 + p.rust_matches**2)
+    ageing = p.growth * youth - p.decline * (years_old - 25)
+    mean[LEVEL] += ageing * 3 * years / (3 + years) + p.rebound * away
+    covariance[LEVEL, LEVEL] += years * p.drift_sd**2 * (1 + p.youth_drift * youth)
+    mean[FORM] *= kept
+    for skill in range(4):
+        covariance[FORM, skill] *= kept
+        covariance[skill, FORM] *= kept
+    covariance[FORM, FORM] += p.form_sd**2 * (1 - kept**2) + p.rust_sd**2 * away
+    player.rust += p.rust * away
+    player.rank_gap *= kept
+    for surface in range(NO_SURFACE):
+        player.practice[surface] *= kept
+
+
+@kernel
+def _read_rank(
+    p: Record, player: Record, rank: int, youth: float, passed: float, missed: float
+) -> None:
+    """Learn from a new rank. The tour's regulars have played `passed` matches since the last."""
+    listed, mean = np.uint16(min(rank, LOWEST_RANK)), player.mean
+    rank_skill = -_DEPTH[listed] * (p.rank_slope + p.rank_bend * _DEPTH[listed])
+    implied = rank_skill + p.rank_youth * youth
+    if player.batch == 0:
+        mean[LEVEL] = implied
+    else:
+        # Matches that the player's peers played outside the data are known only by the rank.
+        unseen = max(passed - missed, 0.0)
+        if player.rank > 0:
+            mean[LEVEL] += p.rank_change * (rank_skill - player.rank_skill) * unseen / (unseen + 5)
+        trust = p.rank_trust * min(passed, 5.0) + p.rank_trust_unseen * min(unseen, 40.0)
+        precision = trust / (1 + trust * player.covariance[LEVEL, LEVEL])
+        for skill in range(4):
+            player.gain[skill] = player.covariance[LEVEL, skill]
+        _update(player, precision * (implied - mean[LEVEL]), precision)
+    player.rank, player.band = rank, _BAND[listed]
+    player.rank_skill, player.rank_gap = rank_skill, implied - mean[LEVEL]
 
 
 @kernel
 def _parts(p: Record, player: Record, surface: int) -> tuple[float, float, float, float]:
     """What level, surface, form and lay-off each add to a player's strength."""
     mean = player.mean
-    level = mean[LEVEL] + p.rank_blend * player.rank_gap
-    level += p.clutch * player.clutch + p.serve_edge * player.serve
+    level = mean[LEVEL] + p.serve_edge * player.serve
     suited = LOADINGS[surface, CLAY] * mean[CLAY] + LOADINGS[surface, GRASS] * mean[GRASS]
     if surface != NO_SURFACE:
         suited += p.practice * (0.5 - 3 / (player.practice[surface] + 3))
     return level, suited, mean[FORM], -player.rust
+
+
+@kernel
+def _knack(p: Record, player: Record) -> float:
+    """What helps a player to win matches but does not show in their margins."""
+    return float(p.clutch * player.clutch + p.rank_blend * player.rank_gap)
 
 
 @kernel
@@ -217,35 +242,37 @@ def _gap(p: Record, contest: Record, a: Record, b: Record) -> float:
 
 
 @kernel
-def _sharpness(p: Record, circuit: Record, doubt: float, serves: float, sets: int) -> float:
+def _temper(p: Record, player: Record) -> float:
+    """How much more than usual a gap in strength counts in a player's matches."""
+    return float(p.consistency * player.excess - p.serve_damping * player.serve)
+
+
+@kernel
+def _sharpness(p: Record, circuit: Record, doubt: float, temper: float, sets: int) -> float:
     """What turns a gap in strength into the logit of winning."""
     length = p.best_of_five if sets > 3 else ONE_SET if sets < 2 else 1.0
-    serving = max(1 - p.serve_damping * serves, 0.5)
-    learnt = (1 + p.adaptation * circuit.observed) / (1 + p.adaptation * circuit.expected)
-    return float(length * serving * max(learnt, 0.1) / math.sqrt(1 + math.pi / 8 * doubt))
+    learnt = 1 + p.adaptation * circuit.excess / (1 + p.adaptation * circuit.evidence)
+    return float(length * max(learnt + temper, 0.1) / math.sqrt(1 + math.pi / 8 * doubt))
 
 
 @kernel
 def _weigh(
-    p: Record, circuit: Record, contest: Record, a: Record, b: Record, winner: Record, loser: Record
+    p: Record, contest: Record, a: Record, b: Record, gap: float, doubt: float
 ) -> tuple[float, float, float]:
     """A result's pull on the gap, its precision, and how far the win outran the margin."""
-    gap, doubt = _gap(p, contest, winner, loser), winner.variance + loser.variance
     if contest.games == 0:
-        upset = 1 / (1 + math.exp(gap / math.sqrt(1 + math.pi / 8 * doubt)))
-        damping = 1 / (1 + upset * (1 - upset) * doubt)
-        return upset * damping, upset * (1 - upset) * damping, 0.0
-    margin, noise = p.win_weight + p.game_weight * contest.game_margin, p.game_noise
+        caution = 1 / math.sqrt(1 + math.pi / 8 * doubt)
+        upset = 1 / (1 + math.exp(gap * caution))
+        return caution * upset, caution**2 * upset * (1 - upset), 0.0
+    margin, noise = p.game_weight * contest.game_margin, p.game_noise
     points = p.point_weight * (a.serve_won - b.serve_won) + p.ace_weight * (a.aces - b.aces)
     if math.isfinite(points):
-        margin = p.win_weight + p.point_game_weight * contest.game_margin + points
+        margin = p.point_game_weight * contest.game_margin + points
         noise = p.point_noise
     # No one wins more than every game, so the expected margin levels off: gap / √stretch.
     stretch = 1 + gap * gap * (1 / LARGEST_MARGIN**2)
     implied = margin * math.sqrt(stretch)
     precision = contest.games / (contest.games * doubt + 23 * noise**2 * stretch**3)
-    circuit.observed = 0.997 * circuit.observed + precision * gap * implied
-    circuit.expected = 0.997 * circuit.expected + precision * gap * gap
     luck = 0.5 - 0.5 * margin / math.sqrt(3 + margin**2) if contest.completed else 0.0
     return precision * stretch * (implied - gap), precision, luck
 
@@ -318,30 +345,30 @@ def _learn_serves(a: Record, b: Record, circuit: Record, surface: int, serves: f
 
 
 @kernel
-def carry_everyone(
+def describe(
     p: Record,
     players: NDArray[np.void],
     news: NDArray[np.float64],
     circuit: Record,
     day: np.int32,
     tier: np.uint8,
+    out: NDArray[np.float64],
 ) -> None:
-    """Bring every player to `day`. Those who have not played become newcomers to `tier`."""
+    """Carry everyone to `day`; then, by surface, give strength's parts, variance and temper.
+
+    Those who have not played become newcomers to `tier`.
+    """
     _start_day(circuit, day)
     for key in range(len(players)):
-        _carry(p, players[key], circuit, news[key], tier, np.int16(0), np.float32(0))
-
-
-@kernel
-def describe(
-    p: Record, players: NDArray[np.void], surface: np.uint8, out: NDArray[np.float64]
-) -> None:
-    """Fill a row of `out` for each player: the four parts of strength, its variance, and serve."""
-    for key in range(len(players)):
         player = players[key]
-        _assess(p, player, surface)
-        out[key, 0], out[key, 1], out[key, 2], out[key, 3] = _parts(p, player, surface)
-        out[key, VARIANCE], out[key, SERVE] = player.variance, player.serve
+        _carry(p, player, circuit, news[key], tier, np.int16(0), np.float32(0))
+        for surface in range(len(LOADINGS)):
+            _assess(p, player, np.uint8(surface))
+            for part, value in enumerate(_parts(p, player, np.uint8(surface))):
+                out[surface, key, part] = value
+            out[surface, key, 0] += _knack(p, player)
+            out[surface, key, VARIANCE] = player.variance
+            out[surface, key, TEMPER] = _temper(p, player)
 
 
 @kernel
@@ -358,7 +385,7 @@ def compare(
     for row in range(len(pairs)):
         a, b = pairs[row, 0], pairs[row, 1]
         doubt = described[a, VARIANCE] + described[b, VARIANCE]
-        scale = _sharpness(p, circuit, doubt, described[a, SERVE] + described[b, SERVE], sets)
+        scale = _sharpness(p, circuit, doubt, described[a, TEMPER] + described[b, TEMPER], sets)
         for part in range(4):
             out[row, part] = (described[a, part] - described[b, part]) * scale
         if a >= 0 and b >= 0:

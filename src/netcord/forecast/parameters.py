@@ -1,7 +1,7 @@
 """The skill model's parameters: their meaning, their limits, and the file that holds them."""
 
 import json
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields
 from difflib import get_close_matches
 from numbers import Real
 from pathlib import Path
@@ -44,7 +44,6 @@ class Parameters:
     point_weight: float = _within(15.0, 0, 60, 3)
     point_game_weight: float = _within(1.5, -10, 30, 1)
     ace_weight: float = _within(2.0, -20, 20, 2)
-    win_weight: float = _within(0.0, -3, 5, 0.3)
     game_noise: float = _within(2.4, 0.5, 20, 0.15)
     point_noise: float = _within(2.2, 0.5, 20, 0.15)
     hindsight: float = _within(0.8, 0, 1.5, 0.3)
@@ -78,6 +77,7 @@ class Parameters:
     rust_matches: float = _within(12.0, 1, 200, 0.4)
     rust_kept: float = _within(0.88, 0, 0.98, 0.05)
     rust_sd: float = _within(0.6, 0, 3, 0.3)
+    rebound: float = _within(0.05, -2, 2, 0.15)
     retirement: float = _within(0.2, -1, 2, 0.15)
     # The player and the occasion
     qualifier: float = _within(0.35, -2, 2, 0.2)
@@ -85,6 +85,7 @@ class Parameters:
     clutch: float = _within(1.0, -5, 8, 1)
     serve_edge: float = _within(3.0, -20, 20, 3)
     serve_damping: float = _within(1.0, -5, 5, 1)
+    consistency: float = _within(0.8, -2, 3, 0.4)
     home: float = _within(0.2, -2, 2, 0.15)
     familiarity: float = _within(0.05, -1, 1, 0.05)
     head_to_head: float = _within(0.15, -2, 2, 0.15)
@@ -104,25 +105,24 @@ RANGES: dict[str, Range] = {each.name: each.metadata["range"] for each in fields
 
 # A club's members differ far more than professionals, by an amount that `adaptation` learns.
 # Whatever only tour results have shown to matter is off until tuning finds it in the club's own.
-CLUB = replace(
-    Parameters(),
-    game_weight=6.5,
-    game_noise=1.7,
+_TOUR_ONLY = (
+    *("newcomer_tour", "newcomer_challenger", "newcomer_itf", "youth_drift", "growth", "decline"),
+    *("rank_slope", "rank_bend", "rank_youth", "rank_trust", "rank_trust_unseen", "rank_change"),
+    *("rank_blend", "practice", "rust", "rust_sd", "rebound", "retirement", "qualifier"),
+    *("qualifier_level", "clutch", "serve_edge", "serve_damping", "consistency", "home"),
+    *("familiarity", "head_to_head"),
+)
+CLUB = Parameters(
+    game_weight=9.0,
+    game_noise=2.3,
     hindsight=0.5,
-    drift_sd=0.5,
+    ranked_sd=2.0,
     form_sd=0.2,
     clay_sd=0.3,
     grass_sd=0.3,
     best_of_five=1.25,
-    adaptation=0.3,
-    **dict.fromkeys(("newcomer_tour", "newcomer_challenger", "newcomer_itf"), 0.0),
-    **dict.fromkeys(("rank_slope", "rank_bend", "rank_youth", "rank_change", "rank_blend"), 0.0),
-    **dict.fromkeys(("rank_trust", "rank_trust_unseen", "youth_drift", "growth", "decline"), 0.0),
-    **dict.fromkeys(
-        ("practice", "rust", "rust_sd", "retirement", "qualifier", "qualifier_level", "clutch"), 0.0
-    ),
-    **dict.fromkeys(("serve_edge", "serve_damping", "home", "familiarity", "head_to_head"), 0.0),
-    ranked_sd=2.0,
+    adaptation=1.0,
+    **dict.fromkeys(_TOUR_ONLY, 0.0),
 )
 
 
@@ -137,7 +137,7 @@ def parameters_for(matches: Matches, given: Parameters | PathLike | None = None)
         return given
     if given is not None:
         return read_parameters(given)
-    return starting_point(matches.tour)
+    return CLUB if matches.tour == "club" else read_parameters(DEFAULTS / f"{matches.tour}.json")
 
 
 def encode_parameters(parameters: Parameters, fitted_to: dict[str, Any]) -> bytes:

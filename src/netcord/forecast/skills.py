@@ -15,8 +15,8 @@ from netcord.data.schema import SIDES, SURFACES
 from netcord.data.window import as_surface, date_range
 from netcord.errors import NetcordError
 from netcord.forecast import filtering
-from netcord.forecast.filtering import LEVEL, VARIANCE
-from netcord.forecast.inputs import ITF, NO_SURFACE, PLAYED, TIER, UNDATED, Inputs, inputs_of
+from netcord.forecast.filtering import LEVEL, TEMPER, VARIANCE
+from netcord.forecast.inputs import ITF, NO_SURFACE, PLAYED, UNDATED, Inputs, inputs_of
 from netcord.forecast.parameters import Parameters
 from netcord.forecast.state import CIRCUIT, PARAMETERS, PLAYER, Record
 
@@ -29,7 +29,7 @@ ANCHOR = 1500.0
 POINTS_PER_LOGIT = 400 / math.log(10)
 REASONS = ("level", "surface", "form", "layoff")
 
-_RECENT_QUALIFIERS = 64
+_RECENT_MATCHES, _RECENT_PLAYERS = 5_000, 64  # from which a typical qualifier is drawn
 
 
 class Pass(NamedTuple):
@@ -93,8 +93,24 @@ def skills_at(matches: Matches, parameters: Parameters, as_of: date | None = Non
     players[QUALIFIER:] = np.zeros(2, PLAYER)
     day = np.int32(UNDATED if as_of is None else (as_of - date(1970, 1, 1)).days)
     top_tier = inputs.contests["tier"].min(initial=ITF)
-    filtering.carry_everyone(_record(parameters), players, news, circuit, day, top_tier)
-    return Skills(as_of, matches, parameters, players, circuit, inputs.meetings)
+    described = np.empty((NO_SURFACE + 1, len(players), TEMPER + 1))
+    filtering.describe(_record(parameters), players, news, circuit, day, top_tier, described)
+    if len(keys := _qualifiers(inputs, top_tier, players["mean"][:, LEVEL])):
+        described[:, QUALIFIER] = described[:, keys].mean(axis=1)
+        described[:, QUALIFIER, VARIANCE] += described[:, keys, :VARIANCE].sum(axis=2).var(axis=1)
+    return Skills(as_of, matches, parameters, described, circuit, inputs.meetings)
+
+
+def _qualifiers(inputs: Inputs, tier: np.uint8, levels: NDArray[np.float64]) -> NDArray[np.uint32]:
+    """The latest qualifiers for the tier's events; failing any, its latest players' weaker half."""
+    rows = np.flatnonzero(inputs.contests["tier"] == tier)[-_RECENT_MATCHES:]
+    entrants = inputs.entrants[rows[::-1]].ravel()
+    named = entrants["qualifier"].any()
+    keys = pl.Series(entrants["key"][entrants["qualifier"] == named]).unique(maintain_order=True)
+    latest = keys.head(_RECENT_PLAYERS).to_numpy()
+    if named:
+        return latest
+    return latest[np.argsort(levels[latest], kind="stable")[: (len(latest) + 1) // 2]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -108,7 +124,7 @@ class Skills:
     matches: Matches
     """The matches up to that day."""
     parameters: Parameters
-    _players: NDArray[np.void]
+    _described: NDArray[np.float64]  # by surface and key, the negative keys included
     _circuit: Record
     _meetings: NDArray[np.void]
 
@@ -131,9 +147,12 @@ class Skills:
     def ratings(self, surface: str | None = None) -> pl.DataFrame:
         """Everyone who has played, by key: `key`, `rating`, `sd`, `last_played`, `matches`."""
         played = self._careers
-        rows = self._described(surface)[played["key"].to_numpy()]
+        rows = self._described[_code(surface), played["key"].to_numpy()]
         return played.select(
-            "key", *_on_scale(rows[:, :4].sum(axis=1), rows[:, VARIANCE]), "last_played", "matches"
+            "key",
+            *_on_scale(rows[:, :VARIANCE].sum(axis=1), rows[:, VARIANCE]),
+            "last_played",
+            "matches",
         )
 
     def history(self, surface: str | None = None) -> pl.DataFrame:
@@ -159,7 +178,7 @@ class Skills:
         filtering.compare(
             _record(self.parameters),
             self._circuit,
-            self._described(surface),
+            self._described[_code(surface)],
             self._meetings,
             np.ascontiguousarray(pairs.reshape(-1, 2)),
             np.int8(best_of),
@@ -173,39 +192,12 @@ class Skills:
             raise NetcordError("A player's key must be a row of `matches.players`, -1 or -2.")
         return keys
 
-    def _described(self, surface: str | None) -> NDArray[np.float64]:
-        """By key, negative ones too: the four parts of strength, its variance, and serve."""
-        rows = np.empty((len(self._players), 6))
-        # A copy, since the kernel works in the records and threads may share these skills.
-        players, code = self._players.copy(), np.uint8(_code(surface))
-        filtering.describe(_record(self.parameters), players, code, rows)
-        if len(typical := rows[self._qualifiers]):
-            rows[QUALIFIER] = typical.mean(axis=0)
-            rows[QUALIFIER, VARIANCE] += typical[:, :4].sum(axis=1).var()
-        return rows
-
     @cached_property
     def _careers(self) -> pl.DataFrame:
         played = self.matches.table.lazy().filter(PLAYED)
         sides = pl.concat(played.select("date", key=f"{side}_key") for side in SIDES)
         careers = sides.group_by("key").agg(last_played=pl.col("date").max(), matches=pl.len())
         return careers.sort("key").collect()
-
-    @cached_property
-    def _qualifiers(self) -> NDArray[np.uint32]:
-        """The latest qualifiers for the highest tier; failing any, the weaker half of players."""
-        draws = self.matches.table.lazy().with_row_index("row").filter(~pl.col("qualifying"))
-        draws = draws.filter(TIER == TIER.min())
-        entries = pl.concat(
-            draws.select("row", key=f"{side}_key", entry=f"{side}_entry") for side in SIDES
-        ).sort("row", "key")
-        latest = pl.col("key").reverse().unique(maintain_order=True).head(_RECENT_QUALIFIERS)
-        named = entries.filter(pl.col("entry") == "Q").select(latest).collect()["key"].to_numpy()
-        if len(named):
-            return named
-        recent = entries.select(latest).collect()["key"].to_numpy()
-        levels = self._players["mean"][recent, LEVEL]
-        return recent[np.argsort(levels, kind="stable")[: (len(recent) + 1) // 2]]
 
 
 def _record(parameters: Parameters) -> Record:

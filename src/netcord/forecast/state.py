@@ -29,6 +29,7 @@ PLAYER = np.dtype(
         ("rust", "f8"),
         ("clutch", "f8"),
         ("serve", "f8"),
+        ("excess", "f8"),  # how far margins have outrun the forecast gaps, for or against
         ("rank_skill", "f8"),  # the level that goes with the player's rank
         ("rank_gap", "f8"),  # how far that was above the player's level, fading
         ("born", "f8"),  # a day, or 0 if unknown
@@ -51,8 +52,8 @@ CIRCUIT = np.dtype(
         ("clock_at_dawn", "f8", BANDS),
         ("serve_won", "f8", NO_SURFACE + 1),  # the usual sum of both players' shares
         ("serve_matches", "f8", NO_SURFACE + 1),
-        ("observed", "f8"),  # these two give the slope of recent margins on forecast gaps
-        ("expected", "f8"),
+        ("excess", "f8"),  # their ratio is how far recent margins outran the forecast gaps
+        ("evidence", "f8"),
     ],
     align=True,
 )
