@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from netcord.cli import options, terminal
-from netcord.cli.form import ParametersFile
 from netcord.cli.source import Source, reads_matches
 from netcord.errors import NetcordError
 
@@ -33,7 +32,7 @@ def report(
     figures: Figures = None,
     title: Title = None,
     min_matches: MinMatches = 10,
-    parameters: ParametersFile = None,
+    parameters: options.ParametersFile = None,
     seed: options.Seed = 0,
 ) -> None:
     """Write a season's report: one page that opens offline.

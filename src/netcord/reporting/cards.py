@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from netcord.data.schema import SIDES
 from netcord.reporting.charts.ratings import form_line, with_steps
 from netcord.reporting.charts.theme import group_swatch
-from netcord.reporting.findings import Findings
+from netcord.reporting.findings import DECIDED, Findings
 from netcord.reporting.stories import rated_players
 from netcord.reporting.words import ROUND_WORDS, capital
 from netcord.style.traits import Styles
@@ -18,7 +17,6 @@ from netcord.style.words import TRAIT_WORDS, TRAITS
 Card = dict[str, Any]
 _SIMILAR = 5
 _MOST_STEPS = 60
-_DECIDED = ~pl.col("outcome").is_in(["walkover", "unfinished"])
 
 
 def card_data(found: Findings) -> dict[str, Any]:
@@ -27,23 +25,29 @@ def card_data(found: Findings) -> dict[str, Any]:
         name: {"name": name, "facts": [], "history": [], "schedule": []}
         for name in found.players["player"]
     }
-    by_event = found.counted["event"].n_unique() > 1
     events = _events(found.counted)
-    matches = found.counted.join(
-        events.select("event_key", "place"), "event_key", maintain_order="left"
-    )
+    places = events.select("event_key", "place")
     _add_facts(cards, found)
     _add_histories(cards, found.history)
-    (_add_events if by_event else _add_matches)(cards, _appearances(matches, found))
+    by_event = found.has_events and found.scope.known.tour != "club"
+    if by_event:
+        _add_events(cards, found.appearances.join(places, "event_key", maintain_order="left"))
+    else:
+        _add_matches(cards, found.appearances)
     if found.styles:
         _add_styles(cards, found.styles)
     _add_clusters(cards, found)
     return {
         "cards": list(cards.values()),
         "events": events.select("start", "event").rows() if by_event else None,
-        "meetings": _meetings(matches, found),
+        "meetings": _meetings(
+            found.counted.join(places, "event_key", maintain_order="left"), found
+        ),
         "traits": [words.label for words in TRAIT_WORDS.values()],
-        "history": {"height": 170, **form_line(found.history["date"], ticks=6)},
+        "history": {
+            "height": 170 if found.styles else 300,
+            **form_line(found.history["date"], ticks=6),
+        },
     }
 
 
@@ -93,30 +97,18 @@ def _add_histories(cards: dict[str, Card], history: pl.DataFrame) -> None:
         cards[name]["history"].append(step)
 
 
-def _appearances(matches: pl.DataFrame, found: Findings) -> pl.DataFrame:
-    """Each match from both sides, in playing order, for the players on the page."""
-    names = found.scope.known.players["player"]
-    sides = pl.concat(
-        matches.with_row_index("order").select(
-            *("order", "place", "date"),
-            pl.col("round", "score", "outcome").cast(pl.String),
-            key=f"{own}_key",
-            opponent=names.gather(matches[f"{other}_key"]),
-            won=pl.lit(own == "winner"),
-        )
-        for own, other in (SIDES, SIDES[::-1])
-    )
-    return sides.join(found.players, "key").sort("order", "key")
-
-
 def _add_events(cards: dict[str, Card], appearances: pl.DataFrame) -> None:
     """Schedule rows of event number, last round played, and matches won and lost."""
     last = pl.col("round").last()
     title = (last == "F") & pl.col("won").last()
     entries = appearances.group_by("player", "place").agg(
-        result=pl.when(title).then(pl.lit("won the final")).otherwise(last.replace(ROUND_WORDS)),
-        wins=(pl.col("won") & _DECIDED).sum(),
-        losses=(~pl.col("won") & _DECIDED).sum(),
+        result=pl.when(pl.col("level").first().str.contains("team"))
+        .then(pl.lit("team event"))
+        .when(title)
+        .then(pl.lit("title"))
+        .otherwise(last.replace(ROUND_WORDS)),
+        wins=(pl.col("won") & DECIDED).sum(),
+        losses=(~pl.col("won") & DECIDED).sum(),
     )
     for name, place, result, wins, losses in entries.sort("place", "player").iter_rows():
         cards[name]["schedule"].append((place, capital(result or ""), f"{wins}–{losses}"))
@@ -157,12 +149,14 @@ def _add_clusters(cards: dict[str, Card], found: Findings) -> None:
     groups = clustering.groups.filter(side="player", model="cluster")
     names = dict(groups.select("group", "name").iter_rows())
     kind = "style cluster" if found.style else "cluster"
+    average = "Its average member" + (", beside players as strong" if found.style else "")
     for row in clustering.players.iter_rows(named=True):
         if row["player"] in cards:
             top = str(row["top_cluster"])
-            where = f"Nearest to {kind}" if row["cluster"] == "fuzzy" else capital(kind)
+            where = "Nearest to" if row["cluster"] == "fuzzy" else "In"
             share = row[f"membership_{top}"]
-            swatch = group_swatch(top, f"{where} {top}: {names[top]} (membership {share:.0%})")
+            line = f"{where} {kind} {top} (membership {share:.0%}). {average}: {names[top]}."
+            swatch = group_swatch(top, line)
             cards[row["player"]]["cluster"] = (swatch.label, swatch.colour, swatch.glyph)
 
 
@@ -170,7 +164,7 @@ def _meetings(matches: pl.DataFrame, found: Findings) -> dict[str, list[Any]]:
     """By "a b" with a > b: the winner, event number, date and score of the pair's matches."""
     place = {key: at for at, key in enumerate(found.players["key"].head(found.forecasts.players))}
     meetings = defaultdict(list)
-    rows = matches.filter(_DECIDED).select(
+    rows = matches.filter(DECIDED).select(
         "winner_key",
         "loser_key",
         "place",

@@ -19,11 +19,13 @@ from netcord.progress import track
 from netcord.rating.season import Ratings, rate
 from netcord.reporting.head_to_head import Forecasts, pairwise_forecasts
 from netcord.reporting.scope import Scope
+from netcord.reporting.tables import MOST_ROWS
 from netcord.style.serves import HAS_STATISTICS
 from netcord.style.traits import Styles, styles
 
 T = TypeVar("T")
-MOST_PLAYERS = 2000
+DECIDED = ~pl.col("outcome").is_in(["walkover", "unfinished"])
+MOST_PLAYERS = MOST_ROWS
 """Players beyond this many are in the ratings' CSV, but not on the page."""
 
 
@@ -56,7 +58,29 @@ class Findings:
     @cached_property
     def counted(self) -> pl.DataFrame:
         """The window's matches at the levels that are rated."""
-        return self.ratings.matches.table if self.ratings else self.played
+        if self.ratings:
+            return self.ratings.matches.table.with_columns(_winners_score())
+        return self.played
+
+    @cached_property
+    def has_events(self) -> bool:
+        return self.counted["event"].n_unique() > 1
+
+    @cached_property
+    def appearances(self) -> pl.DataFrame:
+        """Each counted match from the side of each of `players`, in playing order."""
+        matches, names = self.counted, self.scope.known.players["player"]
+        sides = pl.concat(
+            matches.with_row_index("order").select(
+                *("order", "event_key", "date"),
+                pl.col("round", "score", "outcome", "level").cast(pl.String),
+                key=f"{own}_key",
+                opponent=names.gather(matches[f"{other}_key"]),
+                won=pl.lit(own == "winner"),
+            )
+            for own, other in (SIDES, SIDES[::-1])
+        )
+        return sides.join(self.players, "key").sort("order", "key")
 
     @cached_property
     def history(self) -> pl.DataFrame:
@@ -97,7 +121,9 @@ def investigate(scope: Scope, parameters: Parameters, min_matches: int, seed: in
         "paper": lambda: optional("paper", lambda: clusters("paper")),
         "style": lambda: optional("style", lambda: clusters("style")),
         "form": lambda: form(known, parameters=parameters),
-        "played": lambda: _with_chances(known, parameters).filter(scope.within),
+        "played": lambda: (
+            _with_chances(known, parameters).filter(scope.within).with_columns(_winners_score())
+        ),
     }
     results = {name: steps[name]() for name in track(steps, "Analysing the season", len(steps))}
     return Findings(scope=scope, left_out=left_out, parameters=parameters, **results)
@@ -105,7 +131,7 @@ def investigate(scope: Scope, parameters: Parameters, min_matches: int, seed: in
 
 def _require_more_than_scores(matches: Matches) -> None:
     table = matches.table
-    if table["event_key"].n_unique() < 2 and not table.select(HAS_STATISTICS.any()).item():
+    if table["event"].n_unique() < 2 and not table.select(HAS_STATISTICS.any()).item():
         raise NetcordError(
             "These matches have no serve statistics and are not divided into events, so groups "
             "of players would only repeat the ratings."
@@ -120,3 +146,12 @@ def _with_chances(matches: Matches, parameters: Parameters) -> pl.DataFrame:
         chance=walk_forward(matches, parameters),
         experience=earlier.to_numpy().reshape(-1, 2).min(axis=1),
     )
+
+
+def _winners_score() -> pl.Expr:
+    """The score from the winner's side. A sheet may give it from its first player's."""
+    score, pair = pl.col("score").cast(pl.String), r"(\d+)(\s*[-–:/]\s*)(\d+)"
+    last = score.str.extract_all(pair).list.last()
+    own, other = (last.str.extract(pair, part).cast(pl.Int64, strict=False) for part in (1, 3))
+    backwards = (pl.col("outcome") == "completed") & (own < other)
+    return pl.when(backwards).then(score.str.replace_all(pair, "${3}${2}${1}")).otherwise(score)

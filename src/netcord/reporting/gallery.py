@@ -40,7 +40,8 @@ def _figures_of(result: Result) -> list[Figure | None]:
             return [ratings.form_panels(result.history, result.table["player"])]
         case Styles():
             projection = player_map.project(result.players.select("player", *TRAITS))
-            return [projection and player_map.plain_map(projection), events.court_speed(result)]
+            drawn = player_map.plain_map(projection) if projection else None
+            return [drawn, events.court_speed(result)]
         case Clustering():
             return [
                 _chosen_map(result),

@@ -41,4 +41,4 @@ def pack(chances: NDArray[np.float64]) -> str:
     """Thousandths, as two characters each. 0 is under 0.1% and 1000 is over 99.9%."""
     codes = np.select([chances < 0.001, chances > 0.999], [0, 1000], np.rint(chances * 1000))
     digits = np.column_stack(np.divmod(codes, _BASE)) + _FIRST_DIGIT
-    return digits.astype(np.uint8).tobytes().decode("ascii")
+    return str(digits.astype(np.uint8).tobytes(), "ascii")

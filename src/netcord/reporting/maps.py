@@ -13,6 +13,7 @@ from netcord.reporting.findings import Findings
 from netcord.reporting.words import capital, count
 
 _EXAMPLES = 3
+_LOOSE = 0.5
 
 
 @dataclass(frozen=True)
@@ -57,12 +58,15 @@ def _views(attributes: str, clustering: Clustering, notable: list[str]) -> Itera
         clusters = solution["clusters"][0]
         best = clusters == fit["clusters"]
         recovered = dict(groups.select("group", "recovered").iter_rows()) if best else {}
-        fuzzy = count(solution.filter(cluster="fuzzy").height, "player belongs", "players belong")
-        note = f"{fuzzy} firmly to no cluster. " + (
+        fuzzy = solution.filter(cluster="fuzzy").height
+        note = f"{count(fuzzy, 'player lies', 'players lie')} between clusters. " if fuzzy else ""
+        note += (
             "This number of clusters fits best, by the fuzzy silhouette."
             if best
             else f"{fit['clusters']} clusters fit better; stability is measured only for those."
         )
+        if any(share is not None and share < _LOOSE for share in recovered.values()):
+            note += " A cluster that is seldom found again is a region of the map, not a type."
         yield MapView(
             attributes,
             clusters,

@@ -28,7 +28,6 @@ def render(found: Findings, contents: Contents, title: str, settings: dict[str, 
         loader=PackageLoader("netcord.reporting"),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
     templates.filters.update(day=words.day, counted=words.count, listed=words.listed)
@@ -46,7 +45,7 @@ def render(found: Findings, contents: Contents, title: str, settings: dict[str, 
         found=found,
         scope=found.scope,
         matches=found.scope.known,
-        totals=_totals(found.counted),
+        totals=_totals(found),
         title=title,
         settings=settings,
         version=version("netcord"),
@@ -57,11 +56,13 @@ def render(found: Findings, contents: Contents, title: str, settings: dict[str, 
     )
 
 
-def _totals(matches: pl.DataFrame) -> list[str]:
-    players = pl.concat(matches[f"{side}_key"] for side in SIDES).n_unique()
+def _totals(found: Findings) -> list[str]:
+    matches = found.counted
+    present = pl.concat(matches[f"{side}_key"] for side in SIDES).n_unique()
+    players = found.ratings.table.height if found.ratings else present
     totals = [words.count(matches.height, "match", "matches"), words.count(players, "player")]
     events = matches["event_key"].n_unique()
-    return [*totals, words.count(events, "event")] if matches["event"].n_unique() > 1 else totals
+    return [*totals, words.count(events, "event")] if found.has_events else totals
 
 
 def _joined(names: tuple[str, ...], ending: str) -> str:

@@ -68,6 +68,13 @@ def choose_scope(matches: Matches, season: int | None) -> Scope:
                 f"--season {latest} reports on those."
             )
     window = select_window(matches, season=season)
+    if (window.matches.table["outcome"] == "walkover").all():
+        raise NetcordError(f"There is nothing to report: {window.label} has only walkovers.")
+    if season is None and (others := len(matches) - len(window.matches)):
+        notes.append(
+            f"This is the last 52 weeks, which leaves {count(others, 'match', 'matches')} unrated. "
+            "--season YEAR chooses a year."
+        )
     if span is not None and window.end is not None and window.end < span[1]:
         matches = matches.filter(pl.col("date") <= window.end)
     return Scope(window, matches, tuple(notes))

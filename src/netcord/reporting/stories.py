@@ -1,21 +1,22 @@
-"""The overview: a headline, and the four lists in which a season's stories are found."""
+"""The overview: a headline, and the lists in which a season's stories are found."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
 
 import polars as pl
 
 from netcord.data.schema import SIDES
 from netcord.forecast.protocol import SCORED
 from netcord.rating.season import Ratings
-from netcord.reporting.findings import Findings
+from netcord.reporting.findings import DECIDED, Findings
+from netcord.reporting.official_ranking import FRESH_WEEKS, NOTABLE_RANK, leaders_present, misranked
 from netcord.reporting.tables import Column, Table, player, text
 from netcord.reporting.words import ROUND_WORDS, count, day, listed, ordinal
 
-_ROWS = 8
+_STORIES, _ROWS = 4, 8
 _ENOUGH_ON_TOUR, _ENOUGH_IN_CLUB = 20, 5
-_FRESH_WEEKS = 10
-_NOTABLE_RANK = 100
+_ALIKE_DRAWS = 1.1
+_SHORTEST_RUN = 3
+_COVERED = 0.8
 _UPSET = 0.4
 
 
@@ -45,15 +46,17 @@ def overview(found: Findings) -> Overview:
         rated = rated_players(found.ratings)
         if "group" in rated.columns:
             rated = rated.filter(group=1)
-        headline, standfirst = _lead(rated, len(found.ratings.groups))
-        items += _against_the_ranking(rated, found.played, found.scope.window.end, enough)
+        headline, standfirst = _lead(rated, len(found.ratings.groups), enough)
+        items += _against_the_ranking(rated, found, enough)
         items.append(_hardest_draws(rated, enough))
     else:
-        best = found.form.table.row(0, named=True)
+        best = found.form.table.filter(player=found.players["player"][0]).row(0, named=True)
         headline = f"{best['player']} is in the best form"
         standfirst = f"That rests on {count(best['matches'], 'match', 'matches')}, won or lost."
     items.append(_upsets(found, enough))
     stories = [item for item in items if isinstance(item, Story)]
+    if len(stories) < _STORIES:
+        stories += _winning_runs(found)
     return Overview(headline, standfirst, stories, [x for x in items if isinstance(x, str)])
 
 
@@ -64,7 +67,7 @@ def rated_players(ratings: Ratings) -> pl.DataFrame:
     )
 
 
-def _lead(rated: pl.DataFrame, groups: int) -> tuple[str, str]:
+def _lead(rated: pl.DataFrame, groups: int, enough: int) -> tuple[str, str]:
     first, sharing = rated.row(0, named=True), rated.filter(rank=1)["player"].to_list()
     where = "the ratings" if groups == 1 else f"the largest of {groups} separate groups"
     if len(sharing) > 1:
@@ -74,58 +77,35 @@ def _lead(rated: pl.DataFrame, groups: int) -> tuple[str, str]:
     record = (
         f"{first['player']} won {first['matches_won']} of "
         f"{count(first['matches'], 'match', 'matches')} and {share:.0%} of the games. "
+        "That earns the highest Melo, a rating that allows for the opponents,"
     )
     rivals = rated.slice(1).filter(rank_low=1)["player"].to_list()
-    if not rivals:
-        verdict = (
-            "Allowing for the opponents and for chance, nobody else has a claim to first place. "
-            f"{rated['player'][1]} comes next."
-        )
-    else:
+    verb = "leads"
+    if first["matches"] < enough:
+        verdict = "but there are too few matches to be sure of it."
+    elif rivals:
         who = listed(rivals if len(rivals) <= 3 else [*rivals[:2], f"{len(rivals) - 2} others"])
-        verdict = (
-            f"Allowing for the opponents, that is the best record, but {who} "
-            f"{'is' if len(rivals) == 1 else 'are'} close enough for chance to explain the gap."
-        )
-    return f"{first['player']} {'leads' if rivals else 'stands clear at the top of'} {where}", (
-        record + verdict
-    )
+        verdict = f"but {who} {'is' if len(rivals) == 1 else 'are'} within the margin of chance."
+    else:
+        verb = "stands clear at the top of"
+        verdict = f"by more than the margin of chance. {rated['player'][1]} comes next."
+    return f"{first['player']} {verb} {where}", f"{record} {verdict}"
 
 
-def _latest_ranks(played: pl.DataFrame) -> pl.DataFrame:
-    sides = pl.concat(
-        played.select(key=f"{side}_key", official_rank=f"{side}_rank", ranked_on="date")
-        for side in SIDES
-    )
-    return sides.drop_nulls().sort("ranked_on", "official_rank").unique("key", keep="last")
-
-
-def _against_the_ranking(
-    rated: pl.DataFrame, played: pl.DataFrame, end: date | None, enough: int
-) -> list[Story | str]:
-    ranks = _latest_ranks(played)
-    if end is None or ranks.is_empty():
+def _against_the_ranking(rated: pl.DataFrame, found: Findings, enough: int) -> list[Story | str]:
+    lists = misranked(rated, found.played, found.counted, enough)
+    if lists is None:
         return ["Under- and overrated players are left out: the data have no official ranking."]
-    official = pl.col("official_rank")
-    compared = rated.join(ranks, "key", maintain_order="left").filter(
-        pl.col("matches") >= enough,
-        pl.col("padding_losses") == 0,
-        pl.col("ranked_on") >= end - timedelta(weeks=_FRESH_WEEKS),
-        pl.min_horizontal("rank", official) <= _NOTABLE_RANK,
-    )
-    # Measured from the near end of the interval, so that an uncertain rating makes no story.
-    margins = {
-        "underrated": (official + 5) / (pl.col("rank_high") + 5),
-        "overrated": (pl.col("rank_low") + 5) / (official + 5),
-    }
-    return [
-        _misranked(word, compared.filter(margin > 1).sort(-margin, "rank", "player"), enough)
-        for word, margin in margins.items()
-    ]
+    if leaders_present(found.counted) < _COVERED * NOTABLE_RANK:
+        return [
+            "Under- and overrated players are left out: too many of the official top "
+            f"{NOTABLE_RANK} are missing from these matches for the two rankings to be compared."
+        ]
+    return [_misranked(word, players, enough) for word, players in lists.items()]
 
 
 def _misranked(word: str, players: pl.DataFrame, enough: int) -> Story | str:
-    who = f"{enough} or more matches, a full schedule and an event in the last {_FRESH_WEEKS} weeks"
+    who = f"{enough} or more matches, a full schedule and an event in the last {FRESH_WEEKS} weeks"
     if players.is_empty():
         return f"No leading player with {who} is clearly {word} by the official ranking."
     frame = players.head(_ROWS).select(
@@ -139,14 +119,14 @@ def _misranked(word: str, players: pl.DataFrame, enough: int) -> Story | str:
         Column("90% interval", "{rank_low}–{rank_high}"),
     ]
     note = (
-        f"Players in the top {_NOTABLE_RANK} of either list, with {who}, whose official rank at "
+        f"Players in the top {NOTABLE_RANK} of either list, with {who}, whose official rank at "
         "their last event lies furthest outside the interval."
     )
     return Story(
-        f"Most {word}",
+        f"{word.capitalize()} by the ranking",
         top["player"],
         f"was ranked {ordinal(top['official_rank'])} on {day(top['ranked_on'], year=False)}, but "
-        f"is {ordinal(top['rank'])} on the games of {top['matches']} matches.",
+        f"is {ordinal(top['rank'])} by Melo, over {top['matches']} matches.",
         Table(word, f"{word.capitalize()} by the official ranking", frame, columns, note),
     )
 
@@ -155,7 +135,10 @@ def _hardest_draws(rated: pl.DataFrame, enough: int) -> Story | str:
     regulars = rated.filter(pl.col("matches") >= enough)
     if regulars.height < 3:
         return f"The hardest draws are left out: they take three players with {enough} matches."
-    hardest = regulars.sort(-pl.col("draw_strength").round(8), "player").head(_ROWS)
+    strength = pl.col("draw_strength")
+    if regulars.select(strength.max() / strength.min()).item() < _ALIKE_DRAWS:
+        return "The hardest draws are left out: all the regular players had much the same draw."
+    hardest = regulars.sort(-strength.round(8), "player").head(_ROWS)
     like = [(rated["melo"] - each).abs().arg_min() for each in hardest["draw_strength"]]
     frame = hardest.select(
         *("player", "matches_won", "matches_lost", "draw_strength"),
@@ -163,7 +146,7 @@ def _hardest_draws(rated: pl.DataFrame, enough: int) -> Story | str:
     )
     columns = [
         player(),
-        Column("Won–lost", "{matches_won}–{matches_lost}"),
+        Column("Record", "{matches_won}–{matches_lost}"),
         Column("Opponents’ Melo", "{draw_strength:.2f}"),
         Column("Like playing", "No. {like_rank}"),
     ]
@@ -174,8 +157,8 @@ def _hardest_draws(rated: pl.DataFrame, enough: int) -> Story | str:
     return Story(
         "Hardest draw",
         frame["player"][0],
-        f"met opponents as hard as playing the No. {frame['like_rank'][0]} by Melo in every one "
-        f"of {hardest['matches'][0]} matches.",
+        f"had a draw like facing the No.\u00a0{frame['like_rank'][0]} by Melo "
+        f"{hardest['matches'][0]} times over.",
         Table("hardest-draws", "The hardest draws", frame, columns, note),
     )
 
@@ -199,10 +182,13 @@ def _upsets(found: Findings, enough: int) -> Story | str:
         *("date", "chance"),
     )
     top, columns, place = frame.row(0, named=True), [], ""
-    if found.played["event_key"].n_unique() > 1 and found.played["event"].n_unique() > 1:
+    if found.has_events:
         columns, place = [text("Event", "event")], f" at {top['event']}"
     elif top["date"]:
-        columns, place = [Column("Date", "{date:%d %b}", "brief")], f" on {day(top['date'])}"
+        columns, place = (
+            [Column("Date", "{date.day} {date:%b}", "brief")],
+            f" on {day(top['date'])}",
+        )
     columns = [player("Winner", "winner"), player("Loser", "loser"), *columns]
     note = (
         f"Completed {level}matches between players with {enough} or more earlier ones, by the "
@@ -212,7 +198,7 @@ def _upsets(found: Findings, enough: int) -> Story | str:
     return Story(
         "Largest upset",
         top["winner"],
-        f"beat {top['loser']}{place}, with a chance beforehand of {chance}.",
+        f"beat {top['loser']}{place}. The chance beforehand: {chance}.",
         Table(
             "upsets",
             "The largest upsets",
@@ -221,3 +207,33 @@ def _upsets(found: Findings, enough: int) -> Story | str:
             note,
         ),
     )
+
+
+def _winning_runs(found: Findings) -> list[Story]:
+    runs = (
+        found.appearances.filter(DECIDED)
+        .with_columns(run=pl.col("won").rle_id().over("key"))
+        .filter("won")
+        .group_by("player", "run")
+        .agg(wins=pl.len(), first=pl.min("date"), last=pl.max("date"))
+        .filter(pl.col("wins") >= _SHORTEST_RUN)
+        .sort("wins", "last", "player", "run", descending=[True, False, False, False])
+    )
+    if runs.is_empty() or found.counted["date"].has_nulls():
+        return []
+    frame = runs.head(_ROWS).drop("run")
+    columns = [
+        player(),
+        Column("Dates", "{first.day} {first:%b} to {last.day} {last:%b}", "brief"),
+        Column("Wins", "{wins}"),
+    ]
+    shared = (
+        ", and was not alone in that"
+        if runs.filter(wins=frame["wins"][0])["player"].n_unique() > 1
+        else ""
+    )
+    table = Table(
+        "winning-runs", "The longest winning runs", frame, columns, "Walkovers are passed over."
+    )
+    predicate = f"won {frame['wins'][0]} matches in a row{shared}."
+    return [Story("Longest winning run", frame["player"][0], predicate, table)]

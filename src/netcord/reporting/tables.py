@@ -27,7 +27,8 @@ class Column:
     kind: Literal["number", "text", "player", "brief"] = "number"
 
     def cells(self, rows: Sequence[Mapping[str, Any]]) -> Iterator[Cell]:
-        fields = [field for _, field, _, _ in Formatter().parse(self.template) if field]
+        parts = Formatter().parse(self.template)
+        fields = [field.partition(".")[0] for _, field, _, _ in parts if field]
         for row in rows:
             known = all(row[field] is not None for field in fields)
             text = self.template.format_map(row) if known else ""

@@ -31,7 +31,7 @@ def log_losses(backtest: Backtest) -> Figure:
     models = backtest.table.select(pl.col("model").replace(_MODELS), "log_loss")
     spec = {
         "data": data(models),
-        "height": {"step": 32},
+        "height": 32 * models.height,
         "encoding": {
             "x": number("log_loss", "Log loss", scale={"zero": False, "padding": 50}),
             "y": category("model"),

@@ -38,7 +38,7 @@ def court_speed(styles: Styles) -> Figure | None:
     marks = keyed("surface", key, legend=False) | TOOLTIP
     spec = {
         "data": data(events),
-        "height": {"step": 66},
+        "height": 66 * len(key),
         "encoding": {
             "x": number(
                 "court_speed",

@@ -86,10 +86,11 @@ def densities(clustering: Clustering) -> Figure | None:
     cells = clustering.densities.filter(model="block")
     tip = "Players {player_group} at events {event_group}\n{entries:,} of {possible:,} entries"
     shade = number("density", scale={"domain": [0, 1], "range": [0.02, 0.6]}, legend=None)
+    rows = cells["player_group"].n_unique()
     letters = {"labelFontWeight": "bold", "labelAngle": 0}
     spec = {
         "data": data(cells.with_columns(tips(cells, tip))),
-        "height": {"step": 48},
+        "height": min(48 * rows, max(240, 26 * rows)),
         "encoding": {
             "x": category("event_group", title="Event block", axis=letters | {"orient": "top"}),
             "y": category("player_group", title="Player block", axis=letters),

@@ -20,13 +20,13 @@ from netcord.reporting.charts.figure import (
     words,
 )
 from netcord.reporting.charts.theme import ACCENT, INK, PAPER, group_swatch
-from netcord.reporting.words import capital
 
 Floats = NDArray[np.float64]
 _HEIGHT, _MARGIN = 460, 0.05
 _WIDTHS = (260, 440, 600)
-_MOST_LABELS, _LABEL_WIDTH, _LABEL_HEIGHT, _LETTER_WIDTH = 16, 120, 16, 6.6
+_MOST_LABELS, _LABEL_WIDTH, _LABEL_HEIGHT, _LETTER_WIDTH = 18, 150, 22, 6.2
 _OPPOSED = -0.5
+_STARS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +68,7 @@ def _axis_title(correlations: Floats, attributes: list[str]) -> list[str]:
 def cluster_map(
     name: str, projection: Projection, solution: pl.DataFrame, notable: Sequence[str] = ()
 ) -> Figure:
-    """One partition from `Clustering.solutions`. Its medoids are named, then the `notable`."""
+    """One partition from `Clustering.solutions`. Medoids and the `notable` are named."""
     points = projection.points.join(
         solution, left_on="player", right_on="unit", maintain_order="left"
     ).with_columns(group=pl.format("{}: {}", "top_cluster", "name"))
@@ -85,9 +85,9 @@ def cluster_map(
         points.select("player", "x", "y", "group", "membership", "tip"),
         projection,
         {**keyed("group", key), "fillOpacity": shade},
-        [*medoids, *notable],
+        [*notable[:_STARS], *medoids, *notable],
     )
-    caption = f"{_caption(projection)} Paler marks belong less firmly to their cluster."
+    caption = f"{_caption(projection)} Fainter marks belong less firmly to their cluster."
     return Figure(name, f"{points.height} players in {len(key)} clusters", caption, spec, key)
 
 
@@ -99,8 +99,8 @@ def plain_map(projection: Projection) -> Figure:
 
 
 def _caption(projection: Projection) -> str:
-    return capital(
-        "players who are close together have similar numbers. The two directions hold "
+    return (
+        "Players who are close together have similar numbers. The two directions hold "
         f"{projection.explained:.0%} of the variation, and are named after what they follow most."
     )
 
@@ -109,7 +109,7 @@ def _map(points: pl.DataFrame, projection: Projection, look: Spec, named: Sequen
     frame = {"scale": {"domain": [0, 1]}, "axis": {"labels": False, "values": [0, 0.5, 1]}}
     text = {
         "fontSize": 11,
-        "dy": -11,
+        "dy": -14,
         "limit": _LABEL_WIDTH,
         "align": {"expr": "datum.x < 0.25 ? 'left' : datum.x > 0.75 ? 'right' : 'center'"},
     }
@@ -125,7 +125,7 @@ def _map(points: pl.DataFrame, projection: Projection, look: Spec, named: Sequen
         "layer": [
             layer("point", look | TOOLTIP, filled=True, size=85, opacity=1),
             layer("point", {}, fits, size=12, color=INK, filled=True, opacity=1),
-            layer("point", {}, "datum.player === chosen", size=330, color=INK, opacity=1),
+            layer("point", {}, "datum.player === chosen", size=260, color=INK, opacity=1),
             layer(
                 "text",
                 words("player"),

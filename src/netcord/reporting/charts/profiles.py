@@ -20,10 +20,11 @@ from netcord.reporting.charts.theme import MUTED, group_swatch
 
 def profiles(clustering: Clustering) -> Iterator[Figure]:
     """Those of the four figures that the clustering has the attributes for."""
+    names = clustering.groups.select("side", "model", "group", "name")
     if (medoids := clustering.medoid_profiles) is not None:
-        medoids = medoids.with_columns(
-            group="cluster", key=pl.format("{}: {}", "cluster", "medoid")
-        )
+        medoids = medoids.with_columns(model=pl.lit("cluster"), group="cluster")
+        medoids = medoids.join(names, ["side", "model", "group"], maintain_order="left")
+        medoids = medoids.with_columns(key=pl.format("{}: {} ({})", "group", "name", "medoid"))
         for figure, side in ((3, "player"), (4, "event")):
             yield from _profile(
                 f"figure-{figure}-{side}-medoids",
@@ -31,7 +32,6 @@ def profiles(clustering: Clustering) -> Iterator[Figure]:
                 medoids.filter(side=side),
             )
     if (means := clustering.group_means) is not None:
-        names = clustering.groups.select("side", "model", "group", "name")
         means = means.join(names, ["side", "model", "group"], maintain_order="left")
         means = means.with_columns(key=pl.format("{}: {}", "group", "name"))
         for figure, side in ((5, "event"), (6, "player")):
@@ -49,19 +49,25 @@ def _profile(name: str, title: str, values: pl.DataFrame) -> Iterator[Figure]:
     groups = values.select("group", "key").unique(maintain_order=True)
     key = [group_swatch(group, label) for group, label in groups.iter_rows()]
     values = values.select(
-        "key", "z", tips(values, "{key}\n{label}: {z:+.2f}"), label=pl.col("label") + " "
+        "key",
+        "z",
+        tips(values, "{key}\n{label}: {z:+.2f}"),
+        label=pl.col("label") + " ",
+        # Groups sit a little apart, so that equal values do not hide each other.
+        nudge=(pl.col("key").rle_id() - (len(key) - 1) / 2) * min(4, 12 / len(key)),
     )
     x = number("z", "Standard deviations", axis={"tickCount": 5})
     y = category("label", axis={"grid": True, "labelLimit": 175, "labelFontSize": 11})
     marks = {"x": x, "y": y, **keyed("key", key), **TOOLTIP}
     spec = {
         "data": data(values),
-        "height": {"step": 22},
+        "height": 24 * values["label"].n_unique(),
         "layer": [
+            layer("rule", {"x": {"datum": 0, "type": "quantitative"}}, color=MUTED)
+            | {"data": {"values": [{}]}},
             layer(
-                "rule", {"x": {"datum": 0, "type": "quantitative"}}, color=MUTED, strokeWidth=0.5
+                "point", marks, filled=True, size=75, opacity=0.9, yOffset={"expr": "datum.nudge"}
             ),
-            layer("point", marks, filled=True, size=80, opacity=0.9),
         ],
     }
     yield Figure(name, title, "Each attribute’s distance from the average of all.", spec, key)

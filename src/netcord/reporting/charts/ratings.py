@@ -23,21 +23,25 @@ def leaders(ratings: Ratings) -> Figure:
     table, scope = ratings.table, ""
     if "group" in table.columns:
         table, scope = table.filter(group=1), " Only the largest group of linked players is shown."
-    top = table.head(_LEADERS)
+    # The table may be ranked by another measure.
+    rank = pl.col("melo").round(8).rank("min", descending=True)
+    top = table.with_columns(rank=rank).sort("rank", "player").head(_LEADERS)
     top = top.select(
         pl.selectors.starts_with("melo"),
         "player",
         tips(top, "{player}\nMelo {melo:.2f}, Melog {melog:.1f}, z {z:.1f}"),
+        # Vega trims a label, so a zero-width space guards the padding that lines the ranks up.
         label=pl.format(
-            "{}  {}", pl.col("rank").cast(pl.String).str.pad_start(2, "\u2007"), "player"
+            "\u200b{}\u2002{}", pl.col("rank").cast(pl.String).str.pad_start(2, "\u2007"), "player"
         ),
     )
     x = number(
         "melo", "Melo", scale={"zero": False, "nice": False, "padding": 14}, axis={"tickCount": 5}
     )
+    value = {"x": {"value": -8}, "text": number("melo", format=".2f")}
     layers = [
         layer("point", {"x": x, **TOOLTIP}, filled=True, size=90, color=ACCENT, opacity=1),
-        layer("text", {"x": x, "text": number("melo", format=".2f")}, dy=-12, fontSize=11),
+        layer("text", value, align="right", fontSize=13, fontWeight="bold"),
     ]
     caption = "Melo rates the games that a player won and lost, allowing for the opponents."
     if "melo_low" in top.columns:
@@ -46,14 +50,14 @@ def leaders(ratings: Ratings) -> Figure:
             0, layer("rule", ends, color=ACCENT, opacity=0.3, strokeWidth=5, strokeCap="round")
         )
         caption += " Bars are 90% intervals."
-    names = {"labelAlign": "left", "labelPadding": 160, "labelLimit": 154, "labelFontSize": 13}
+    names = {"labelAlign": "left", "labelPadding": 200, "labelLimit": 162, "labelFontSize": 13}
     spec = {
         "data": data(top),
-        "height": {"step": 31},
+        "height": 29 * top.height,
         "encoding": {"y": category("label", axis=names | {"labelColor": INK})},
         "layer": layers,
     }
-    return Figure("leaders", f"The top {top.height}", caption + scope, spec)
+    return Figure("leaders", f"The top {top.height} by Melo", caption + scope, spec)
 
 
 def form_panels(history: pl.DataFrame, players: pl.Series) -> Figure:
@@ -86,7 +90,7 @@ def with_steps(history: pl.DataFrame) -> pl.DataFrame:
 def form_line(dates: pl.Series, ticks: int) -> Spec:
     """One player's when, rating, low, high and tip."""
     steps = number("when", "Match", axis={"tickMinStep": 1, "grid": False, "format": "d"})
-    y = number("rating", scale={"zero": False}, axis={"tickCount": 4, "format": "d"})
+    y = number("rating", scale={"zero": False, "nice": False}, axis={"tickCount": 4, "format": "d"})
     band = {"y": y | {"field": "low"}, "y2": {"field": "high"}}
     return {
         "encoding": {"x": months("when", ticks, dates) if dates.count() else steps},

@@ -23,7 +23,7 @@ function showStyle(card) {
 
 function showSchedule(card) {
   const columns = report.events
-    ? { From: "brief", Event: "text", "Last round": "text", "Won–lost": "number" }
+    ? { From: "brief", Event: "text", Reached: "brief", Record: "number" }
     : { Date: "brief", Result: "text", Score: "text" };
   const kinds = Object.values(columns);
   const line = (tag, cells) =>
@@ -31,6 +31,7 @@ function showSchedule(card) {
   const rows = report.events
     ? card.schedule.map(([event, ...rest]) => [...report.events[event], ...rest])
     : card.schedule;
+  byId("card-schedule-title").textContent = report.events ? "Events played" : "Latest matches";
   byId("card-schedule").replaceChildren(
     element("thead", {}, line("th", Object.keys(columns))),
     element("tbody", {}, ...rows.map((cells) => line("td", cells))),

@@ -1,0 +1,67 @@
+"""The players on whom Melo and the official ranking disagree beyond doubt."""
+
+from datetime import timedelta
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from netcord.data.schema import SIDES
+from netcord.data.window import date_range
+
+FRESH_WEEKS = 10
+NOTABLE_RANK = 100
+# Added to both ranks, so that 1st against 3rd is no bigger a gap than 25th against 35th.
+_CUSHION = 5
+
+
+def misranked(
+    rated: pl.DataFrame, played: pl.DataFrame, counted: pl.DataFrame, enough: int
+) -> dict[str, pl.DataFrame] | None:
+    """The "underrated" and "overrated" of `rated`, clearest first. None without a ranking.
+
+    A gap is measured from the near end of the rank's interval, and must remain when every padded
+    player is put back on the side where the official ranking has them.
+    """
+    ranks, span = _latest_ranks(played), date_range(counted)
+    if span is None or ranks.is_empty():
+        return None
+    official = pl.col("official_rank")
+    rated = rated.join(ranks, "key", "left", maintain_order="left")
+    compared = rated.filter(
+        pl.col("matches") >= enough,
+        pl.col("padding_losses") == 0,
+        pl.col("ranked_on") >= span[1] - timedelta(weeks=FRESH_WEEKS),
+        pl.min_horizontal("rank", official) <= NOTABLE_RANK,
+    )
+    padded = rated.filter(pl.col("padding_losses") > 0)
+
+    def ahead(theirs: str, own: str) -> NDArray[np.bool_]:
+        return np.asarray(padded[theirs].to_numpy() < compared[own].to_numpy()[:, None])
+
+    outranking = ahead("official_rank", "official_rank")
+    compared = compared.with_columns(
+        at_worst=pl.col("rank_high") + (outranking & ~ahead("rank", "rank_high")).sum(axis=1),
+        at_best=pl.col("rank_low") - (~outranking & ahead("rank", "rank_low")).sum(axis=1),
+    )
+    gaps = {
+        "underrated": (official + _CUSHION) / (pl.col("at_worst") + _CUSHION),
+        "overrated": (pl.col("at_best") + _CUSHION) / (official + _CUSHION),
+    }
+    return {
+        word: compared.filter(gap > 1).sort(-gap, "rank", "player") for word, gap in gaps.items()
+    }
+
+
+def leaders_present(played: pl.DataFrame) -> int:
+    """How many players ended with a notable rank. With too few, Melo ranks a different field."""
+    return _latest_ranks(played).filter(pl.col("official_rank") <= NOTABLE_RANK).height
+
+
+def _latest_ranks(played: pl.DataFrame) -> pl.DataFrame:
+    sides = pl.concat(
+        played.select(key=f"{side}_key", official_rank=f"{side}_rank", ranked_on="date")
+        for side in SIDES
+    )
+    latest = sides.drop_nulls().sort("ranked_on", "official_rank").unique("key", keep="last")
+    return latest.cast({"official_rank": pl.Int64})

@@ -1,0 +1,188 @@
+"""What the report says, and what it leaves out."""
+
+import re
+from dataclasses import replace
+from datetime import date, timedelta
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import netcord
+from netcord.cli.terminal import chance
+from netcord.errors import ConvergenceError
+from netcord.reporting import findings
+from netcord.reporting.head_to_head import pack
+from netcord.reporting.official_ranking import misranked
+from netcord.reporting.scope import choose_scope
+from netcord.reporting.words import ordinal
+
+
+def test_has_every_figure_and_table_of_the_paper(tour_report):
+    assert set(re.findall(r">Figure (\d)\.", tour_report.html)) == set("123456")
+    assert set(re.findall(r">Table (\d)\.", tour_report.html)) == set("12345678")
+    assert "default-src 'none'" in tour_report.html.replace("&#39;", "'")
+
+
+def test_later_matches_change_nothing(tour, tour_report, hostile_names):
+    earlier = tour.filter(pl.col("season") <= 2024)
+    assert len(earlier) < len(tour)
+    assert netcord.report(earlier, 2024, title=hostile_names[0]).html == tour_report.html
+
+
+def test_simulated_data_is_labelled_whatever_the_title(tour_report):
+    assert "simulated" in tour_report.title
+    assert "Simulated data" in tour_report.html
+    for spec in tour_report.specs.values():
+        assert "fictional" in " ".join(spec["title"]["subtitle"])
+
+
+def test_the_ratings_are_those_of_rate(tour, tour_report):
+    expected = netcord.rate(tour, season=2024).table
+    assert tour_report.tables()["ratings"].select(expected.columns).equals(expected)
+
+
+def test_atp_2023(seasons):
+    report = netcord.report(seasons("atp", 2022, 2023))
+    assert report.title == "ATP, 2023"
+    assert report.headline.startswith("Novak Djokovic")
+    assert "won 56 of 63 matches" in report.html
+    assert "Jeff Sackmann" in report.html
+    assert len(report.html.encode()) < 5_000_000
+
+
+def test_the_default_season_is_not_one_just_begun(demo):
+    january = choose_scope(demo.filter(pl.col("date") < date(2025, 1, 25)), None)
+    assert january.window.season == 2024
+    assert january.known.table["season"].max() == 2024
+    assert "--season 2025" in january.notes[0]
+    assert choose_scope(demo, None).window.season == 2025
+
+
+def test_a_season_just_begun_says_what_it_lacks(demo):
+    report = netcord.report(demo.filter(pl.col("date") < date(2025, 1, 10)), 2025)
+    assert "The map of players is left out. Clustering needs" in report.html
+    assert "underrated" not in report.tables()
+
+
+def test_a_winter_league_is_one_season(sheet):
+    winter = sheet.with_columns(pl.col("date").cast(pl.Date) + timedelta(days=200))
+    report = netcord.report(netcord.load(winter))
+    assert report.tables()["ratings"]["matches_won"].sum() == sheet.height
+    assert set(report.specs) == {"leaders", "form"}
+    assert "no official ranking" in report.html
+    assert "Court speed is left out" in report.html
+
+
+def test_stories_of_a_round_robin():
+    order = ["Ann Ash", "Bea Birch", "Cy Cedar", "Di Damson"]
+    pairs = [(a, b) for at, a in enumerate(order) for b in order[at + 1 :]] * 4
+    rows = [(*pair, "6-4 6-4") for pair in pairs] + [("Di Damson", "Ann Ash", "7-6 7-6")]
+    sheet = pl.DataFrame(rows, ["winner", "loser", "score"], orient="row")
+    days = pl.date(2025, 1, 1) + pl.duration(days=pl.int_range(pl.len()))
+    tables = netcord.report(netcord.load(sheet.with_columns(date=days))).tables()
+    assert tables["upsets"].select("winner", "loser").rows() == [("Di Damson", "Ann Ash")]
+    assert tables["winning-runs"].select("player", "wins").rows() == [("Ann Ash", 12)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "headline"),
+    [
+        ([("Ann", "Bea", "6-0 6-0")], "Ann leads the ratings"),
+        ([("Ann", "Bea", "6-1"), ("Bea", "Ann", "6-1")], "Ann and Bea share the lead"),
+        (
+            [("Ann", "Bea", "6-1"), ("Bea", "Cy", "6-4"), ("Di", "Ed", "6-0")],
+            "Ann leads the largest of 2 separate groups",
+        ),
+    ],
+)
+def test_headlines_claim_no_more_than_the_results_show(rows, headline):
+    sheet = pl.DataFrame(rows, ["winner", "loser", "score"], orient="row")
+    assert netcord.report(netcord.load(sheet)).headline.startswith(headline)
+
+
+def test_no_one_is_misranked_by_few_matches_or_by_padding():
+    rows = [
+        ("clearly better", 1, 1, 3, 40, 0, 30),
+        ("few matches", 2, 1, 4, 6, 0, 90),
+        ("padded", 3, 2, 5, 40, 2, 95),
+        ("behind only the padded", 4, 4, 6, 40, 0, 3),
+        ("ahead only of the padded", 5, 4, 6, 40, 0, 7),
+        ("clearly worse", 40, 30, 50, 40, 0, 9),
+        ("injured star", 60, 40, 70, 9, 7, 1),
+    ]
+    columns = ["player", "rank", "rank_low", "rank_high", "matches", "padding_losses", "official"]
+    rated = pl.DataFrame(rows, columns, orient="row").with_row_index("key")
+    played = rated.select(
+        date=date(2025, 6, 1),
+        **{f"{side}_key": "key" for side in ("winner", "loser")},
+        **{f"{side}_rank": "official" for side in ("winner", "loser")},
+    )
+    lists = misranked(rated, played, played, enough=20)
+    assert lists["underrated"]["player"].to_list() == ["clearly better"]
+    assert lists["overrated"]["player"].to_list() == ["clearly worse"]
+
+
+def test_challengers_alone_are_not_compared_with_the_ranking(demo):
+    report = netcord.report(demo.filter(pl.col("level") == "challenger"), min_matches=1000)
+    assert "too many of the official top 100 are missing" in report.html
+    assert "underrated" not in report.tables()
+
+
+def test_scores_are_shown_from_the_winners_side():
+    scores = ["2-6 6-7(5-7)", "6-7(5-7) 6-1 [10-4]"]
+    sheet = pl.DataFrame({"player1": "Ann", "player2": "Bea", "score": scores})
+    html = netcord.report(netcord.load(sheet)).html
+    assert '"Beat Ann","6-2 7-6(7-5)"' in html
+    assert '"Beat Bea","6-7(5-7) 6-1 [10-4]"' in html
+
+
+def test_walkovers_alone_are_refused(sheet):
+    with pytest.raises(netcord.NetcordError, match="only walkovers"):
+        netcord.report(netcord.load(sheet.with_columns(score=pl.lit("w/o"))))
+
+
+def test_no_folder_is_named(sheet, tmp_path):
+    paths = [tmp_path / "private" / part / "<b>results.csv" for part in ("spring", "autumn")]
+    for path, half in zip(paths, (sheet[:45], sheet[45:]), strict=True):
+        path.parent.mkdir(parents=True)
+        half.write_csv(path)
+    report = netcord.report(netcord.load(paths))
+    assert report.tables()["files"]["file"].to_list() == ["<b>results.csv"] * 2
+    assert "&lt;b&gt;results.csv" in report.html
+    assert str(tmp_path) not in report.html
+
+
+@pytest.mark.parametrize("error", [ConvergenceError, ZeroDivisionError])
+def test_a_failed_analysis_is_not_passed_off_as_a_lack_of_data(sheet, monkeypatch, error):
+    def fail(*_, **__):
+        raise error
+
+    monkeypatch.setattr(findings, "rate", fail)
+    with pytest.raises(error):
+        netcord.report(netcord.load(sheet))
+
+
+@pytest.mark.parametrize("arguments", [{"season": 1900}, {"min_matches": 0}, {"seed": -1}])
+def test_bad_arguments_are_refused(demo, arguments):
+    with pytest.raises(netcord.NetcordError):
+        netcord.report(demo, **arguments)
+
+
+def test_no_matches_are_refused(demo):
+    with pytest.raises(netcord.NetcordError, match="no matches"):
+        netcord.report(replace(demo, table=demo.table.clear()))
+
+
+@given(st.integers(1, 10**7 - 1).map(lambda n: (n + 0.3) / 10**7) | st.sampled_from([9e-4, 0.9991]))
+def test_a_packed_chance_reads_as_predict_prints_it(probability):
+    high, low = (ord(digit) - ord("A") for digit in pack(np.array([probability])))
+    code = 32 * high + low
+    words = {0: "under 0.1%", 1000: "over 99.9%"}.get(code, f"{code / 10:.1f}%")
+    assert words == chance(probability)
+
+
+def test_ordinals():
+    assert [ordinal(n) for n in (1, 2, 11, 23, 112)] == ["1st", "2nd", "11th", "23rd", "112th"]
