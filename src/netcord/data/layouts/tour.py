@@ -37,7 +37,7 @@ _COLUMNS = {
 _PLAIN_HEADERS = {plain_header(header): column for header, column in _COLUMNS.items()}
 _TYPES = {name: ROW_SCHEMA.get(name, pl.Categorical()) for name in _COLUMNS.values()}
 _TYPES["date_number"] = pl.Int32()
-_PIECE_BYTES = 32 * 2**20
+_PIECE_BYTES = 8 * 2**20
 _BLANKS = ["NA", "N/A", "NAN", "NULL", "NONE", "NR", "-", "#N/A"]
 _EVENT_FACTS = ("event_id", "event", "level_text", "surface_text", "indoor_text", "date_number")
 
