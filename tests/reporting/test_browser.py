@@ -136,7 +136,7 @@ def test_hostile_names_stay_text(page, hostile_names):
 
 def test_every_table_downloads_with_formulas_defused(page, tour_report, hostile_names):
     offered = page.locator("a[download]").evaluate_all("(all) => all.map((a) => a.download)")
-    assert sorted(offered) == sorted(f"{name}.csv" for name in tour_report.tables())
+    assert sorted(offered) == sorted(f"simulated-{name}.csv" for name in tour_report.tables())
     with page.expect_download() as download:
         page.click("#ratings-table a[download]")
     table = pl.read_csv(download.value.path())
@@ -169,3 +169,16 @@ def test_a_sheet_without_dates_or_scores(visit, sheet, blank):
     assert seen.page.inner_text("#chance-a") == chance(netcord.predict(matches, a, b).probability)
     assert seen.troubles == []
     seen.page.close()
+
+
+def test_search_needs_no_special_letters(visit):
+    sheet = pl.DataFrame({"winner": ["Hanne Østby"], "loser": ["Zoë O'Dare"], "score": ["6-1"]})
+    page = visit(netcord.report(netcord.load(sheet))).page
+    for typed, name in (
+        ("ostby", "Hanne Østby"),
+        ("Øst", "Hanne Østby"),
+        ("zoe o’d", "Zoë O'Dare"),
+    ):
+        page.fill("#search", typed)
+        assert column(page, 2) == [name]
+    page.close()

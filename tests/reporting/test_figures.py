@@ -49,3 +49,9 @@ def test_leaders_by_another_measure_are_charted_by_melo(tour):
 def test_a_result_without_charts_says_which_have_them(demo):
     with pytest.raises(netcord.NetcordError, match="no charts"):
         demo.audit.charts()
+
+
+def test_one_players_form_is_drawn_whatever_the_name(tour, hostile_names):
+    chart = netcord.form(tour, player=hostile_names[4]).charts()["form"]
+    drawing = ElementTree.fromstring(vl_convert.vegalite_to_svg(chart.to_dict()))
+    assert "O'Neil &" in " ".join(drawing.itertext())

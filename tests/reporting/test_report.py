@@ -76,6 +76,18 @@ def test_a_winter_league_is_one_season(sheet):
     assert "Court speed is left out" in report.html
 
 
+def test_events_that_everyone_enters_make_no_groups(sheet):
+    boxes = sheet.with_columns(event="Box " + (pl.int_range(pl.len()) % 2).cast(pl.String))
+    assert set(netcord.report(netcord.load(boxes)).specs) == {"leaders", "form"}
+
+
+def test_a_days_matches_in_unknown_order_make_no_run():
+    rows = [("Ann", loser) for loser in ("Bea", "Cy", "Di", "Ed")] + [("Flo", "Ann")]
+    sheet = pl.DataFrame(rows, ["winner", "loser"], orient="row")
+    one_day = sheet.with_columns(score=pl.lit("6-3"), date=date(2025, 5, 1))
+    assert "winning-runs" not in netcord.report(netcord.load(one_day)).tables()
+
+
 def test_stories_of_a_round_robin():
     order = ["Ann Ash", "Bea Birch", "Cy Cedar", "Di Damson"]
     pairs = [(a, b) for at, a in enumerate(order) for b in order[at + 1 :]] * 4

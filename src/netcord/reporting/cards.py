@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from netcord.data.names import name_words
 from netcord.reporting.charts.ratings import form_line, with_steps
 from netcord.reporting.charts.theme import group_swatch
 from netcord.reporting.findings import DECIDED, Findings
@@ -22,7 +23,13 @@ _MOST_STEPS = 60
 def card_data(found: Findings) -> dict[str, Any]:
     """A card for each of `found.players`, in order, and what the cards refer to by number."""
     cards: dict[str, Card] = {
-        name: {"name": name, "facts": [], "history": [], "schedule": []}
+        name: {
+            "name": name,
+            "plain": " ".join(name_words(name)),
+            "facts": [],
+            "history": [],
+            "schedule": [],
+        }
         for name in found.players["player"]
     }
     events = _events(found.counted)

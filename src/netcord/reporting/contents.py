@@ -62,8 +62,8 @@ def _left_out(found: Findings, mapped: bool, figures: dict[str, Figure]) -> dict
         )
     if "figure-2-densities" not in figures:
         lines["network"] = (
-            "The calendar and the network are left out: they take two or more events, and players "
-            "with enough matches to group."
+            "The calendar and the network are left out: they take regular players who enter "
+            "different events."
         )
     elif "figure-1-entries" not in figures:
         lines["network"] = f"Figure 1 is left out: it draws up to {network.MOST_ENTRIES:,} entries."

@@ -108,10 +108,14 @@ def investigate(scope: Scope, parameters: Parameters, min_matches: int, seed: in
             return None
 
     def clusters(attributes: Literal["paper", "style"]) -> Clustering:
-        _require_more_than_scores(scope.window.matches)
-        return cluster(
+        window = scope.window.matches
+        _require_more_than_strength(window, window.table["event"].n_unique() > 1)
+        found = cluster(
             known, season=season, attributes=attributes, min_matches=min_matches, seed=seed
         )
+        blocks = found.groups.filter(side="player", model="block")
+        _require_more_than_strength(window, blocks.height > 1)
+        return found
 
     steps: dict[str, Callable[[], Any]] = {
         "ratings": lambda: optional("ratings", lambda: rate(known, season=season)),
@@ -129,12 +133,11 @@ def investigate(scope: Scope, parameters: Parameters, min_matches: int, seed: in
     return Findings(scope=scope, left_out=left_out, parameters=parameters, **results)
 
 
-def _require_more_than_scores(matches: Matches) -> None:
-    table = matches.table
-    if table["event"].n_unique() < 2 and not table.select(HAS_STATISTICS.any()).item():
+def _require_more_than_strength(matches: Matches, schedules_differ: bool) -> None:
+    if not schedules_differ and not matches.table.select(HAS_STATISTICS.any()).item():
         raise NetcordError(
-            "These matches have no serve statistics and are not divided into events, so groups "
-            "of players would only repeat the ratings."
+            "With no serve statistics, and no events that draw different players, groups would "
+            "only repeat the ratings."
         )
 
 

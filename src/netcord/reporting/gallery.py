@@ -63,4 +63,5 @@ def _chosen_map(clustering: Clustering) -> Figure | None:
     if not fit or projection is None or clustering.solutions is None:
         return None
     solution = clustering.solutions.filter(side="player", clusters=fit["clusters"])
-    return player_map.cluster_map("player-map", projection, solution)
+    basis = clustering.summary["settings"].get("attributes")
+    return player_map.cluster_map("player-map", basis, projection, solution)

@@ -71,7 +71,7 @@ def _views(attributes: str, clustering: Clustering, notable: list[str]) -> Itera
             attributes,
             clusters,
             best,
-            cluster_map(f"map-{attributes}-{clusters}", projection, solution, notable),
+            cluster_map(f"map-{attributes}-{clusters}", attributes, projection, solution, notable),
             [
                 _profile(members, notable, recovered)
                 for members in solution.sort("top_cluster", "unit").partition_by("top_cluster")

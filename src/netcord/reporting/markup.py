@@ -32,7 +32,7 @@ def render(found: Findings, contents: Contents, title: str, settings: dict[str, 
     )
     templates.filters.update(day=words.day, counted=words.count, listed=words.listed)
     places = {name: at for at, name in enumerate(found.players["player"])}
-    templates.globals.update(places=places, zip=zip)
+    templates.globals.update(places=places, simulated=found.scope.known.simulated, zip=zip)
     scripts = [vl_convert.javascript_bundle(), _joined(_SCRIPTS, "js")]  # type: ignore[call-arg]
     data = {
         **card_data(found),

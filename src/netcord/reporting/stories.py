@@ -17,6 +17,7 @@ _ENOUGH_ON_TOUR, _ENOUGH_IN_CLUB = 20, 5
 _ALIKE_DRAWS = 1.1
 _SHORTEST_RUN = 3
 _COVERED = 0.8
+_FEWEST_PLACES = 5
 _UPSET = 0.4
 
 
@@ -51,8 +52,11 @@ def overview(found: Findings) -> Overview:
         items.append(_hardest_draws(rated, enough))
     else:
         best = found.form.table.filter(player=found.players["player"][0]).row(0, named=True)
-        headline = f"{best['player']} is in the best form"
-        standfirst = f"That rests on {count(best['matches'], 'match', 'matches')}, won or lost."
+        headline = f"{best['player']} has the highest form rating"
+        standfirst = (
+            "The results have no scores, so this rests on wins and losses alone: "
+            f"{count(best['matches'], 'match', 'matches')} for {best['player']}."
+        )
     items.append(_upsets(found, enough))
     stories = [item for item in items if isinstance(item, Story)]
     if len(stories) < _STORIES:
@@ -106,12 +110,15 @@ def _against_the_ranking(rated: pl.DataFrame, found: Findings, enough: int) -> l
 
 def _misranked(word: str, players: pl.DataFrame, enough: int) -> Story | str:
     who = f"{enough} or more matches, a full schedule and an event in the last {FRESH_WEEKS} weeks"
+    # A rank from a player's last event can be a few places out of date.
+    players = players.filter((pl.col("rank") - pl.col("official_rank")).abs() >= _FEWEST_PLACES)
     if players.is_empty():
         return f"No leading player with {who} is clearly {word} by the official ranking."
     frame = players.head(_ROWS).select(
         "player", "official_rank", "ranked_on", "rank", "rank_low", "rank_high", "matches"
     )
     top = frame.row(0, named=True)
+    when = day(top["ranked_on"], year=False).replace(" ", "\u00a0")
     columns = [
         player(),
         Column("Official rank", "{official_rank}"),
@@ -125,7 +132,7 @@ def _misranked(word: str, players: pl.DataFrame, enough: int) -> Story | str:
     return Story(
         f"{word.capitalize()} by the ranking",
         top["player"],
-        f"was ranked {ordinal(top['official_rank'])} on {day(top['ranked_on'], year=False)}, but "
+        f"was ranked {ordinal(top['official_rank'])} on {when}, but "
         f"is {ordinal(top['rank'])} by Melo, over {top['matches']} matches.",
         Table(word, f"{word.capitalize()} by the official ranking", frame, columns, note),
     )
@@ -157,8 +164,8 @@ def _hardest_draws(rated: pl.DataFrame, enough: int) -> Story | str:
     return Story(
         "Hardest draw",
         frame["player"][0],
-        f"had a draw like facing the No.\u00a0{frame['like_rank'][0]} by Melo "
-        f"{hardest['matches'][0]} times over.",
+        f"played {hardest['matches'][0]} matches, as hard as meeting the "
+        f"No.\u00a0{frame['like_rank'][0]} by Melo every time.",
         Table("hardest-draws", "The hardest draws", frame, columns, note),
     )
 
@@ -212,6 +219,8 @@ def _upsets(found: Findings, enough: int) -> Story | str:
 def _winning_runs(found: Findings) -> list[Story]:
     runs = (
         found.appearances.filter(DECIDED)
+        # The order within a date and round is unknown, so a defeat there cancels its wins.
+        .with_columns(won=pl.col("won").all().over("key", "date", "round"))
         .with_columns(run=pl.col("won").rle_id().over("key"))
         .filter("won")
         .group_by("player", "run")
@@ -233,7 +242,11 @@ def _winning_runs(found: Findings) -> list[Story]:
         else ""
     )
     table = Table(
-        "winning-runs", "The longest winning runs", frame, columns, "Walkovers are passed over."
+        "winning-runs",
+        "The longest winning runs",
+        frame,
+        columns,
+        "Walkovers are passed over. Wins on the day of a defeat count only if rounds are given.",
     )
     predicate = f"won {frame['wins'][0]} matches in a row{shared}."
     return [Story("Longest winning run", frame["player"][0], predicate, table)]

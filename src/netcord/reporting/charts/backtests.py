@@ -33,7 +33,9 @@ def log_losses(backtest: Backtest) -> Figure:
         "data": data(models),
         "height": 32 * models.height,
         "encoding": {
-            "x": number("log_loss", "Log loss", scale={"zero": False, "padding": 50}),
+            "x": number(
+                "log_loss", "Log loss", scale={"zero": False, "padding": 50}, axis={"grid": False}
+            ),
             "y": category("model"),
         },
         "layer": [

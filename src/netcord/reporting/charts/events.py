@@ -54,10 +54,7 @@ def court_speed(styles: Styles) -> Figure | None:
             layer("text", words("event"), "datum.slowest", dy=16, **name),
         ],
     }
-    caption = (
-        "How much each event favours the server, allowing for who played there. The fastest and "
-        "slowest on each surface are named."
-    )
+    caption = "How much each event favours the server, allowing for who played. Extremes are named."
     return Figure("court-speed", "Court speed", caption, spec)
 
 
@@ -91,8 +88,7 @@ def calendar(clustering: Clustering) -> Figure | None:
         ],
     }
     caption = (
-        "A block is a set of events that draw the same players. Blocks are found from entries "
-        "alone, with no word of surface or date."
+        "A block is a set of events that draw the same players. Blocks come from entries alone."
     )
     return Figure("calendar", "The calendar by block", caption, spec, key)
 

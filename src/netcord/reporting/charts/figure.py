@@ -5,6 +5,7 @@ a bare category either: Vega keeps categories as keys of JavaScript objects.
 """
 
 import json
+import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ Spec = dict[str, Any]
 TOOLTIP = {"tooltip": {"field": "tip", "type": "nominal"}}
 _PRINT_WIDTH, _LINE_LENGTH = 720, 120
 # XML, and so SVG, cannot hold these even when escaped.
-_NOT_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]"
+_NOT_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,9 @@ class Figure:
     def standalone(self, *source: str) -> Spec:
         """The chart with its title, caption, legend and `source`, to stand outside the page."""
         lines = [
-            line for each in (self.caption, *source) for line in textwrap.wrap(each, _LINE_LENGTH)
+            line
+            for each in (self.caption, *source)
+            for line in textwrap.wrap(_drawable(each), _LINE_LENGTH)
         ]
         size = {"width": _PRINT_WIDTH, "autosize": {"type": "fit-x", "contains": "padding"}}
         return {
@@ -79,7 +82,7 @@ def months(field: str, ticks: int, dates: pl.Series, **scale: Any) -> Spec:
 
 def keyed(field: str, key: Sequence[Swatch], *, legend: bool = True) -> Spec:
     """Colour and shape by a field that holds the labels of `key`."""
-    labels = [swatch.label for swatch in key]
+    labels = [_drawable(swatch.label) for swatch in key]
     looks = {"color": [each.colour for each in key], "shape": [each.shape for each in key]}
     hidden = {} if legend else {"legend": None}
     return {
@@ -96,3 +99,7 @@ def layer(mark: str, encoding: Spec, where: str | None = None, **look: Any) -> S
 
 def words(field: str) -> Spec:
     return {"text": {"field": field, "type": "nominal"}}
+
+
+def _drawable(text: str) -> str:
+    return re.sub(_NOT_XML, "\ufffd", text)

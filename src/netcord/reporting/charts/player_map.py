@@ -27,6 +27,7 @@ _WIDTHS = (260, 440, 600)
 _MOST_LABELS, _LABEL_WIDTH, _LABEL_HEIGHT, _LETTER_WIDTH = 18, 150, 22, 6.2
 _OPPOSED = -0.5
 _STARS = 4
+_BASES = {"style": ", by style beside players as strong", "paper": ", by raw percentages"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +67,11 @@ def _axis_title(correlations: Floats, attributes: list[str]) -> list[str]:
 
 
 def cluster_map(
-    name: str, projection: Projection, solution: pl.DataFrame, notable: Sequence[str] = ()
+    name: str,
+    basis: str | None,
+    projection: Projection,
+    solution: pl.DataFrame,
+    notable: Sequence[str] = (),
 ) -> Figure:
     """One partition from `Clustering.solutions`. Medoids and the `notable` are named."""
     points = projection.points.join(
@@ -88,13 +93,19 @@ def cluster_map(
         [*notable[:_STARS], *medoids, *notable],
     )
     caption = f"{_caption(projection)} Fainter marks belong less firmly to their cluster."
-    return Figure(name, f"{points.height} players in {len(key)} clusters", caption, spec, key)
+    title = f"{points.height} players in {len(key)} clusters{_BASES.get(basis or '', '')}"
+    return Figure(name, title, caption, spec, key)
 
 
 def plain_map(projection: Projection) -> Figure:
     points = projection.points.with_columns(tip="player")
     outermost = points.sort(-((pl.col("x") - 0.5) ** 2) - (pl.col("y") - 0.5) ** 2)["player"]
-    spec = _map(points, projection, {"color": {"value": ACCENT}}, outermost.to_list())
+    spec = _map(
+        points,
+        projection,
+        {"color": {"value": ACCENT}, "fillOpacity": {"value": 0.55}},
+        outermost.to_list(),
+    )
     return Figure("style-map", "Players by style", _caption(projection), spec)
 
 

@@ -61,23 +61,23 @@ def leaders(ratings: Ratings) -> Figure:
 
 
 def form_panels(history: pl.DataFrame, players: pl.Series) -> Figure:
-    """A panel for each of the first of `players`."""
+    """A panel for each of the first of `players`, or one large chart for one player."""
     shown = players.head(_PANELS).to_frame("player").with_row_index("place", 1)
     steps = with_steps(shown.join(history, "player", maintain_order="left_right"))
     steps = steps.with_columns(label=pl.format("{}. {}", "place", "player"))
-    header = {"labelAnchor": "start", "labelLimit": 140, "labelPadding": 4}
-    spec = {
-        "data": data(steps.with_columns(tips(steps, "{player}\nForm {rating:.0f}"))),
+    rows = data(steps.with_columns(tips(steps, "{player}\nForm {rating:.0f}")))
+    header = {"labelAnchor": "start", "labelLimit": 160, "labelPadding": 4}
+    panels = {
         "facet": category("label", header=header, sort={"field": "place", "op": "min"}),
         "columns": 4,
         "spacing": 20,
         "resolve": {"axis": {"x": "independent"}},
         "spec": {"width": 150, "height": 130, **form_line(steps["date"], ticks=4)},
     }
-    caption = (
-        "The form rating after each date played, from results up to then, with its 90% interval."
-    )
-    return Figure("form", "Form over time", caption, spec)
+    layout = panels if shown.height > 1 else {"height": 300, **form_line(steps["date"], ticks=8)}
+    step = "date played" if steps["date"].count() else "match"
+    caption = f"The form rating after each {step}, from results up to then, with its 90% interval."
+    return Figure("form", "Form over time", caption, {"data": rows, **layout})
 
 
 def with_steps(history: pl.DataFrame) -> pl.DataFrame:

@@ -24,7 +24,7 @@ function showStyle(card) {
 function showSchedule(card) {
   const columns = report.events
     ? { From: "brief", Event: "text", Reached: "brief", Record: "number" }
-    : { Date: "brief", Result: "text", Score: "text" };
+    : { [card.schedule.some(([date]) => date) ? "Date" : ""]: "brief", Result: "text", Score: "text" };
   const kinds = Object.values(columns);
   const line = (tag, cells) =>
     element("tr", {}, ...cells.map((cell, at) => element(tag, { className: kinds[at] }, cell)));

@@ -8,7 +8,8 @@ function fitted(spec, width) {
   if (!spec.facet) return { ...spec, width, autosize: { type: "fit-x", contains: "padding" } };
   const columns = width < 4 * PANEL_WIDTH ? 2 : 4;
   const panel = (width - AXIS_WIDTH - columns * spec.spacing) / columns;
-  return { ...spec, columns, spec: { ...spec.spec, width: panel } };
+  const facet = { ...spec.facet, header: { ...spec.facet.header, labelLimit: panel + 8 } };
+  return { ...spec, columns, facet, spec: { ...spec.spec, width: panel } };
 }
 
 function showTooltip(_handler, event, _item, text) {

@@ -8,7 +8,8 @@ function enliven(table) {
   const body = table.tBodies[0];
   const headings = [...table.tHead.rows[0].cells];
   const rows = [...body.rows];
-  const names = new Map(rows.map((row) => [row, searchable(row.cells[1].textContent)]));
+  const spellings = ({ name, plain }) => `${searchable(name)} ${plain}`;
+  const names = new Map(rows.map((row, place) => [row, spellings(report.cards[place])]));
   let order = rows;
   let limit = FIRST_ROWS;
 
