@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmarks
+.PHONY: demo test lint benchmarks reference
 
 demo: .venv/installed
 	$(BIN)/netcord rate --demo --top 10
@@ -18,6 +18,9 @@ lint: .venv/installed-test .venv/installed-lint
 
 benchmarks: .venv/installed-test .venv/installed-peers
 	$(BIN)/python -m benchmarks $(SUITES)
+
+reference: .venv/installed
+	$(BIN)/python docs/make_reference.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,7 +1,28 @@
 """Tennis results into answers: who is best, who plays like whom, and who will win."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from netcord.clustering.season import cluster as cluster
+    from netcord.clustering.two_mode import cluster_entries as cluster_entries
+    from netcord.data.loading import check as check
+    from netcord.data.loading import load as load
+    from netcord.data.matches import Matches as Matches
+    from netcord.download.fetching import fetch as fetch
+    from netcord.errors import NetcordError as NetcordError
+    from netcord.forecast.backtesting import backtest as backtest
+    from netcord.forecast.draws import draw as draw
+    from netcord.forecast.form import form as form
+    from netcord.forecast.prediction import predict as predict
+    from netcord.forecast.prediction import predict_fixtures as predict_fixtures
+    from netcord.forecast.tuning import tune as tune
+    from netcord.rating.comparison import compare as compare
+    from netcord.rating.season import rate as rate
+    from netcord.reporting.page import report as report
+    from netcord.simulation.tour import demo as demo
+    from netcord.style.similarity import similar as similar
+    from netcord.style.traits import styles as styles
 
 # Names are imported on first use, so that a command pays only for the libraries it needs.
 _HOMES = {
@@ -28,7 +49,11 @@ _HOMES = {
 __all__ = list(_HOMES)
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'netcord' has no attribute {name!r}")
     return getattr(import_module(f"netcord.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})
