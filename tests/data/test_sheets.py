@@ -117,3 +117,11 @@ def test_a_far_off_cell_is_refused_but_far_off_formatting_is_not(tmp_path):
     with pytest.raises(NetcordError, match="stray cell"):
         read_sheet(tmp_path / "cell.xlsx")
     assert read_sheet(tmp_path / "format.xlsx").rows() == [("Zoë", 2)]
+
+
+@pytest.mark.parametrize(
+    "text", ["Zoë 🎾 v Ivo\n", "player;x\nAnn;0.5\nBea;1,234\nCy;−2\nDi;1e3\n"]
+)
+def test_valid_utf8_is_never_taken_for_a_code_page(tmp_path, text):
+    (tmp_path / "short.txt").write_bytes(text.encode())
+    assert read_text(tmp_path / "short.txt") == text

@@ -90,7 +90,9 @@ def _as_text(column: pl.Series) -> pl.Series:
 def _decode(content: bytes, name: object) -> str:
     from charset_normalizer import from_bytes
 
-    best = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0)
+    # Valid UTF-8 is never an accident, though an emoji can make it rank below a code page.
+    best = min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if best is None or "\0" in str(best):
         raise UnreadableFile(f"{name} is not text, a workbook or Parquet. Save it as UTF-8 CSV.")
     return str(best).replace("\r\n", "\n").replace("\r", "\n")
