@@ -105,6 +105,5 @@ def test_the_real_sources_for_2023(shared, seasons):
     def games(matches):
         return netcord.rate(matches, season=2023).table["player", "games_won", "games_lost"]
 
-    # Only TennisMyLife has that year's Laver Cup.
-    assert_frame_equal(games(both.filter(pl.col("event") != "Laver Cup"))[:20], games(alone)[:20])
+    assert_frame_equal(games(both)[:20], games(alone)[:20])
     assert_frame_equal(netcord.load(files[::-1]).table, both.table)

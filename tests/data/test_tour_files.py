@@ -25,7 +25,8 @@ JUN, LIN = ("100003", "Jun Halloran"), ("100004", "Chi Lin")
         ("atp", "A", "Tokyo Olympics", "olympics", None),
         ("atp", "A", "Atp Cup", "team", None),
         ("atp", "A", "Dusseldorf", "tour", None),
-        ("atp", "A", "World Team Cup", "world_team_cup", None),
+        ("atp", "A", "World Team Cup", "invitational", None),
+        ("atp", "A", "Laver Cup", "invitational", None),
         ("atp", "C", "Challenger Tour Finals", "challenger", None),
         ("atp", "25", "M25 Kramsach", "itf", None),
         ("atp", "D", "Davis Cup WG QF: ESP vs USA", "team_cup", None),
@@ -53,7 +54,7 @@ def test_levels_that_depend_on_more_than_the_code(tour_file):
     early = {"tourney_id": "1990-1", "tourney_date": 19900305, "tourney_level": "C"}
     assert netcord.load(tour_file(early, name="wta_matches_1990.csv")).table["level"][0] == "itf"
     cup = tour_file({"round": "RR"}, {"round": "F"}, tourney_name="Dusseldorf")
-    assert set(netcord.load(cup).table["level"]) == {"world_team_cup"}
+    assert set(netcord.load(cup).table["level"]) == {"invitational"}
 
 
 def test_playing_order_and_types(tour_file):

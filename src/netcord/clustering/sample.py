@@ -12,7 +12,7 @@ from netcord.errors import NetcordError
 MIN_PLAYERS = 4
 PLAYED = pl.col("outcome") != "walkover"
 
-_TEAM_AND_FINALS = ("finals", "next_gen", "team_cup", "team_cup_lower", "team", "world_team_cup")
+_TEAM_AND_FINALS = ("finals", "next_gen", "team_cup", "team_cup_lower", "team", "invitational")
 # The first tier with an event is used: its name, its events' levels, and other levels that count.
 _TIERS = (
     ("tour", ("slam", "masters", "tour", "olympics"), _TEAM_AND_FINALS),

@@ -24,8 +24,8 @@ _CATEGORIES = {"250": 250, "500": 500, "I": 250, "INTERNATIONAL": 250, "INTERNAT
 _NAMED_LEVELS = {
     "olympics": r"olympic",
     "next_gen": r"next ?gen.*finals",
-    "team": r"\b(atp|united|laver|hopman|wightman|bonne bell) cup",
-    "world_team_cup": r"world team (cup|champ)|^nations cup",
+    "team": r"\b(atp|united|wightman|bonne bell) cup",
+    "invitational": r"world team (cup|champ)|^nations cup|\b(laver|hopman) cup",
     "finals": r"^(atp |wta )?(tour )?finals$|^masters( cup)?$|elite trophy",
 }
 _FIRST_MAJOR_ITF_PRIZE = 50
@@ -58,7 +58,7 @@ def level_of(code: pl.Expr, event: pl.Expr, season: pl.Expr, round_robin: pl.Exp
         .then(named)
         # Sackmann calls the World Team Cup by its city, which had ordinary events too.
         .when((coded == "tour") & (event == "Dusseldorf") & round_robin)
-        .then(pl.lit("world_team_cup"))
+        .then(pl.lit("invitational"))
         .when((coded == "team_cup_lower") & _is_top_group(event))
         .then(pl.lit("team_cup"))
         # Before the 125s began, women's ITF events had the Challengers' code.

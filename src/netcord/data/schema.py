@@ -11,8 +11,8 @@ LEVELS = (
     "next_gen",
     "team_cup",  # Davis and Billie Jean King Cups: the top group, or Finals and Qualifiers
     "team_cup_lower",  # their other groups and play-offs
-    "team",  # ATP, United, Laver and Hopman Cups
-    "world_team_cup",
+    "team",  # ATP, United and Wightman Cups
+    "invitational",  # World Team, Laver and Hopman Cups
     "challenger",  # ATP Challengers and WTA 125s
     "itf_major",  # women's ITF events of $50,000 and up
     "itf",  # Futures, satellites and smaller women's ITF events
