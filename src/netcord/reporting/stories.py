@@ -118,7 +118,7 @@ def _misranked(word: str, players: pl.DataFrame, enough: int) -> Story | str:
         "player", "official_rank", "ranked_on", "rank", "rank_low", "rank_high", "matches"
     )
     top = frame.row(0, named=True)
-    when = day(top["ranked_on"], year=False).replace(" ", "\u00a0")
+    when = f"{top['ranked_on'].day}\u00a0{top['ranked_on']:%b}"
     columns = [
         player(),
         Column("Official rank", "{official_rank}"),
@@ -127,7 +127,8 @@ def _misranked(word: str, players: pl.DataFrame, enough: int) -> Story | str:
     ]
     note = (
         f"Players in the top {NOTABLE_RANK} of either list, with {who}, whose official rank at "
-        "their last event lies furthest outside the interval."
+        "their last event lies furthest outside the interval. The ranking also counts any events "
+        "that these data lack."
     )
     return Story(
         f"{word.capitalize()} by the ranking",
