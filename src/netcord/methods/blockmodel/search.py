@@ -34,7 +34,7 @@ def whole_number(name: str, value: object) -> int:
 def default_rounds(network: Network) -> int:
     """More for more units, until the cost of a round takes over and the total work levels off."""
     units = sum(network.shape)
-    return max(8, min(250 + units // 2, 80_000_000 // (network.entries + 4 * units)))
+    return max(8, min(250 + units // 10, 80_000_000 // (network.entries + 4 * units)))
 
 
 class Search:
