@@ -14,6 +14,7 @@ from netcord.forecast.inputs import CHALLENGER, NO_SURFACE, TOUR, UNDATED
 from netcord.forecast.state import BANDS, OPPONENTS, Record
 from netcord.forecast.tallies import FAMILIARITY, HEAD_TO_HEAD, HOME, head_to_head
 
+
 LEVEL, FORM, CLAY, GRASS = range(4)
 # How much of each skill counts on hard, clay, grass, carpet and an unknown surface.
 LOADINGS = np.array(
@@ -23,9 +24,10 @@ VARIANCE, TEMPER = 4, 5  # columns of `describe`
 UNRANKED = BANDS - 1
 REGULARS = 4  # ranks 16–31, whose every match is in any tour's files
 YEARS_A_DAY = 1 / 365.25
-LARGEST_MARGIN = 9.0
+LARGEST_MARGIN = 9.0  # about that of 6-0 6-0
 REMEMBERED = 0.997  # what a match leaves of the record of how well gaps were forecast
-ONE_SET = 0.72  # the logit of a set or pro set, beside that of a best of three
+NOWHERE = np.uint8(NO_SURFACE)
+ONE_SET = 0.82  # the logit of a set or pro set, beside that of a best of three
 LOWEST_RANK = 2047
 _DEPTH = np.log((np.arange(LOWEST_RANK + 1) + 3) / 103)  # how far a rank is below number 100
 _BAND = (np.frexp(np.arange(LOWEST_RANK + 1))[1] - 1).astype(np.uint8)
@@ -41,11 +43,12 @@ def run_filter(
     circuit: Record,
     logits: NDArray[np.float64],
     history: NDArray[np.float64],
-    history_surface: int,
+    history_surface: np.uint8,
 ) -> None:
     """Forecast each batch, then learn from it. The last two of `players` are scratch space.
 
-    `history`, unless empty, gets each side's strength and variance after each match.
+    `history`, unless empty, gets each side's strength and variance after each match, and the
+    anchor once enough players have set it.
     """
     end = 0
     while end < len(contests):
@@ -81,10 +84,7 @@ def run_filter(
             if contest.played:
                 gap, doubt = _gap(p, contest, winner, loser), winner.variance + loser.variance
                 pull, precision, luck = _weigh(p, contest, a, b, gap, doubt)
-                circuit.excess = REMEMBERED * circuit.excess + gap * pull
-                circuit.evidence = REMEMBERED * circuit.evidence + gap * gap * precision
-                for player in (winner, loser):
-                    player.excess += (gap * pull - player.excess) * 0.01
+                _keep_score(circuit, contest, winner, loser, gap * pull, gap * gap * precision)
                 if not contest.minor:
                     _tell_opponents(winner, loser, b.key, news, p.hindsight * pull, precision)
                     _tell_opponents(loser, winner, a.key, news, -p.hindsight * pull, precision)
@@ -95,13 +95,14 @@ def run_filter(
                 loser.rust += p.retirement
             if len(history):
                 for side, player in enumerate((winner, loser)):
-                    _assess(p, player, np.uint8(history_surface))
+                    _assess(p, player, history_surface)
                     history[row, side, 0] = player.strength + _knack(p, player)
                     history[row, side, 1] = player.variance
+                    history[row, side, 2] = circuit.anchor if circuit.anchors >= 100 else np.nan
 
 
 @kernel
-def _start_day(circuit: Record, day: int) -> None:
+def _start_day(circuit: Record, day: np.int32) -> None:
     if day != circuit.day or day == UNDATED:
         circuit.day = day
         for band in range(BANDS):
@@ -124,7 +125,13 @@ def _enter(
 
 @kernel
 def _carry(
-    p: Record, player: Record, circuit: Record, news: float, tier: int, rank: int, age: float
+    p: Record,
+    player: Record,
+    circuit: Record,
+    news: float,
+    tier: np.uint8,
+    rank: np.int16,
+    age: np.float32,
 ) -> None:
     """Bring a player to the circuit's day, with what the draw says of rank and age (or 0)."""
     player.mean[LEVEL] += news - player.heard
@@ -139,17 +146,22 @@ def _carry(
     youth = ((45 - min(max(years_old, 15.0), 45.0)) * (1 / 25)) ** 8
     missed = clock[player.band] - player.peers_clock
     if is_new:
-        _begin(p, player, tier, rank > 0)
+        _begin(p, player, tier, bool(rank > 0))
     else:
         _age(p, player, days, years_old, youth, missed)
     if rank > 0 and rank != player.rank:
         _read_rank(p, player, rank, youth, clock[REGULARS] - player.regulars_clock, missed)
+        if 70 <= rank <= 140:
+            level, _, form, layoff = _parts(p, player, NOWHERE)
+            surprise = level + form + layoff + _knack(p, player) - circuit.anchor
+            circuit.anchors = min(circuit.anchors + 1, 500)
+            circuit.anchor += surprise / circuit.anchors
     player.day = day
     player.peers_clock, player.regulars_clock = clock[player.band], clock[REGULARS]
 
 
 @kernel
-def _begin(p: Record, player: Record, tier: int, ranked: bool) -> None:
+def _begin(p: Record, player: Record, tier: np.uint8, ranked: bool) -> None:
     lower = p.newcomer_challenger if tier == CHALLENGER else p.newcomer_itf
     player.mean[LEVEL], player.band = p.newcomer_tour if tier == TOUR else lower, UNRANKED
     level_sd = p.ranked_sd if ranked else p.newcomer_sd
@@ -166,12 +178,13 @@ def _age(
     years, kept = days * YEARS_A_DAY, math.exp(-days / p.form_days)
     away = missed**2 / (missed**2 + p.rust_matches**2)
     ageing = p.growth * youth - p.decline * (years_old - 25)
-    mean[LEVEL] += ageing * 3 * years / (3 + years) + p.rebound * away
+    mean[LEVEL] += ageing * 10 * years / (10 + years) + p.rebound * away
     covariance[LEVEL, LEVEL] += years * p.drift_sd**2 * (1 + p.youth_drift * youth)
     mean[FORM] *= kept
-    for skill in range(4):
-        covariance[FORM, skill] *= kept
-        covariance[skill, FORM] *= kept
+    covariance[LEVEL, FORM] *= kept
+    covariance[FORM, FORM] *= kept**2
+    covariance[FORM, CLAY] *= kept
+    covariance[FORM, GRASS] *= kept
     covariance[FORM, FORM] += p.form_sd**2 * (1 - kept**2) + p.rust_sd**2 * away
     player.rust += p.rust * away
     player.rank_gap *= kept
@@ -181,10 +194,10 @@ def _age(
 
 @kernel
 def _read_rank(
-    p: Record, player: Record, rank: int, youth: float, passed: float, missed: float
+    p: Record, player: Record, rank: np.int16, youth: float, passed: float, missed: float
 ) -> None:
     """Learn from a new rank. The tour's regulars have played `passed` matches since the last."""
-    listed, mean = np.uint16(min(rank, LOWEST_RANK)), player.mean
+    listed, mean = np.uint16(min(int(rank), LOWEST_RANK)), player.mean
     rank_skill = -_DEPTH[listed] * (p.rank_slope + p.rank_bend * _DEPTH[listed])
     implied = rank_skill + p.rank_youth * youth
     if player.batch == 0:
@@ -204,7 +217,7 @@ def _read_rank(
 
 
 @kernel
-def _parts(p: Record, player: Record, surface: int) -> tuple[float, float, float, float]:
+def _parts(p: Record, player: Record, surface: np.uint8) -> tuple[float, float, float, float]:
     """What level, surface, form and lay-off each add to a player's strength."""
     mean = player.mean
     level = mean[LEVEL] + p.serve_edge * player.serve
@@ -221,15 +234,17 @@ def _knack(p: Record, player: Record) -> float:
 
 
 @kernel
-def _assess(p: Record, player: Record, surface: int) -> None:
+def _assess(p: Record, player: Record, surface: np.uint8) -> None:
     """Set the player's strength on a surface, its variance, and its covariance with each skill."""
     level, suited, form, layoff = _parts(p, player, surface)
     c, clay, grass = player.covariance, LOADINGS[surface, CLAY], LOADINGS[surface, GRASS]
     gain = player.gain
-    for skill in range(4):
-        gain[skill] = (
-            c[LEVEL, skill] + c[FORM, skill] + clay * c[CLAY, skill] + grass * c[GRASS, skill]
-        )
+    gain[0], gain[1], gain[2], gain[3] = (
+        c[0, 0] + c[0, 1] + clay * c[0, 2] + grass * c[0, 3],
+        c[0, 1] + c[1, 1] + clay * c[1, 2] + grass * c[1, 3],
+        c[0, 2] + c[1, 2] + clay * c[2, 2] + grass * c[2, 3],
+        c[0, 3] + c[1, 3] + clay * c[2, 3] + grass * c[3, 3],
+    )
     player.strength = level + suited + form + layoff
     player.variance = gain[LEVEL] + gain[FORM] + clay * gain[CLAY] + grass * gain[GRASS]
 
@@ -248,9 +263,11 @@ def _temper(p: Record, player: Record) -> float:
 
 
 @kernel
-def _sharpness(p: Record, circuit: Record, doubt: float, temper: float, sets: int) -> float:
+def _sharpness(p: Record, circuit: Record, doubt: float, temper: float, sets: np.int8) -> float:
     """What turns a gap in strength into the logit of winning."""
-    length = p.best_of_five if sets > 3 else ONE_SET if sets < 2 else 1.0
+    # A sheet of pro sets seldom says so: its matches are taken to be as short as those before.
+    short = 1.0 if sets == 1 else circuit.one_set
+    length = p.best_of_five if sets > 3 else 1 - (1 - ONE_SET) * short
     learnt = 1 + p.adaptation * circuit.excess / (1 + p.adaptation * circuit.evidence)
     return float(length * max(learnt + temper, 0.1) / math.sqrt(1 + math.pi / 8 * doubt))
 
@@ -269,12 +286,26 @@ def _weigh(
     if math.isfinite(points):
         margin = p.point_game_weight * contest.game_margin + points
         noise = p.point_noise
+    # Noise is stated for a match of 23 games.
     # No one wins more than every game, so the expected margin levels off: gap / √stretch.
     stretch = 1 + gap * gap * (1 / LARGEST_MARGIN**2)
     implied = margin * math.sqrt(stretch)
     precision = contest.games / (contest.games * doubt + 23 * noise**2 * stretch**3)
     luck = 0.5 - 0.5 * margin / math.sqrt(3 + margin**2) if contest.completed else 0.0
     return precision * stretch * (implied - gap), precision, luck
+
+
+@kernel
+def _keep_score(
+    circuit: Record, contest: Record, a: Record, b: Record, excess: float, evidence: float
+) -> None:
+    """Note how far the margin outran the gap, and how long the match was."""
+    circuit.excess = REMEMBERED * circuit.excess + excess
+    circuit.evidence = REMEMBERED * circuit.evidence + evidence
+    a.excess += (excess - a.excess) * 0.01
+    b.excess += (excess - b.excess) * 0.01
+    if contest.completed and contest.best_of == 3:
+        circuit.one_set += (contest.one_set - circuit.one_set) * 0.05
 
 
 @kernel
@@ -285,7 +316,8 @@ def _update(player: Record, pull: float, precision: float) -> None:
         player.mean[i] += gain[i] * pull
     for i in range(4):
         for j in range(4):
-            player.covariance[i, j] -= gain[i] * gain[j] * precision
+            if j >= i:
+                player.covariance[i, j] -= gain[i] * precision * gain[j]
 
 
 @kernel
@@ -293,7 +325,7 @@ def _learn(
     p: Record,
     player: Record,
     circuit: Record,
-    surface: int,
+    surface: np.uint8,
     pull: float,
     precision: float,
     luck: float,
@@ -331,7 +363,7 @@ def _tell_opponents(
 
 
 @kernel
-def _learn_serves(a: Record, b: Record, circuit: Record, surface: int, serves: float) -> None:
+def _learn_serves(a: Record, b: Record, circuit: Record, surface: np.uint8, serves: float) -> None:
     """Running means of how far servers win more points in a player's matches than is usual."""
     if not math.isfinite(serves):
         return

@@ -91,6 +91,7 @@ def _contest_fields() -> _Fields:
         "played": ("?", PLAYED),
         "completed": ("?", outcome == "completed"),
         "withdrawn": ("?", outcome.is_in(["retired", "walkover"])),
+        "one_set": ("?", pl.col("winner_sets").eq_missing(1)),
         "games": ("i2", _GAMES),
         "game_margin": ("f4", lead / _GAMES.clip(1)),
     }

@@ -3,7 +3,6 @@
 import json
 from dataclasses import asdict, dataclass, field, fields
 from difflib import get_close_matches
-from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -95,7 +94,11 @@ class Parameters:
     def __post_init__(self) -> None:
         for name, (low, high, _) in RANGES.items():
             value = getattr(self, name)
-            if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high:
+            if (
+                isinstance(value, bool)
+                or not isinstance(value, int | float)
+                or not low <= value <= high
+            ):
                 raise NetcordError(
                     f"The parameter {name} must be a number from {low} to {high}, not {value!r}."
                 )

@@ -25,7 +25,7 @@ NEWCOMER = -1
 QUALIFIER = -2
 """The key of an unnamed qualifier: a typical one for the data."""
 ANCHOR = 1500.0
-"""The rating of a typical world number 100, or of a club's average member."""
+"""The rating of the day's typical number 100 or, in data without ranks, of a club's newcomer."""
 POINTS_PER_LOGIT = 400 / math.log(10)
 REASONS = ("level", "surface", "form", "layoff")
 
@@ -47,7 +47,7 @@ def run(inputs: Inputs, parameters: Parameters, history_surface: int | None = No
     rows, players = len(inputs.contests), inputs.players
     state = Pass(
         logits=np.empty(rows),
-        history=np.empty((0 if history_surface is None else rows, 2, 2)),
+        history=np.empty((0 if history_surface is None else rows, 2, 3)),
         players=np.zeros(players + 2, PLAYER),
         news=np.zeros(players + 2),
         circuit=np.zeros(1, CIRCUIT)[0],
@@ -61,7 +61,7 @@ def run(inputs: Inputs, parameters: Parameters, history_surface: int | None = No
         state.circuit,
         state.logits,
         state.history,
-        history_surface or 0,
+        np.uint8(history_surface or 0),
     )
     return state
 
@@ -148,9 +148,10 @@ class Skills:
         """Everyone who has played, by key: `key`, `rating`, `sd`, `last_played`, `matches`."""
         played = self._careers
         rows = self._described[_code(surface), played["key"].to_numpy()]
+        strength = rows[:, :VARIANCE].sum(axis=1) - self._circuit["anchor"]
         return played.select(
             "key",
-            *_on_scale(rows[:, :VARIANCE].sum(axis=1), rows[:, VARIANCE]),
+            *_on_scale(strength, rows[:, VARIANCE]),
             "last_played",
             "matches",
         )
@@ -160,11 +161,16 @@ class Skills:
         inputs, table = inputs_of(self.matches), self.matches.table
         played = np.flatnonzero(inputs.contests["played"])
         after = run(inputs, self.parameters, _code(surface)).history[played]
+        strength, variance, anchors = after.reshape(-1, 3).T
+        # Times before the data's first ranks take the first anchor.
+        anchor = (
+            pl.Series(anchors, nan_to_null=True).backward_fill().fill_null(self._circuit["anchor"])
+        )
         return pl.DataFrame(
             [
                 pl.Series("key", inputs.entrants["key"][played].ravel()),
                 table["date"].gather(inputs.rows[played].repeat(2)),
-                *_on_scale(after[..., 0].ravel(), after[..., 1].ravel()),
+                *_on_scale(strength - anchor.to_numpy(), variance),
             ]
         )
 

@@ -24,7 +24,7 @@ PLAYER = np.dtype(
         ("day", "i4"),
         ("rank", "i4"),
         ("mean", "f8", 4),  # of level, form, clay and grass
-        ("covariance", "f8", (4, 4)),
+        ("covariance", "f8", (4, 4)),  # the upper triangle alone
         ("practice", "f8", NO_SURFACE),  # a fading count of matches on each surface
         ("rust", "f8"),
         ("clutch", "f8"),
@@ -48,12 +48,15 @@ CIRCUIT = np.dtype(
     [
         ("day", "f8"),
         ("players", "f8"),
+        ("anchor", "f8"),  # the mean strength of late of players ranked about 100
+        ("anchors", "f8"),  # how many appearances that mean is of
         ("clock", "f8", BANDS),  # matches in the data so far, per player of each band
         ("clock_at_dawn", "f8", BANDS),
         ("serve_won", "f8", NO_SURFACE + 1),  # the usual sum of both players' shares
         ("serve_matches", "f8", NO_SURFACE + 1),
         ("excess", "f8"),  # their ratio is how far recent margins outran the forecast gaps
         ("evidence", "f8"),
+        ("one_set", "f8"),  # the share of recent matches listed as best of three that were one set
     ],
     align=True,
 )

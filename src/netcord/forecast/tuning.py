@@ -129,9 +129,13 @@ class Objective:
         """The plain mean over the matches fitted to, with every match as input."""
         return float(np.logaddexp(0, -self.logits(parameters)[: self.matches]).mean())
 
+    def loss(self, logits: Vector) -> float:
+        """The weighted negative log likelihood."""
+        return float((self._weights * np.logaddexp(0, -logits)).sum())
+
     def penalised_loss(self, parameters: Parameters, logits: Vector) -> float:
         distance = _position(parameters, list(RANGES)) - _position(self._centre, list(RANGES))
-        return float((self._weights * np.logaddexp(0, -logits)).sum() + distance @ distance / 2)
+        return self.loss(logits) + float(distance @ distance) / 2
 
     def jacobian(self, at: Parameters, logits: Vector, names: Sequence[str]) -> NDArray[np.float32]:
         """How each logit (a column) moves with each parameter (a row), by forward differences."""
@@ -158,7 +162,7 @@ class Objective:
             block, pull = slopes[:, rows].astype(np.float64), self._weights[rows] * upset[rows]
             gradient += block @ pull
             curvature += (block * pull * (1 - upset[rows])) @ block.T
-        variances = np.diag(np.linalg.inv(curvature))
+        variances = np.diag(np.linalg.inv(curvature)).astype(np.float64)
         limits = [RANGES[name][int(slope > 0)] for name, slope in zip(names, gradient, strict=True)]
         free = np.array([getattr(at, name) for name in names]) != limits
         loss = self.penalised_loss(at, logits)

@@ -1,0 +1,78 @@
+"""What the skill model loses without each of its parts, and whether its defaults can be remade."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+import netcord
+from benchmarks.measure import SHARED, Row
+from netcord.data.matches import Matches
+from netcord.forecast import skills
+from netcord.forecast.inputs import inputs_of
+from netcord.forecast.parameters import RANGES, Parameters, parameters_for
+from netcord.forecast.protocol import SCORED
+from netcord.forecast.tuning import Objective
+
+LAST_TUNED_SEASON = 2018
+_REFIT_STEPS = 3
+
+
+def _without(p: Parameters) -> list[dict[str, float]]:
+    """Settings that each switch one part off."""
+    zeroed = [
+        *("point_game_weight", "ace_weight", "hindsight"),
+        *("rank_slope rank_bend rank_youth rank_trust rank_trust_unseen rank_change rank_blend",),
+        *("rank_bend", "rank_youth", "rank_trust", "rank_trust_unseen", "rank_change"),
+        *("rank_blend", "youth_drift", "growth", "decline", "form_sd", "clay_sd", "grass_sd"),
+        *("practice", "rust", "rust_sd", "rebound", "retirement", "qualifier", "qualifier_level"),
+        *("clutch", "serve_edge", "serve_damping", "consistency", "home", "familiarity"),
+        *("head_to_head", "adaptation"),
+    ]
+    games_alone = {"point_game_weight": p.game_weight, "point_noise": p.game_noise}
+    return [
+        {"game_noise": RANGES["game_noise"].high, "game_weight": 0.0},
+        {"point_weight": 0.0, "ace_weight": 0.0, **games_alone},
+        dict.fromkeys(("newcomer_tour", "newcomer_challenger", "newcomer_itf"), p.newcomer_itf),
+        {"ranked_sd": p.newcomer_sd, "newcomer_sd": p.newcomer_sd},
+        {"drift_sd": RANGES["drift_sd"].low},
+        {"best_of_five": 1.0},
+        *(dict.fromkeys(names.split(), 0.0) for names in zeroed),
+    ]
+
+
+def _costs(matches: Matches) -> Iterator[tuple[str, float, float]]:
+    """Each part, the log likelihood lost where it was tuned, and the log loss added since."""
+    full, objective = parameters_for(matches), Objective(matches, LAST_TUNED_SEASON)
+    names, inputs = list(RANGES), inputs_of(matches)
+    later = matches.table.select(SCORED & (pl.col("season") > LAST_TUNED_SEASON)).to_series()
+
+    def later_loss(parameters: Parameters) -> float:
+        return np.logaddexp(0, -skills.run(inputs, parameters).logits[later.to_numpy()]).mean()
+
+    full_logits, full_later = objective.logits(full), later_loss(full)
+    slopes = objective.jacobian(full, full_logits, names)
+    for off in _without(full):
+        # The other parameters are refitted with the full model's Jacobian.
+        free = [row for row, name in enumerate(names) if name not in off]
+        reduced = replace(full, **off)
+        logits, kept = objective.logits(reduced), slopes[free]
+        for _ in range(_REFIT_STEPS):
+            reduced, logits, _ = objective.step(reduced, logits, [names[i] for i in free], kept)
+        lost = objective.loss(logits) - objective.loss(full_logits)
+        yield ", ".join(off), lost, later_loss(reduced) - full_later
+
+
+def run() -> Iterator[Row]:
+    tours = [netcord.load(SHARED / "data" / tour) for tour in ("atp", "wta")]
+    for matches in tours:
+        tuned = netcord.tune(matches, to_season=LAST_TUNED_SEASON).parameters
+        same = tuned == parameters_for(matches)
+        yield Row(f"{matches.label} defaults remade", "same" if same else "differ", "same", same)
+    for (part, *atp), (_, *wta) in zip(*map(_costs, tours), strict=True):
+        yield Row(
+            f"Without {part}",
+            f"log likelihood to 2018: ATP {-atp[0]:+.0f}, WTA {-wta[0]:+.0f}",
+            detail=f"log loss × 10,000 since: ATP {1e4 * atp[1]:+.1f}, WTA {1e4 * wta[1]:+.1f}",
+        )

@@ -1,0 +1,30 @@
+import pytest
+
+from netcord.forecast.parameters import CLUB, read_parameters
+from netcord.simulation.league import simulate_league
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    simulate_league(matches=200).sheet.write_csv(tmp_path / "club.csv")
+    return tmp_path / "club.csv"
+
+
+def test_its_file_changes_the_forecasts(cli, sheet, tmp_path):
+    tuned = cli("tune", sheet, "-o", tmp_path / "mine.json")
+    assert tuned.code == 0
+    assert "game_weight" in tuned.out
+    assert "200 matches" in tuned.err
+    assert read_parameters(tmp_path / "mine.json") != CLUB
+    form = cli("form", sheet, "--parameters", tmp_path / "mine.json")
+    assert form.code == 0
+    assert form.out != cli("form", sheet).out
+
+
+def test_a_mistake_writes_nothing(cli, sheet, tmp_path):
+    before = sheet.read_bytes()
+    assert "name in .json" in cli("tune", sheet, "-o", sheet).err
+    early = cli("tune", sheet, "--to-season", 1999, "-o", tmp_path / "mine.json")
+    assert (early.code, "start in 2025" in early.err) == (1, True)
+    assert cli("tune", sheet).code == 2
+    assert (list(tmp_path.iterdir()), sheet.read_bytes()) == ([sheet], before)
