@@ -11,7 +11,7 @@ def test_the_demo_is_summarised_and_saved(cli, tmp_path):
     fit = summary["players"]["fuzzy_pam"]
     assert run.code == 0
     assert (fit["clusters"], fit["fuzziness"], fit["beta"]) == (3, 1.1, 0.05)
-    assert all(word in run.out for word in ("simulated", *fit["medoids"]))
+    assert all(word in run.out for word in ("simulated", "recovered: how often", *fit["medoids"]))
     assert f"{summary['blockmodel']['icl']:.3f}" in run.out
     memberships = [f"membership_{number}" for number in (1, 2, 3)]
     expected = ["player", "cluster", "is_medoid", *memberships, "block"]

@@ -26,6 +26,12 @@ def test_players_are_named_by_serve_and_return():
     }
 
 
+def test_bands_of_level_are_named_in_order():
+    table = pl.DataFrame({"matches_won": [0.9, 0.65, 0.65, 0.65, 0.35, 0.35, 0.35, 0.1]})
+    names = name_groups(table, "abbbcccd", "player")
+    assert list(names.values()) == ["wins far more", "wins more", "wins less", "wins far less"]
+
+
 def test_events_are_named_by_surface_month_and_region():
     assert name_groups(EVENTS, np.repeat([1, 2, 3], 4).tolist(), "event") == {
         1: "clay, February, South America",
@@ -65,6 +71,31 @@ def test_one_outlier_or_one_known_value_does_not_name_a_group():
 def test_groups_that_nothing_tells_apart_keep_their_labels():
     names = name_groups(pl.DataFrame(), ["A", "B", None], "event")
     assert names == {"A": "no marked trait (A)", "B": "no marked trait (B)"}
+
+
+def test_groups_that_nothing_tells_apart_are_known_by_examples():
+    events = pl.DataFrame({"surface": ["clay"] * 4 + ["hard", "grass", None, None]})
+    examples = {"a": ["Oslo", "Bonn"], "b": ["Rome", "Nice"], "c": ["Lima", "Pune", "Doha"]}
+    assert name_groups(events, "aabbcccc", "event", examples) == {
+        "a": "clay, includes Oslo",
+        "b": "clay, includes Rome",
+        "c": "includes Lima and Pune",
+    }
+
+
+def test_a_name_never_says_what_is_true_of_all():
+    assert name_groups(EVENTS, "a" * 12, "event") == {"a": "all events"}
+    events = pl.DataFrame({"setting": ["indoor", "outdoor"] * 2 + [None] * 4})
+    assert name_groups(events, "aaaabbbb", "event")["a"] == "no marked trait (a)"
+
+
+def test_joint_groups_are_named_by_schedule_and_attributes():
+    entries = np.array([(player, 4 * (player // 2) + n) for player in range(4) for n in range(4)])
+    players = pl.DataFrame({"first_serve": [-1, -1, 1, 1]})
+    assert name_player_blocks(entries, "AABB", EVENTS[:, :1], attributes=players) == {
+        "A": "favours clay, modest serve",
+        "B": "favours hard courts, big serve",
+    }
 
 
 @given(st.integers(0, 10_000), st.integers(1, 8))

@@ -68,13 +68,23 @@ def test_player_means_are_the_published_ones(result, reference):
 
 
 def test_attributes_are_those_of_the_reference_matrices(result, reference):
-    by_score = ("games_won", "sets_won")
     players = reference["players"].sort("player")
     assert result.player_attributes.columns == players.columns
-    assert_frame_equal(result.player_attributes.drop(by_score), players.drop(by_score))
+    # The reference skips a match tiebreak, which here is a game and a set. There is one.
+    with_tiebreak = {"games_won": 169 / 349, "sets_won": 17 / 36}
+    players = players.with_columns(
+        pl.when(player="Hamad Medjedovic").then(share).otherwise(name).alias(name)
+        for name, share in with_tiebreak.items()
+    )
+    assert_frame_equal(result.player_attributes, players)
     events = reference["events"].with_columns(pl.col("surface").str.to_lowercase()).sort("event")
     assert_frame_equal(result.event_attributes, events.drop("category"), check_dtypes=False)
     assert result.summary["events"]["left_out"] == ["category"]
+    assert "category (the files give it only for the largest events)" in result.notes[0]
+
+
+def test_the_block_of_the_majors_is_named_though_category_is_left_out(result):
+    assert result.groups.filter(side="event", group="A")["name"][0] == "includes the Grand Slams"
 
 
 @pytest.mark.parametrize(

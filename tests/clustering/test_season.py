@@ -9,7 +9,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import netcord
-from netcord.clustering.attributes import event_tally, player_tally
+from netcord.clustering.attributes import event_facts, event_tally, player_tally
 from netcord.clustering.sample import select_sample
 from netcord.clustering.stability import compare_partitions
 from netcord.clustering.venues import look_up_venues
@@ -60,6 +60,7 @@ def test_style_attributes_recover_planted_styles(tour):
     players = with_truth(tour, styled)
     assert adjusted_rand(players["top_cluster"], players["style"]) > 0.85
     assert players["stability"].mean() > 0.9
+    assert styled.notes[-1].startswith("Level is taken out")
     assert "court_speed" in styled.event_attributes.columns
 
 
@@ -123,6 +124,15 @@ def test_a_seed_gives_the_same_files_on_any_number_of_cores(tour, tmp_path, monk
     assert json.loads(one["summary.json"])["settings"]["seed"] == 3
 
 
+def test_the_files_are_the_same_whichever_other_seasons_are_loaded(seasons, tmp_path):
+    for years in ((2023,), (2022, 2023)):
+        found = netcord.cluster(seasons("atp", *years), season=2023, resamples=2, **QUICK)
+        found.save(tmp_path / str(len(years)))
+    one, two = ({f.name: f.read_bytes() for f in (tmp_path / n).iterdir()} for n in "12")
+    assert one == two
+    assert set(json.loads(one["summary.json"])["files"]) == set(one) - {"summary.json"}
+
+
 def test_weights_count_a_match_as_repeating_it_would(tour):
     sample = sample_of(tour.matches)
     weights = np.random.default_rng(0).integers(1, 4, sample.table.height)
@@ -154,7 +164,8 @@ def test_without_statistics_the_output_says_what_is_left_out(tour):
     bare = netcord.cluster(without_statistics(tour.matches, pl.lit(True)), resamples=2, **QUICK)
     by_score = ["matches_won", "games_won", "sets_won", "tiebreaks_won"]
     assert bare.summary["players"]["attributes"] == by_score
-    assert any("left out" in note and "ace_rate" in note for note in bare.notes)
+    assert "ace_rate" in bare.summary["players"]["left_out"]
+    assert any(note.endswith(": the 17 that need serve statistics.") for note in bare.notes)
     assert "stability" in bare.players.columns
     assert "stability" not in bare.events.columns
 
@@ -204,7 +215,7 @@ def test_unusable_settings_name_their_cause(tour, options, cause):
     [
         ("atp/atp_matches_2011.csv.gz", 21),
         ("wta/wta_matches_2023.csv.gz", 21),
-        ("wta/wta_matches_2011.csv.gz", 16),
+        ("wta/wta_matches_2011.csv.gz", 21),
         ("tml/2023.csv", 21),
         ("atp/atp_matches_1975.csv.gz", 4),
     ],
@@ -242,6 +253,9 @@ def test_a_club_is_clustered_by_its_results(shared):
         ("atp", "St. Petersburg WCT", 1975, "hard", ("USA", None)),
         ("atp", "'s-Hertogenbosch", 2023, "grass", ("NED", "outdoor")),
         ("atp", "Sydney Indoor", 1990, "hard", ("AUS", "indoor")),
+        ("atp", "Sao Paulo", 2013, "clay", ("BRA", "indoor")),
+        ("wta", "Toulouse", 1970, "clay", ("FRA", None)),
+        ("wta", "Cincinnati", 1981, "carpet", ("USA", None)),
         ("atp", "Nowhere", 2023, "hard", (None, None)),
         ("club", "Paris", 2023, "hard", (None, None)),
     ],
@@ -249,6 +263,15 @@ def test_a_club_is_clustered_by_its_results(shared):
 def test_venues(tour, venue, season, surface, expected):
     event = pl.DataFrame({"venue": [venue], "season": [season], "surface": [surface]})
     assert look_up_venues(event, tour).row(0) == expected
+
+
+@pytest.mark.parametrize(("level", "nation"), [("tour", "ITA"), ("challenger", None)])
+def test_venues_are_those_of_tour_events_only(tour, level, nation):
+    table = tour.matches.table.filter(level=level).with_columns(
+        event=pl.lit("Rome", pl.Categorical)
+    )
+    sample = sample_of(replace(tour.matches, table=table))
+    assert set(event_facts(sample, "atp", simulated=False)["nation"]) == {nation}
 
 
 @pytest.mark.parametrize("season", [1984, 2021, 2022, 2023])

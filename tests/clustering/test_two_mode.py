@@ -79,6 +79,26 @@ def test_entries_alone_get_the_blockmodel_alone(forms):
         netcord.cluster_entries(forms[0], joint=True)
 
 
+def test_blocks_without_attributes_are_known_by_their_best_connected_members(forms):
+    extra = pl.DataFrame({"player": ["P20"], "event": ["E09"]})
+    names = set(netcord.cluster_entries(pl.concat([forms[0], extra])).groups["name"])
+    pairs = ("P20 and P00", "P01 and P03", "E00 and E02", "E09 and E01")
+    assert names == {f"includes {pair}" for pair in pairs}
+
+
+def test_similarities_are_saved_unless_there_are_too_many(forms, tmp_path, monkeypatch):
+    monkeypatch.setattr("netcord.clustering.result._MOST_SAVED_SIMILARITIES", 12)
+    netcord.cluster_entries(forms[0]).save(tmp_path)
+    saved = pl.read_csv(tmp_path / "event_similarities.csv")
+    assert (saved.height, saved.rows()[:2]) == (66, [("E00", "E01", 0), ("E00", "E02", 1)])
+    assert not (tmp_path / "player_similarities.csv").exists()
+
+
+def test_a_constant_attribute_is_said_to_be_left_out(forms):
+    fit = netcord.cluster_entries(forms[0], forms[1].with_columns(legs=2), player_clusters=2)
+    assert "Player attributes left out, as too seldom known or all alike: legs." in fit.notes
+
+
 def test_a_collapsing_beta_gets_a_warning_that_names_a_workable_one(forms):
     everyone = forms[1].select("player").join(forms[2].select("event"), how="cross")
 
@@ -123,10 +143,11 @@ def test_a_rerun_leaves_no_stale_table_and_keeps_other_files(forms, result, tmp_
     result.save(tmp_path)
     (tmp_path / "mine.csv").write_text("kept")
     summary = json.loads((tmp_path / "summary.json").read_text("utf-8"))
-    summary["files"].append("mine.csv")
+    summary["files"]["mine.csv"] = ""
     (tmp_path / "summary.json").write_text(json.dumps(summary))
     netcord.cluster_entries(forms[0]).save(tmp_path)
     tables = {"players", "events", "entries", "groups", "densities"}
+    tables |= {"player_similarities", "event_similarities"}
     assert {file.stem for file in tmp_path.iterdir()} == {*tables, "summary", "mine"}
 
 
@@ -179,6 +200,27 @@ def test_an_index_a_total_and_ids_are_not_attributes(read):
     forms = read(",x,Player,id\n0,1,Ann,a\n1,2,bea,b\n2,3,Cy,c\n3,4,Di,d\n4,10,Total,\n")
     assert forms.players.rows() == [("Ann", 1), ("Cy", 3), ("Di", 4), ("bea", 2)]
     assert "Total" in forms.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "used"),
+    [("id", False), ("Player ID", False), ("atp_id", False), ("userId", False), ("paid", True)],
+)
+def test_a_numeric_id_is_not_an_attribute(read, header, used):
+    forms = read(column(104925, 206173, 100644, 126774).replace(";x", f";{header}"))
+    assert (header in forms.players.columns) == used
+
+
+def test_text_that_few_share_is_not_a_category(forms):
+    born = pl.Series("born", [f"1990-01-{max(day, 2):02}" for day in range(1, 25)])
+    read = read_forms(forms[0], forms[1].with_columns(born), None)
+    assert read.players.columns == ["player", "serve"]
+    assert read.notes == ["Ids, and text that few players share, are not used: born."]
+
+
+def test_a_table_may_start_in_the_second_column(read):
+    forms = read(",who,x\n,Ann,1\n,Bo,2\n", entries=",who,where\n,Ann,Oslo\n,Bo,Rome\n")
+    assert forms.players.rows() == [("Ann", 1), ("Bo", 2)]
 
 
 def test_entries_are_found_by_header_and_count_once(read):

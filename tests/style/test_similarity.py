@@ -69,8 +69,19 @@ def test_the_command_prints_a_table_or_every_row(cli, demo):
     shown = cli("similar", name, "--demo", "--top", 3)
     assert shown.code == 0
     assert f"Nearest in style to {name} in 2025, simulated tour" in shown.out
+    assert "Against players of the same strength: " in shown.out
     rows = json.loads(cli("similar", name, "--demo", "--format", "json").out)
     assert [row["player"] in shown.out for row in rows[:4]] == [True, True, True, False]
+
+
+def test_too_few_regulars_is_said_of_styles(tour):
+    with pytest.raises(netcord.NetcordError, match=r"^Measuring styles needs 4 players with 500"):
+        netcord.styles(tour.matches, min_matches=500)
+
+
+def test_saved_styles_have_no_keys(tour, tmp_path):
+    netcord.styles(tour.matches).save(tmp_path / "styles.csv")
+    assert pl.read_csv(tmp_path / "styles.csv").columns == ["player", "matches", *TRAITS]
 
 
 def test_the_command_names_the_cause_of_a_failure(cli, tmp_path):

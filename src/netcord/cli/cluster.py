@@ -50,6 +50,10 @@ Entries = Annotated[
 AttributeFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="With --entries: a table of name, attributes.")
 ]
+_STABILITY_KEY = """
+overlap: how far a cluster keeps its members when the matches are resampled, from 0 to 1.
+recovered: how often that reaches 0.75. If seldom, the cluster is part of a continuum, not a type.
+fuzzy: those who lie between clusters, and are in no cluster's size."""
 
 
 @reads_matches
@@ -106,7 +110,10 @@ def cluster(
     if folder is not None:
         result.save(folder)
     _show_digest(result)
-    terminal.say(f"Wrote the tables to {folder}." if folder else "Add -o DIR to save every table.")
+    if folder is None:
+        terminal.say("Add -o DIR to save every table.")
+    else:
+        terminal.say(f"Wrote the tables to {folder}. Its summary.json says what each one holds.")
 
 
 def _given(**options: Any) -> dict[str, Any]:
@@ -122,6 +129,8 @@ def _show_digest(result: "Clustering") -> None:
                 f"β {fit['beta']:.3g}, silhouette {fit['silhouette']:.3f}, {fit['fuzzy']} fuzzy"
             )
             _show_groups(result, heading, model="cluster", side=side)
+    if result.groups["overlap"].count():
+        terminal.show(_STABILITY_KEY)
     if fit := result.summary.get("blockmodel"):
         _show_groups(result, f"Blocks, from entries alone: ICL {fit['icl']:.3f}", model="block")
     if fit := result.summary.get("joint"):

@@ -42,5 +42,10 @@ def similar(
     )
     if not deliver(result, format, output):
         columns = ("player", *(("season",) if all_seasons else ()), "distance", "shared")
-        title = f"{result.title}\nStyle: {result.profile['style'].item()}"
+        against = "all regulars" if keep_level else "players of the same strength"
+        title = f"{result.title}\nAgainst {against}: {result.profile['style'].item()}"
         terminal.show_table(result.table.select(columns).head(top), title)
+        median = result.table["distance"].to_list()[result.table.height // 2]
+        terminal.show(
+            f"\nDistances are in standard deviations. The median player's is {median:.2f}."
+        )

@@ -15,6 +15,8 @@ from netcord.methods.distances import Floats
 
 Ratio = tuple[pl.Expr, pl.Expr]
 _ENOUGH_MATCHES = 5
+FROM_SCORES = ("matches_won", "games_won", "sets_won", "tiebreaks_won")
+"""The player attributes that need no serve statistics."""
 
 
 def _serve_ratios(side: str) -> dict[str, Ratio]:
@@ -102,7 +104,9 @@ def event_tally(sample: Sample) -> Tally:
 
 def event_facts(sample: Sample, tour: Tour, *, simulated: bool) -> pl.DataFrame:
     """The five attributes that do not come from play. The file's word on indoors comes first."""
-    venues = look_up_venues(sample.events, None if simulated else tour)
+    # A town's Challenger or club event need not be in the hall, or the country, of its tour event.
+    listed = sample.tier == "tour" and not simulated
+    venues = look_up_venues(sample.events, tour if listed else None)
     setting = pl.col("indoor").replace_strict({True: "indoor", False: "outdoor"}, default=None)
     return sample.events.select(
         "category",

@@ -81,11 +81,6 @@ def _named_attributes(side: Side) -> pl.DataFrame | None:
 
 
 def _side_notes(models: Models, side: Side) -> Iterator[str]:
-    if side.left_out:
-        yield (
-            f"{side.name.capitalize()} attributes left out, as too seldom known or all alike: "
-            f"{', '.join(side.left_out)}."
-        )
     if not (fit := models.fits.get(side.name)):
         return
     if not fit.gower and (gaps := side.attributes.height - side.attributes.drop_nulls().height):

@@ -17,6 +17,8 @@ Table: TypeAlias = str | PathLike[str] | pl.DataFrame | Any
 
 _SIDES: tuple[SideName, SideName] = ("player", "event")
 _ROW_NUMBERS = re.compile(rf"{UNNAMED}\d+|Unnamed: \d+|index|#|row|no\.?", re.IGNORECASE)
+_ID = re.compile(r"(?i:(^|[\W_])(id|key))$|[a-z]I[dD]$")
+_NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +95,7 @@ def _read(table: Table, role: str, headers: tuple[str, ...]) -> _Sheet:
     sheet = _Sheet(source, rows.drop("line"), rows["line"], frozenset(categories))
     if rows.is_empty():
         raise NetcordError(f"{sheet.name} has no rows.")
-    kept = [column for column in sheet.cells if not _numbers_the_rows(column)]
+    kept = [column for column in sheet.cells if not _is_margin(column)]
     return _Sheet(source, pl.DataFrame(kept), sheet.lines, sheet.categories)
 
 
@@ -117,12 +119,17 @@ def _as_polars(table: Any, role: str) -> pl.DataFrame:
     )
 
 
-def _numbers_the_rows(column: pl.Series) -> bool:
-    """Whether this is the index that R or pandas writes beside a table."""
-    whole = column.cast(pl.Int64, strict=False)
-    return bool(_ROW_NUMBERS.fullmatch(column.name)) and whole.drop_nulls().n_unique() == len(
-        column
-    )
+def _is_margin(column: pl.Series) -> bool:
+    """Whether this is the index that R or pandas writes beside a table, or an empty column."""
+    numbered = column.cast(pl.Int64, strict=False).drop_nulls().n_unique() == len(column)
+    return bool(_ROW_NUMBERS.fullmatch(column.name)) and (numbered or not column.count())
+
+
+def _identifies(column: pl.Series) -> bool:
+    """Whether this tells units apart without describing them: an id, or text that few share."""
+    values = column.drop_nulls()
+    distinct = values.n_unique() > _NEARLY_ALL * len(values)
+    return distinct and (column.dtype == pl.String or bool(_ID.search(column.name)))
 
 
 def _entry_columns(sheet: _Sheet, notes: list[str]) -> list[pl.Series]:
@@ -177,8 +184,8 @@ def _attributes(
     cells = sheet.cells.drop(names.name)[rows]
     typed = typed_columns(cells, sheet.categories, lambda row: sheet.where(rows[row]))
     texts = [column for column in typed if column.dtype == pl.String]
-    if labels := [c.name for c in texts if c.drop_nulls().is_unique().all()]:
-        notes.append(f"Text that no two {side}s share is not used: {_some(labels)}.")
+    if labels := [column.name for column in typed if _identifies(column)]:
+        notes.append(f"Ids, and text that few {side}s share, are not used: {_some(labels)}.")
     if categories := [c.name for c in texts if c.name not in labels]:
         notes.append(f"Read as categories of {side}s: {_some(categories)}.")
     return pl.DataFrame([names.gather(rows).alias(side), *typed.drop(labels)]).sort(side)

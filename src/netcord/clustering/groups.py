@@ -7,6 +7,7 @@ from netcord.clustering.models import Models
 from netcord.clustering.naming import name_groups, name_player_blocks
 from netcord.clustering.sides import MEMBERSHIP_THRESHOLDS, Side, cluster_labels
 from netcord.clustering.tables import in_order
+from netcord.methods.distances import Indices
 from netcord.methods.fuzzy_pam import FuzzyPartition
 from netcord.methods.fuzzy_selection import best_candidate
 
@@ -78,11 +79,20 @@ def _cluster_names(side: Side, partition: FuzzyPartition) -> dict[str, str]:
 
 
 def _crisp_names(models: Models, side: Side, groups: pl.Series) -> dict[str, str]:
-    """Blocks come from entries alone, so they are named by calendar and schedule."""
-    events = models.events
-    calendar = pl.DataFrame([*events.attributes, *(c for c in events.units if c.name == "date")])
+    """Groups that come from entries are named by calendar and schedule, or else by members."""
+    events, entries = models.events, np.column_stack(models.matrix.nonzero()).astype(np.int64)
+    facts = events.units.select(pl.selectors.by_name("date", "category", require_all=False))
+    calendar = pl.DataFrame({column.name: column for column in (*events.attributes, *facts)})
+    examples = _best_connected(side.names, groups, entries[:, int(side.name == "event")])
     if side.name == "event":
-        return name_groups(calendar, groups, "event")
-    if groups.name == "joint" and side.attributes.width:
-        return name_groups(side.attributes, groups, "player")
-    return name_player_blocks(np.column_stack(models.matrix.nonzero()), groups, calendar)
+        return name_groups(calendar, groups, "event", examples)
+    attributes = side.attributes if groups.name == "joint" else None
+    return name_player_blocks(entries, groups, calendar, examples, attributes)
+
+
+def _best_connected(names: pl.Series, groups: pl.Series, entered: Indices) -> dict[str, list[str]]:
+    """Each group's members, those with most entries first. `entered` has each entry's unit."""
+    degrees = np.bincount(entered, minlength=len(names))
+    units = pl.DataFrame({"name": names, "group": groups, "degree": degrees})
+    ranked = units.sort("degree", "name", descending=[True, False])
+    return dict(ranked.group_by("group").agg("name").iter_rows())

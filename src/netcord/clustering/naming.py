@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from netcord.clustering import phrases
 from netcord.clustering.phrases import Phrase
+from netcord.style.words import NO_MARKED_TRAIT
 
 Group = TypeVar("Group", bound=Hashable)
 Mask = NDArray[np.bool_]
@@ -18,13 +19,15 @@ _USUAL_CLAIMS, _MOST_CLAIMS = 3, 5
 # A number is claimed if the group's mean is this many standard deviations from everyone's and
 # from the others', and this share of its members lie on that side of everyone's mean.
 _FROM_ALL, _FROM_OTHERS, _AGREEING = 0.2, 0.6, 2 / 3
+# It is put more strongly, where there are words for that, from this many.
+_FAR = 1.25
 # A category is claimed outright from this share of the members, and with "mostly" over a half.
 _OUTRIGHT = 0.75
 # It must also be commoner than among the others by this share, or this one for entries.
 _COMMONER, _FAVOURED = 0.15, 0.1
 # Three times that, if it is so common overall that it goes without saying.
 _COMMONPLACE = 0.7
-_NOTHING_TO_SAY = "no marked trait"
+_EXAMPLES = 2
 
 
 class _Claim(NamedTuple):
@@ -35,26 +38,36 @@ class _Claim(NamedTuple):
 
 
 def name_groups(
-    attributes: pl.DataFrame, groups: Iterable[Group], side: Literal["player", "event"]
+    attributes: pl.DataFrame,
+    groups: Iterable[Group],
+    side: Literal["player", "event"],
+    examples: Mapping[Group, list[str]] | None = None,
 ) -> dict[Group, str]:
     """A distinct description of each group, given each unit's attributes and group.
 
     The paper's attributes and the style traits have their own words; any other column is called
     high or low, or by its usual value. Events are also placed by `date` and `nation`, if present.
+    A group that this does not tell from the others is known by its first `examples`.
     """
     members = _members(groups)
     table = _event_facts(attributes) if side == "event" else attributes
     words = phrases.EVENT_PHRASES if side == "event" else phrases.PLAYER_PHRASES
-    return _distinct({group: [*_claims(table, mask, words)] for group, mask in members.items()})
+    claims = {group: [*_claims(table, mask, words)] for group, mask in members.items()}
+    return _distinct(claims, side, examples)
 
 
 def name_player_blocks(
-    entries: NDArray[np.integer], blocks: Iterable[Group], events: pl.DataFrame
+    entries: NDArray[np.integer],
+    blocks: Iterable[Group],
+    events: pl.DataFrame,
+    examples: Mapping[Group, list[str]] | None = None,
+    attributes: pl.DataFrame | None = None,
 ) -> dict[Group, str]:
     """A distinct description of each block of players, from the events that they enter.
 
     `entries` has a row an entry: a position in `blocks`, and a row of `events`. The columns of
-    `events` that are categories are used, and `date` and `nation` as in `name_groups`.
+    `events` that are categories are used, and `date` and `nation` as in `name_groups`. So are the
+    players' own `attributes`, if given.
     """
     members = _members(blocks)
     player, event = entries.T
@@ -63,12 +76,14 @@ def name_player_blocks(
     claims = {}
     for block, mask in members.items():
         counts = pl.DataFrame({"events_entered": np.bincount(player, minlength=len(mask))})
+        tables = [counts] if attributes is None else [attributes, counts]
+        own = [claim for table in tables for claim in _claims(table, mask, phrases.PLAYER_PHRASES)]
         strong, slight = (
             [claim for column in entered for claim in _favoured(column, mask[player], least)]
             for least in (_FAVOURED, _FAVOURED / 2)
         )
-        claims[block] = [*_claims(counts, mask, phrases.PLAYER_PHRASES), *(strong or slight)]
-    return _distinct(claims)
+        claims[block] = own + (strong or slight)
+    return _distinct(claims, "player", examples)
 
 
 def _members(groups: Iterable[Group]) -> dict[Group, Mask]:
@@ -122,16 +137,21 @@ def _number_claim(column: pl.Series, mask: Mask, phrase: Phrase) -> Iterator[_Cl
     agreeing = (z[inside] * mean > 0).sum() / mask.sum()
     if abs(mean) >= _FROM_ALL and abs(gap) >= _FROM_OTHERS and agreeing >= _AGREEING:
         strength = abs(gap) * _weight(column)
-        yield _Claim(phrase.topic, phrase.high if mean > 0 else phrase.low, strength)
+        text = phrase.high if mean > 0 else phrase.low
+        if abs(mean) >= _FAR:
+            text = phrases.STRONGER.get(text, text)
+        yield _Claim(phrase.topic, text, strength)
 
 
 def _category_claim(column: pl.Series, mask: Mask) -> Iterator[_Claim]:
     """The commonest value or two, if nearly all members have them, else one that most have."""
     inside, outside = _shares(column, mask), _shares(column, ~mask)
     commonest = sorted(inside, key=lambda value: (-inside[value], value))
+    # Of two possible values, to have one or the other is no distinction.
+    pair = commonest[: 2 if len(inside | outside) > 2 else 1]
     for values, least in (
         (commonest[:1], _OUTRIGHT),
-        (commonest[:2], _OUTRIGHT),
+        (pair, _OUTRIGHT),
         (commonest[:1], 0.501),
     ):
         share = sum(inside[value] for value in values)
@@ -186,12 +206,22 @@ def _category_words(name: str, values: list[str]) -> str:
     return text if name in phrases.PLAIN_CATEGORIES else f"{name.replace('_', ' ')} {text}"
 
 
-def _distinct(claims: Mapping[Group, list[_Claim]]) -> dict[Group, str]:
-    """Each group's strongest claims. Namesakes get more of them, and failing that their labels."""
+def _distinct(
+    claims: Mapping[Group, list[_Claim]], side: str, examples: Mapping[Group, list[str]] | None
+) -> dict[Group, str]:
+    """Each group's strongest claims. Namesakes get more of them, then examples or their labels."""
+    if len(claims) == 1:
+        return dict.fromkeys(claims, f"all {side}s")
     names = dict.fromkeys(claims, "")
     for count in range(_USUAL_CLAIMS, _MOST_CLAIMS + 1):
         for group in _namesakes(names) if count > _USUAL_CLAIMS else claims:
             names[group] = _sentence(claims[group], count)
+    namesakes = _namesakes(names)
+    for group, members in (examples or {}).items():
+        if not claims[group]:
+            names[group] = "includes " + " and ".join(members[:_EXAMPLES])
+        elif group in namesakes:
+            names[group] += f", includes {members[0]}"
     return names | {group: f"{names[group]} ({group})" for group in _namesakes(names)}
 
 
@@ -212,4 +242,4 @@ def _sentence(claims: list[_Claim], count: int) -> str:
         parts.insert(
             0, "favours " + " and ".join(filter(None, [", ".join(favoured[:-1]), favoured[-1]]))
         )
-    return ", ".join(parts) or _NOTHING_TO_SAY
+    return ", ".join(parts) or NO_MARKED_TRAIT

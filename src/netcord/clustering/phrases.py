@@ -73,6 +73,8 @@ PLAIN_CATEGORIES = {
     **{name: name for name in ("surface", "setting", "month", "region")},
     "category": "size",
 }
+# Without serve statistics, clusters are bands of level, which need more than two names.
+STRONGER = {"wins more": "wins far more", "wins less": "wins far less"}
 FAVOURED = {"hard": "hard courts", "indoor": "indoor events", "outdoor": "outdoor events"}
 CATEGORIES = {250: "250s", 500: "500s", 1000: "1000s", 2000: "Grand Slams"}
 MONTHS = (

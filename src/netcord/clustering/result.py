@@ -1,9 +1,9 @@
 """The result of clustering, and the folder that it is saved as."""
 
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import polars as pl
@@ -16,6 +16,25 @@ from netcord.output import PathLike, encode_table, write_files
 from netcord.results import Result
 
 SUMMARY_FILE = "summary.json"
+_MOST_SAVED_SIMILARITIES = 1_000
+# What summary.json says of each file, with its place in the paper.
+_CONTENTS = {
+    "players": "Each player's groups (Table 5)",
+    "events": "Each event's groups (Table 5)",
+    "entries": "Who entered what (Figure 1)",
+    "groups": "Each group's name, size, medoid and stability",
+    "player_attributes": "The players' attributes",
+    "event_attributes": "The events' attributes",
+    "attribute_summary": "Each attribute's mean, SD and range (Tables 1 and 2)",
+    "silhouettes": "Each combination of settings tried (Tables 3 and 4)",
+    "solutions": "The best partition for each number of clusters",
+    "medoid_profiles": "The medoids' attributes (Figures 3 and 4)",
+    "group_means": "Each group's mean attributes (Figures 5 and 6)",
+    "densities": "Edge densities between groups (Figure 2 and Table 6)",
+    "contingency": "Overlap between the models' groups (Tables 7 and 8)",
+    "player_similarities": "The cosine similarity of every two players' entries (the matrix B)",
+    "event_similarities": "The cosine similarity of every two events' entries (the matrix B)",
+}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -31,7 +50,7 @@ class Clustering(Result):
     """player, cluster, is_medoid, membership_1…, block, joint, top_cluster, stability, and from
     match files: matches, key."""
     events: pl.DataFrame | None
-    """The same for events, and from match files: date, surface, nation, event_key."""
+    """The same for events, and from match files: date, surface, nation, category, event_key."""
     entries: pl.DataFrame | None
     """player, event (Figure 1)."""
     groups: pl.DataFrame
@@ -73,18 +92,32 @@ class Clustering(Result):
     def save(self, path: PathLike) -> None:
         """Write each frame as NAME.csv in the folder `path`, with summary.json.
 
-        Tables that an earlier run wrote there, and this result lacks, are removed.
+        A side of up to 1,000 units also gets its `similarities`. Keys are not written, since they
+        hold only within one load of the data. Tables that an earlier run wrote there, and this
+        result lacks, are removed.
         """
-        folder = output_folder(path)
-        contents = {f"{name}.csv": encode_table(t, "csv") for name, t in self.tables().items()}
+        folder, tables = output_folder(path), self._saved_tables()
+        contents = {f"{name}.csv": encode_table(table, "csv") for name, table in tables.items()}
         stale = [folder / name for name in _earlier_tables(folder) - set(contents)]
-        summary = {"title": self.title, **self.summary, "notes": self.notes, "files": [*contents]}
+        files = {f"{name}.csv": _CONTENTS[name] for name in tables}
+        summary = {"title": self.title, **self.summary, "notes": self.notes, "files": files}
         contents[SUMMARY_FILE] = (json.dumps(summary, indent=2, ensure_ascii=False) + "\n").encode()
         write_files({folder / name: data for name, data in contents.items()}, inputs=self.inputs)
         sources = [source for source in self.inputs if source.exists()]
         for table in stale:
             if table.is_file() and not any(table.samefile(source) for source in sources):
                 table.unlink()
+
+    def _saved_tables(self) -> dict[str, pl.DataFrame]:
+        tables = self.tables()
+        for side in get_args(SideName):
+            if (units := tables.get(f"{side}s")) is None:
+                continue
+            tables[f"{side}s"] = units.drop("key", "event_key", strict=False)
+            if self.entries is not None and units.height <= _MOST_SAVED_SIMILARITIES:
+                rounded = pl.col("similarity").round(6)
+                tables[f"{side}_similarities"] = self.similarities(side).with_columns(rounded)
+        return tables
 
 
 def output_folder(path: PathLike) -> Path:
@@ -99,6 +132,6 @@ def _earlier_tables(folder: Path) -> set[str]:
     """The tables that an earlier run's summary lists. Nothing else in the folder is ours."""
     try:
         listed = json.loads((folder / SUMMARY_FILE).read_bytes())["files"]
-        return {f"{each.name}.csv" for each in fields(Clustering)} & set(listed)
+        return {f"{name}.csv" for name in _CONTENTS} & set(listed)
     except (OSError, ValueError, KeyError, TypeError):
         return set()

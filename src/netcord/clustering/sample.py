@@ -28,6 +28,8 @@ class Sample:
     """A season's counted matches, with its players and events in order of name."""
 
     window: Window
+    tier: str
+    """The level of its events: "tour", "Challenger", "ITF", "club" or "exhibition"."""
     table: pl.DataFrame
     players: pl.DataFrame
     """player, matches, key"""
@@ -45,9 +47,17 @@ class Sample:
 
 
 def select_sample(
-    matches: Matches, *, season: int | None, end: DateLike | None, min_matches: int
+    matches: Matches,
+    *,
+    season: int | None,
+    end: DateLike | None,
+    min_matches: int,
+    purpose: str = "Clustering",
 ) -> Sample:
-    """Players with `min_matches` main-draw matches, and the events that are not team or finals."""
+    """Players with `min_matches` main-draw matches, and the events that are not team or finals.
+
+    `purpose` opens the message if there are too few.
+    """
     notes = []
     if season is None and matches.tour != "club":
         season = _latest_full_season(matches, end, min_matches)
@@ -66,10 +76,10 @@ def select_sample(
         .sort("player")
     )
     if players.height < MIN_PLAYERS:
-        raise NetcordError(_too_few(window, players.height, counts, min_matches))
+        raise NetcordError(_too_few(purpose, window, players.height, counts, min_matches))
     entrants = _appearances(draws).unique()
     events = _events(draws, entrants)
-    return Sample(window, table.filter(PLAYED), players, events, entrants, tuple(notes))
+    return Sample(window, tier, table.filter(PLAYED), players, events, entrants, tuple(notes))
 
 
 def _top_tier(table: pl.DataFrame) -> tuple[str, pl.DataFrame, pl.DataFrame]:
@@ -109,9 +119,11 @@ def _latest_full_season(matches: Matches, end: DateLike | None, min_matches: int
     return None
 
 
-def _too_few(window: Window, found: int, counts: pl.DataFrame, min_matches: int) -> str:
+def _too_few(
+    purpose: str, window: Window, found: int, counts: pl.DataFrame, min_matches: int
+) -> str:
     problem = (
-        f"Clustering needs {MIN_PLAYERS} players with {min_matches} or more main-draw matches, "
+        f"{purpose} needs {MIN_PLAYERS} players with {min_matches} or more main-draw matches, "
         f"and there are {found} ({window.label})."
     )
     if counts.height < MIN_PLAYERS:

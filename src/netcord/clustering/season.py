@@ -6,19 +6,19 @@ from typing import Literal
 
 import polars as pl
 
-from netcord.clustering.attributes import event_facts, event_tally, player_tally
+from netcord.clustering.attributes import FROM_SCORES, event_facts, event_tally, player_tally
 from netcord.clustering.comparison import compare_models
 from netcord.clustering.models import Models, fit_models
 from netcord.clustering.result import Clustering
 from netcord.clustering.sample import Sample, select_sample
-from netcord.clustering.sides import Choices, Side, require_whole
+from netcord.clustering.sides import Choices, Side, left_out_note, require_whole
 from netcord.clustering.stability import Bootstrap
 from netcord.data.matches import Matches
 from netcord.data.window import DateLike
 from netcord.errors import NetcordError
 from netcord.methods.distances import Floats
 from netcord.style.model import fit_styles
-from netcord.style.traits import style_sample
+from netcord.style.traits import LEVEL_NOTES, style_sample
 
 Tables = tuple[pl.DataFrame, pl.DataFrame]
 Measure = Callable[[Floats | None], Tables]
@@ -72,7 +72,9 @@ def cluster(
     source = _style_measure if attributes == "style" else _paper_measure
     match_count, measure = source(matches, sample, facts)
     player_table, event_table = measure(None)
-    calendar = sample.events.select("event", "date", facts["surface"], facts["nation"], "event_key")
+    calendar = sample.events.select(
+        "event", "date", *facts["surface", "nation", "category"], "event_key"
+    )
     players = Side.of(sample.players, player_table, player_choices, _PLAYER_COVERAGE)
     events = Side.of(calendar, event_table, event_choices, _EVENT_COVERAGE)
     bootstrap = Bootstrap(match_count, measure, resamples, facts.columns) if resamples else None
@@ -80,6 +82,9 @@ def cluster(
         players, events, sample.entries, joint=joint, seed=seed, bootstrap=bootstrap
     )
 
+    notes = [*sample.notes, *_attribute_notes(models, facts, resamples)]
+    if attributes == "style":
+        notes.append(LEVEL_NOTES[False])
     window = sample.window
     counts = " and ".join(f"{side.units.height} {side.name}s" for side in models.sides)
     settings = {
@@ -96,7 +101,7 @@ def cluster(
         models,
         title=f"Clusters of {counts}, {matches.label}, {window.label}",
         settings=settings,
-        notes=[*sample.notes, *_attribute_notes(models, resamples)],
+        notes=notes,
         inputs=matches.inputs,
     )
 
@@ -138,8 +143,23 @@ def _style_measure(matches: Matches, sample: Sample, facts: pl.DataFrame) -> tup
     return styles.table.height, measure
 
 
-def _attribute_notes(models: Models, resamples: int) -> Iterator[str]:
+def _attribute_notes(models: Models, facts: pl.DataFrame, resamples: int) -> Iterator[str]:
+    for side in models.sides:
+        if side.left_out:
+            yield left_out_note(side, _left_out(side, facts))
     if "ace_rate" in models.players.left_out:
         yield "With too few serve statistics, player clusters show level rather than style."
     if resamples and "event" in models.fits and "event" not in models.stability:
         yield "The stability of event clusters is not measured: no event attribute comes from play."
+
+
+def _left_out(side: Side, facts: pl.DataFrame) -> Iterator[str]:
+    """The attributes left out. If all those of serve and return are, they are named as one."""
+    others, names = {*FROM_SCORES, *facts.columns}, list(side.left_out)
+    if set(side.attributes.columns) <= others:
+        names = [name for name in names if name in others]
+        yield f"the {len(side.left_out) - len(names)} that need serve statistics"
+    tiers_unknown = 0 < facts["category"].count() < _EVENT_COVERAGE * facts.height
+    for name in names:
+        explain = name == "category" and tiers_unknown
+        yield "category (the files give it only for the largest events)" if explain else name

@@ -1,6 +1,7 @@
 """One side of the network, players or events, and its spatial fuzzy PAM."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Literal
@@ -157,6 +158,13 @@ def fit_side(side: Side, space: Space, entries: sparse.csr_array, seed: int) -> 
     )
     return SideFit(
         grid, best_candidate(grid, MEMBERSHIP_THRESHOLDS[side.name]), space.gower, network
+    )
+
+
+def left_out_note(side: Side, names: Iterable[str]) -> str:
+    listed = ", ".join(names)
+    return (
+        f"{side.name.capitalize()} attributes left out, as too seldom known or all alike: {listed}."
     )
 
 

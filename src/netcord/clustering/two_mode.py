@@ -7,7 +7,7 @@ from netcord.clustering.comparison import compare_models
 from netcord.clustering.forms import Table, read_forms
 from netcord.clustering.models import fit_models
 from netcord.clustering.result import Clustering
-from netcord.clustering.sides import Choices, Side
+from netcord.clustering.sides import Choices, Side, left_out_note
 
 
 def cluster_entries(
@@ -42,7 +42,9 @@ def cluster_entries(
         for table, choices in ((forms.players, player_choices), (forms.events, event_choices))
     )
     models = fit_models(rows, columns, forms.entries, joint=joint, seed=seed)
-    notes = ["Stability is not measured: that takes matches to resample."] if models.fits else []
+    notes = [left_out_note(side, side.left_out) for side in models.sides if side.left_out]
+    if models.fits:
+        notes.append("Stability is not measured: that takes matches to resample.")
     given = (entries, players, events)
     return compare_models(
         models,

@@ -11,6 +11,8 @@ from netcord.data.matches import Tour
 
 # "Adelaide-2" and "Rome Masters" are at the venues "Adelaide" and "Rome".
 _EDITION = re.compile(r"([ -]+(\d|masters|wct|ntl|olympics|finals|indoor|outdoor))+$")
+# These are taken only from a row that names the surface: any other is about a different event.
+_UNUSUAL = (("indoor", "clay"), ("indoor", "grass"), ("outdoor", "carpet"))
 
 
 def look_up_venues(events: pl.DataFrame, tour: Tour | None) -> pl.DataFrame:
@@ -34,7 +36,8 @@ def _look_up(
     ]
     nation = next((row["nation"] for row in rows if row["nation"]), None)
     stated = re.search(r"\b(in|out)door\b", name)
-    listed = next((row["setting"] for row in rows if row["setting"]), None)
+    credible = (row for row in rows if row["surface"] or (row["setting"], surface) not in _UNUSUAL)
+    listed = next((row["setting"] for row in credible if row["setting"]), None)
     return nation, stated[0] if stated else listed
 
 

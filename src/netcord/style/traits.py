@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from netcord.clustering.sample import Sample, select_sample
+from netcord.clustering.sample import MIN_PLAYERS, Sample, select_sample
 from netcord.data.matches import Matches
 from netcord.data.schema import SIDES
 from netcord.data.window import DateLike
 from netcord.errors import NetcordError
+from netcord.output import PathLike, write_table
 from netcord.results import Result
 from netcord.style.model import StyleFit, fit_styles
 from netcord.style.serves import HAS_STATISTICS, require_statistics
@@ -17,7 +18,6 @@ LEVEL_NOTES = {
     False: "Level is taken out: traits compare a player with others of the same strength.",
     True: "Level is left in: traits reflect strength as well as style.",
 }
-_FEWEST_PLAYERS = 4
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -30,6 +30,10 @@ class Styles(Result):
     """event_key, event, surface, court_speed, ace_rate, service_points_won: fastest first."""
     fit: StyleFit
     """For the traits of other players, and for refitting under other weights."""
+
+    def save(self, path: PathLike) -> None:
+        """Write `players`, less the `key`, which holds only within one load of the data."""
+        write_table(self.players.drop("key"), path, inputs=self.inputs)
 
 
 def styles(
@@ -74,14 +78,16 @@ def style_sample(
     if min_matches < 1:
         raise NetcordError(f"--min-matches must be 1 or more, not {min_matches}.")
     require_statistics(matches, "these matches")
-    sample = select_sample(matches, season=season, end=end, min_matches=min_matches)
+    sample = select_sample(
+        matches, season=season, end=end, min_matches=min_matches, purpose="Measuring styles"
+    )
     require_statistics(sample.window.matches, sample.window.label)
     measured = measured_matches(sample.window.matches).group_by("key").agg(pl.sum("matches"))
     enough = measured.filter(pl.col("matches") >= min_matches / 2)
     players = sample.players.join(enough, on="key", how="semi", maintain_order="left")
-    if len(players) < _FEWEST_PLAYERS:
+    if len(players) < MIN_PLAYERS:
         raise NetcordError(
-            f"Styles need serve statistics for {_FEWEST_PLAYERS} players with {min_matches} or "
+            f"Styles need serve statistics for {MIN_PLAYERS} players with {min_matches} or "
             f"more matches, and {sample.window.label} has them for {len(players)}."
         )
     notes = sample.notes

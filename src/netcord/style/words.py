@@ -21,14 +21,11 @@ TRAIT_WORDS = {
     "aced": Wording("Aces conceded", "often aced", "hard to ace"),
 }
 TRAITS = tuple(TRAIT_WORDS)
-
-
-def trait_words(trait: str, value: float) -> str:
-    """What to say of a trait that is above (positive) or below the average."""
-    return TRAIT_WORDS[trait].high if value > 0 else TRAIT_WORDS[trait].low
+NO_MARKED_TRAIT = "no marked trait"
 
 
 def marked_traits(values: Iterable[float], most: int = 3) -> list[str]:
     """Words for the strongest of a player's `TRAITS`, if half a standard deviation or more."""
-    strongest = sorted(zip(TRAITS, values, strict=True), key=lambda pair: -abs(pair[1]))
-    return [trait_words(trait, value) for trait, value in strongest[:most] if abs(value) >= 0.5]
+    pairs = sorted(zip(TRAIT_WORDS.values(), values, strict=True), key=lambda pair: -abs(pair[1]))
+    marked = [(words, value) for words, value in pairs[:most] if abs(value) >= 0.5]
+    return [words.high if value > 0 else words.low for words, value in marked]
