@@ -52,6 +52,41 @@ FORMS = {
         "Ann Ash,Bea Birch,W,6-3 6-4",
         "Ann Ash,Cy Cole,L,6-4 3-6 7-10",
     ),
+    "a header merged over two columns": (
+        "Home,Away,Set 1,,Set 2,,Set 3,",
+        "Ann Ash,Bea Birch,6,3,6,4,,",
+        "Ann Ash,Cy Cole,6,4,3,6,7,10",
+    ),
+    "numbered scores": (
+        "Home,Away,Score 1,Score 2,Score 3",
+        "Ann Ash,Bea Birch,6-3,6-4,",
+        "Ann Ash,Cy Cole,6-4,3-6,7-10",
+    ),
+    "each player's games": (
+        "Home,Away,Home score,Away score",
+        "Bea Birch,Ann Ash,7,12",
+        "Cy Cole,Ann Ash,11,9",
+    ),
+    "a score and a tiebreak column": (
+        "Winner,Loser,Score,Match tiebreak",
+        "Ann Ash,Bea Birch,6-3 6-4,",
+        "Cy Cole,Ann Ash,4-6 6-3,10-8",
+    ),
+    "commas spilt into the notes": (
+        "winner,loser,score,notes",
+        "Ann Ash,Bea Birch,6-3,6-4",
+        "Cy Cole,Ann Ash,4-6 6-3 10-7,return match",
+    ),
+    "sets turned into times": (
+        "Winner,Loser,Set 1,Set 2,Set 3",
+        "Ann Ash,Bea Birch,1899-12-31 06:03:00,1899-12-31 06:04:00,",
+        "Cy Cole,Ann Ash,04:06:00,6:03:00 AM,10:07",
+    ),
+    "winner named in part": (
+        "Player 1,Player 2,Who won?,Score",
+        "Bea Birch,Ann Ash,Ann,6-3 6-4",
+        "Ann Ash,Cy Cole,Cole,4-6 6-3 10-7",
+    ),
     "case and spaces": (
         "WINNER , Loser,score",
         "Ann Ash , Bea  Birch,6-3 6-4",
@@ -154,6 +189,91 @@ def test_rows_without_a_singles_result_are_accounted_for(write, results, noted):
         (8, "left out", "header repeated"),
         (9, "left out", "player missing or unknown"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [
+        ("Ann,Bea,postponed,,,", "not played"),
+        ("Ann,Bea,,,,cancelled", "not played"),
+        ("Total matches,12,,,,", "player missing or unknown"),
+        ("Winner SF1,Winner SF2,,,,", "player missing or unknown"),
+        ("#REF!,Bea,6-1 6-1,,,", "player missing or unknown"),
+        ("Ann,Bea,6-2 6-2,Cy,,", "doubles"),
+        ("The Aces,The Lobs,6-2 6-2,,Mixed doubles,", "doubles"),
+    ],
+)
+def test_rows_that_are_no_singles_match_give_no_win(write, results, noted, row, reason):
+    lines = ("Winner,Loser,Score,Winner's partner,Type,Notes", "=1+1,[b]x[/b],6-1 6-1,-,Singles,")
+    matches = netcord.load(write("club.csv", *lines, row))
+    assert results(matches) == [("=1+1", "[b]x[/b]", 12, 2)]
+    assert noted(matches) == [(3, "left out", reason)]
+
+
+def test_a_ladder_may_write_its_scores_from_either_side(write, results, noted):
+    rows = ("Ann,Bea,Bea,2-6 2-6", "Ann,Cy,Cy,3-6 3-6", "Ann,Di,Di,6-4 6-4", "Ann,Di,Eve,6-1 6-1")
+    matches = netcord.load(write("club.csv", "Challenger,Defender,Winner,Score", *rows))
+    assert results(matches) == [("Bea", "Ann", 12, 4), ("Cy", "Ann", 12, 6), ("Di", "Ann", 12, 8)]
+    assert noted(matches) == [
+        (4, "repaired", "score written from the other side"),
+        (5, "left out", "winner is neither player"),
+    ]
+    assert "Left out 1 of 4 rows" in matches.audit.notices()[0]
+    assert "Repaired 1 of 4 rows" in matches.audit.notices()[0]
+
+
+def test_an_awarded_walkover_has_no_games(write, results):
+    path = write("club.csv", "winner,loser,score,notes", "Ann,Bea,6-0 6-0,no show")
+    assert results(netcord.load(path)) == [("Ann", "Bea", 0, 0)]
+
+
+@pytest.mark.parametrize(
+    "spoilt", ["06-Mar", "Jun-03", "06/03/2026", "2026-03-06 00:00:00", "46087"]
+)
+def test_scores_turned_into_dates_are_not_rated_around(write, spoilt):
+    rows = (f"Ann,{loser},{spoilt}" for loser in ("Bea", "Cy", "Di"))
+    path = write("club.csv", "winner,loser,score", "Bea,Ann,8-0", *rows)
+    with pytest.raises(NetcordError, match="turned 3 scores into dates, as in line 3"):
+        netcord.load(path)
+
+
+def test_tables_side_by_side_are_not_half_read(write):
+    path = write("club.csv", "Winner,Loser,Score,,Winner,Loser,Score", "Ann,Bea,8-1,,Cy,Di,8-2")
+    with pytest.raises(NetcordError, match="side by side"):
+        netcord.load(path)
+
+
+def test_a_month_tells_a_rematch_from_a_repeat(write, noted):
+    rows = (f"{month},Ann,Bea,6-3" for month in ("April", "May", "May"))
+    matches = netcord.load(write("club.csv", "month,winner,loser,score", *rows))
+    assert noted(matches) == [(4, "left out", "repeated match")]
+
+
+def season_with(write, *rows):
+    regular = (f"2026-{month:02}-14,Ann,Bea,6-1 6-1" for month in range(3, 10))
+    return netcord.load(write("club.csv", "date,winner,loser,score", *regular, *rows))
+
+
+@pytest.mark.parametrize("days", [["2027-06-01"], ["2062-06-01"], ["2027-06-01", "2062-06-01"]])
+def test_a_mistyped_year_pushes_no_match_out_of_the_window(write, days):
+    matches = season_with(write, *(f"{day},Ann,Cy,6-2 6-{n}" for n, day in enumerate(days)))
+    assert netcord.rate(matches).table["games_won"][0] == 12 * (7 + len(days))
+
+
+def test_a_far_date_is_brought_back_and_a_new_season_is_not(write, noted):
+    far = season_with(write, "2062-06-01,Ann,Cy,6-2 6-2")
+    assert far.table["date", "season"].max().row(0) == (date(2026, 9, 14), 2026)
+    assert noted(far) == [(9, "repaired", "date over a year after the rest: taken as their last")]
+    resumed = season_with(write, *(f"2028-06-0{day},Ann,Cy,6-2 6-2" for day in range(1, 5)))
+    assert noted(resumed) == []
+    ratings = netcord.rate(resumed)
+    assert ratings.table["games_won"][0] == 48
+    assert ratings.notes[-1].startswith("7 of 11 matches are not dated in these last 52 weeks")
+
+
+def test_fixtures_without_scores_do_not_move_the_window(write):
+    matches = season_with(write, *(f"2027-{month:02}-01,Ann,Cy," for month in range(1, 9)))
+    assert netcord.rate(matches).table["games_won"][0] == 84
 
 
 def test_a_rematch_counts_and_a_repeat_does_not(write, noted):

@@ -7,7 +7,7 @@ import xlsxwriter
 
 from netcord import NetcordError
 from netcord.data import files, workbooks
-from netcord.data.sheets import read_sheet, read_text
+from netcord.data.sheets import read_sheet
 
 ROWS = [("Zoë Østby", "1,5"), ("Ivo Brandão", None)]
 
@@ -30,7 +30,7 @@ def test_the_header_is_found_under_a_title(write):
 
 
 def test_cyrillic_from_windows(write):
-    assert read_text(write("a.txt", "Иван Петров", encoding="cp1251")) == "Иван Петров\n"
+    assert read_sheet(write("a.txt", "Иван Петров", encoding="cp1251")).columns[0] == "Иван Петров"
 
 
 def test_workbook_lines_are_its_row_numbers(tmp_path):
@@ -124,4 +124,5 @@ def test_a_far_off_cell_is_refused_but_far_off_formatting_is_not(tmp_path):
 )
 def test_valid_utf8_is_never_taken_for_a_code_page(tmp_path, text):
     (tmp_path / "short.txt").write_bytes(text.encode())
-    assert read_text(tmp_path / "short.txt") == text
+    sheet = read_sheet(tmp_path / "short.txt").drop("line")
+    assert [";".join(row) for row in (sheet.columns, *sheet.rows())] == text.splitlines()

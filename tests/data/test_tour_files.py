@@ -162,6 +162,25 @@ def test_impossible_statistics_go_and_the_result_stays(tour_file, noted, fault):
     assert noted(matches) == [(2, "repaired", "impossible serve statistics: left blank")]
 
 
+@pytest.mark.parametrize("missing", [0, ""])
+@pytest.mark.parametrize(
+    ("score", "breaks", "served"),
+    [
+        ("6-3 6-4", (1, 3), (10, 9)),
+        ("7-6(2) 6-4", (0, 1), (11, 11)),
+        ("6-4 4-6 [10-8]", (1, 1), (10, 10)),
+    ],
+)
+def test_service_games_follow_from_the_score(tour_file, noted, missing, score, breaks, served):
+    row = {"score": score, "w_SvGms": missing, "l_SvGms": missing}
+    row |= {f"{side}_bpFaced": 2 + broken for side, broken in zip("wl", breaks, strict=True)}
+    matches = netcord.load(tour_file(row))
+    columns = ("winner_serve_games", "loser_serve_games", "winner_serve_points")
+    assert matches.table[columns].rows() == [(*served, 60)]
+    repair = (2, "repaired", "zero service games: worked out from the score")
+    assert noted(matches) == ([repair] if missing == 0 else [])
+
+
 def test_the_season_comes_from_the_id(tour_file, noted):
     december = {"tourney_id": "2023-1", "tourney_date": 20221231}
     mistyped = {"tourney_date": 20130306, "round": "F"}

@@ -72,16 +72,14 @@ class Audit(Result):
 
     def _on_rows(self) -> list[str]:
         # In a club's few rows, one score without games can change the table.
-        in_club = self.files.filter(tour="club")["repaired"].sum()
-        if not self.left_out and not in_club:
-            return []
-        action = LEFT_OUT if self.left_out else REPAIRED
-        reasons = self.reasons.filter(action=action)["reason"]
-        cause = reasons[0] if len(reasons) == 1 else f"most often: {reasons[0]}"
-        return [
-            f"{action.capitalize()} {self.left_out or self.repaired:,} of {self.read:,} rows "
-            f"({cause}). `netcord check` lists them."
-        ]
+        in_club = int(self.files.filter(tour="club")["repaired"].sum())
+        parts = []
+        for action, count in ((LEFT_OUT, self.left_out), (REPAIRED, in_club)):
+            if count:
+                reasons = self.reasons.filter(action=action)["reason"]
+                cause = reasons[0] if len(reasons) == 1 else f"most often: {reasons[0]}"
+                parts.append(f"{action.capitalize()} {count:,} of {self.read:,} rows ({cause}).")
+        return [" ".join([*parts, "`netcord check` lists them."])] if parts else []
 
     def _on_files(self) -> list[str]:
         parts = []

@@ -75,8 +75,8 @@ def _date(groups: str, places: str, month_format: str = "%m") -> pl.Expr:
     short = year.str.len_chars() == 2
     full = number + pl.when(~short).then(0).when(number >= _PIVOT).then(1900).otherwise(2000)
     spelled = pl.concat_str(full, month, day, separator=" ")
-    date = spelled.str.to_date(f"%Y {month_format} %d", strict=False)
-    return pl.when(full.is_between(_FIRST_YEAR, _LAST_YEAR)).then(date)
+    parsed = spelled.str.to_date(f"%Y {month_format} %d", strict=False)
+    return pl.when(full.is_between(_FIRST_YEAR, _LAST_YEAR)).then(parsed)
 
 
 def _evident_order(readings: pl.DataFrame, sheet: pl.DataFrame, name: object) -> DateOrder:
@@ -89,12 +89,14 @@ def _evident_order(readings: pl.DataFrame, sheet: pl.DataFrame, name: object) ->
         row = sheet.filter(pl.col("date_text") == texts[0]).row(0, named=True)
         return f"{row['date_text']} (line {row['line']})"
 
-    fix = "Choose with --dates day-first or --dates month-first."
+    fix = "--dates day-first or --dates month-first"
     if len(only_day) and len(only_month):
         raise NetcordError(
             f"{name} has dates both day-first, as {example(only_day)}, and month-first, as "
-            f"{example(only_month)}. Correct them, or: {fix[0].lower()}{fix[1:]}"
+            f"{example(only_month)}. Correct them, or choose with {fix}."
         )
     if len(either) and not len(only_day) and not len(only_month):
-        raise NetcordError(f"{name}: {example(either)} could be day-first or month-first. {fix}")
+        raise NetcordError(
+            f"{name}: {example(either)} could be day-first or month-first. Choose with {fix}."
+        )
     return "month-first" if len(only_month) else "day-first"

@@ -9,7 +9,12 @@ from netcord.data.frames import both_sides, text
 from netcord.data.schema import PLAYER_SCHEMA, SIDES
 
 _FACTS = ("id", "name", "hand", "height", "nation")
-_PLACEHOLDER = r"^((u|unknown) )?unknown( player)?$|^(bye|tb[acd]|n/?a|qualifier|[-?. ]+)$"
+_PLACEHOLDERS = (
+    r"((u|unknown) )?unknown( player)?|bye|tb[acd]|n/?a|qualifier|[-?. ]+",
+    r"(winner|loser) (of )?(sf|qf|match|semi|quarter).*",
+    r"(grand )?totals?\b.*|#(n/a|ref!|value!|name\?)",  # a spreadsheet's sums and errors
+)
+_PLACEHOLDER = f"^({'|'.join(_PLACEHOLDERS)})$"
 _NO_ID = ["NA", "N/A", "nan", "NaN", "NULL", "null", "None", "-", "?"]
 _PLACEHOLDER_IDS = ["199999", "299999"]
 

@@ -6,6 +6,7 @@ from netcord.data.audit import Ledger
 from netcord.data.frames import both_sides, per_distinct
 from netcord.data.schema import MATCH_SCHEMA, SERVE_STATISTICS, SIDES
 from netcord.data.scores import UNREADABLE, Score, contradicts_winner, read_score
+from netcord.data.window import YEAR, last_regular_day
 
 _SCORE_SCHEMA = pl.Schema(
     {name: MATCH_SCHEMA.get(name, pl.Boolean()) for name in Score._fields[:-1]}
@@ -19,6 +20,8 @@ _SEASON_REACH_DAYS = 275
 
 def settle_dates(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     """Bring dates that are missing or years off into the season that the event's id names."""
+    if (rows["source"] == "sheet").all():
+        return _without_far_dates(rows, ledger)
     date, season = pl.col("date"), pl.col("season")
     midsummer = ((season.cast(pl.Int32) - 1970) * 365.25 + 181).cast(pl.Int32)
     astray = (date.cast(pl.Int32) - midsummer).abs() > _SEASON_REACH_DAYS
@@ -35,6 +38,16 @@ def settle_dates(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     mended = pl.coalesce(of_event, moved.to_date("%Y-%m-%d", strict=False))
     rows = rows.with_columns(date=pl.when("astray").then(mended).otherwise(date))
     return ledger.leave_out(rows, pl.col("astray") & date.is_null(), "no date").drop("astray")
+
+
+def _without_far_dates(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """A sheet has no ids to name a season, but 2062 for 2026 stands far from its other dates."""
+    last = last_regular_day(rows["date"], YEAR)
+    if last is None:
+        return rows
+    date = pl.col("date")
+    ledger.repair(rows, date > last, "date over a year after the rest: taken as their last", date)
+    return rows.with_columns(date.clip(upper_bound=last), pl.col("season").clip(None, last.year))
 
 
 def _of_another_year(rows: pl.DataFrame) -> pl.Expr:
@@ -68,7 +81,7 @@ def read_scores(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
             reread = per_distinct(again, _WRITING, lambda each: _scores(each, True))
             rows = rows.with_columns(
                 rows[name].scatter(again["at"], reread[name])
-                for name in ("winner_games", "loser_games")
+                for name in ("winner_games", "loser_games", "match_tiebreak")
             )
     score, contradicts = pl.col("score"), pl.col("contradicts")
     unknown = pl.col("outcome") == "unknown"
@@ -104,6 +117,7 @@ def _scores(distinct: pl.DataFrame, match_tiebreaks: bool) -> pl.DataFrame:
 
 def check_statistics(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     """Blank a match's serve statistics if any is impossible, and other impossible numbers."""
+    rows = _with_service_games(rows, ledger)
     rows = rows.with_columns(impossible=pl.any_horizontal(map(_impossible, SIDES)).fill_null(False))
     ledger.repair(rows, pl.col("impossible"), "impossible serve statistics: left blank")
     statistics = pl.col(f"{side}_{name}" for side in SIDES for name in SERVE_STATISTICS)
@@ -111,6 +125,34 @@ def check_statistics(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     return rows.with_columns(
         pl.when(~pl.col("impossible")).then(statistics), pl.when(positive > 0).then(positive)
     )
+
+
+def _with_service_games(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """Where only the service games are zero or blank, the score and the breaks give them."""
+    columns = [f"{side}_serve_games" for side in SIDES]
+    lacks = pl.any_horizontal(pl.col(columns).fill_null(0) == 0)
+    at = rows.select((lacks & (pl.col("winner_serve_points") > 0)).arg_true()).to_series()
+    # Players serve in turn, so their counts differ by at most one after each tiebreak and the end.
+    slack = pl.col("winner_tiebreaks") + pl.col("loser_tiebreaks") + 1
+    winner, loser = map(pl.col, columns)
+    found = (
+        rows[at]
+        .with_columns(at=at, zero=(winner == 0) | (loser == 0))
+        .with_columns(_service_games(*SIDES), _service_games(*reversed(SIDES)))
+        .filter(winner > 0, loser > 0, (winner - loser).abs() <= slack)
+        .filter(~pl.any_horizontal(map(_impossible, SIDES)))
+    )
+    ledger.repair(found, pl.col("zero"), "zero service games: worked out from the score")
+    return rows.with_columns(rows[name].scatter(found["at"], found[name]) for name in columns)
+
+
+def _service_games(side: str, other: str) -> pl.Expr:
+    def broken(server: str) -> pl.Expr:
+        return pl.col(f"{server}_break_points_faced") - pl.col(f"{server}_break_points_saved")
+
+    by_match_tiebreak = pl.col("match_tiebreak").fill_null(False) & (side == "winner")
+    won = pl.col(f"{side}_games") - pl.col(f"{side}_tiebreaks") - by_match_tiebreak.cast(pl.Int16)
+    return (won - broken(other) + broken(side)).alias(f"{side}_serve_games")
 
 
 def _impossible(side: str) -> pl.Expr:

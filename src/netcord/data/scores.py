@@ -71,6 +71,8 @@ def read_score(text: str | None, *, match_tiebreaks: bool = False, flip: bool = 
     if found is None:
         return UNREADABLE
     sets, bracketed, outcome = found
+    if outcome == "walkover" and set(sets) in ({(6, 0)}, {(0, 6)}) and len(sets) > 1:
+        sets = []  # Leagues award a walkover as 6-0 6-0.
     if outcome == "walkover" and sets:
         outcome = "retired"
     if flip:
@@ -140,10 +142,11 @@ def _ends_in_match_tiebreak(sets: list[Set], bracketed: bool, usual: bool) -> bo
     if not sets or not _level(sets[:-1]):
         return False
     most, least = max(sets[-1]), min(sets[-1])
-    if bracketed or (most == 10 and least < 8):
+    # No set is won by more than two games once it has passed six, but a lone one may be a pro set.
+    if bracketed or (len(sets) > 1 and (most == 7 or most >= 10) and most - least > 2):
         return True
-    if len(sets) > 1 and most >= 10 and most - least >= 2:
-        return True if usual or most - least > 2 else None
+    if most - least >= 2 and (most == 10 or (len(sets) > 1 and most > 10)):
+        return True if usual else None
     return False
 
 

@@ -28,11 +28,6 @@ _SEPARATORS = ",;\t|"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
 
 
-def read_text(path: PathLike) -> str:
-    """A file's text, with every line ending as a newline."""
-    return _decode(read_bytes(Path(path)), path)
-
-
 def read_sheet(path: PathLike, is_header: HeaderTest | None = None) -> pl.DataFrame:
     """The rows under a file's header: trimmed text, null where blank, and each row's `line`.
 

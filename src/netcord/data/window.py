@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from itertools import pairwise
 from typing import cast
 
 import polars as pl
@@ -13,6 +14,8 @@ from netcord.errors import NetcordError
 
 DateLike = date | str
 YEAR = timedelta(weeks=52)
+_BREAK = timedelta(weeks=8)
+_MOST_STRAY_DAYS = 3
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,20 @@ def date_range(table: pl.DataFrame) -> tuple[date, date] | None:
     return None if first is None else (cast(date, first), cast(date, last))
 
 
+def last_regular_day(dates: pl.Series, pause: timedelta) -> date | None:
+    """The day after which come only a `pause` and a few stray matches, if there is such a day.
+
+    They have a mistyped year, or are the very first of a new season.
+    """
+    days: list[date] = dates.drop_nulls().unique().sort().tail(_MOST_STRAY_DAYS + 1).to_list()
+    for day, following in pairwise(days):
+        if following - day > pause:
+            strays, regular = (dates > day).sum(), dates.is_between(day - YEAR, day).sum()
+            if 3 * strays <= regular:
+                return day
+    return None
+
+
 def select_window(
     matches: Matches,
     *,
@@ -62,7 +79,8 @@ def select_window(
     """The matches of a season, between two dates (both included), or both.
 
     With neither a season nor a start, the window is the 52 weeks up to `end` or to the data's last
-    day. Matches without dates can only be taken all together.
+    day; a few stray matches after a long break are added to the 52 weeks before it. Matches
+    without dates can only be taken all together.
     """
     span = date_range(matches.table)
     if span is None:
@@ -79,7 +97,8 @@ def select_window(
 
     last = min(last or span[1], span[1])
     if first is None:
-        first = last - min(YEAR - timedelta(days=1), last - date.min)
+        anchor = last if end else _last_day_in_play(matches.table) or last
+        first = anchor - min(YEAR - timedelta(days=1), anchor - date.min)
     first = max(first, span[0])
     in_window = pl.col("date").is_between(first, last)
     # A sheet that fits in the default window keeps the rows that lack a date.
@@ -88,6 +107,12 @@ def select_window(
     if not len(chosen):
         raise NetcordError(f"No matches in that window: the data run from {span[0]} to {span[1]}.")
     return Window(chosen, f"{first} to {last}", None, first, last)
+
+
+def _last_day_in_play(table: pl.DataFrame) -> date | None:
+    """Neither a mistyped year nor a fixture without a score may push real results out."""
+    scored = table["date"].filter(table["winner_games"].is_not_null())
+    return last_regular_day(scored, _BREAK) or cast(date | None, scored.max())
 
 
 def _season_window(matches: Matches, season: int, first: date | None, last: date | None) -> Window:

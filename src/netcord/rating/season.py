@@ -94,9 +94,16 @@ def rate(
     players = _ranked(players.with_columns(matches.players["player"].gather(players["key"])), by)
     if len(groups) == 1:
         players = players.drop("group")
+    notes = _notes(table, groups, rules)
+    by_default = (season, start, end) == (None, None, None)
+    if by_default and matches.tour == "club" and len(window.matches) < len(matches):
+        notes += (
+            f"{len(matches) - len(window.matches):,} of {len(matches):,} matches are not dated "
+            "in these last 52 weeks. --from or --season chooses other dates.",
+        )
     return Ratings(
         title=title,
-        notes=_notes(table, groups, rules),
+        notes=notes,
         inputs=matches.inputs,
         table=players.select(name for name in _MAIN_COLUMNS if name in players.columns),
         details=_details(players, table),

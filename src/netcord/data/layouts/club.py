@@ -1,5 +1,6 @@
 """A club's own sheet: two names and a score, and perhaps a date, an event and a surface."""
 
+import re
 from collections.abc import Mapping
 
 import polars as pl
@@ -7,24 +8,26 @@ import polars as pl
 from netcord.data import levels
 from netcord.data.audit import Ledger
 from netcord.data.dates import DateOrder, read_dates
-from netcord.data.frames import first_match, number, per_distinct, text
+from netcord.data.frames import number, per_distinct, text
+from netcord.data.layouts.club_scores import refuse_scores_as_dates, whole_score
 from netcord.data.players import folded
 from netcord.data.schema import SIDES
 from netcord.data.scores import read_score
-from netcord.data.sheets import UNNAMED, plain_header
+from netcord.data.sheets import plain_header
 from netcord.errors import NetcordError
 
 _OPTIONAL = (
     *("winner", "date", "event", "surface", "round", "indoor", "best_of", "note"),
+    *("kind", "partner"),
     *("winner_id", "loser_id", "player1_id", "player2_id"),
 )
-_PAIR = r"\w.*(/|&|\+| and ).*\w"
-_PART_OF_SCORE = r"(?i)^([(\[]?\d+ ?[-–:/] ?\d+|ret|def|w/?o)"
-_NOTED_ENDINGS = {"RET": r"^ret(\.|'?d|ired|irement)?\b", "W/O": r"^(w/?o|walk ?over)\b"}
-_VERDICTS = {
-    "first": "^(1|a|w|won|win|y|yes|home|p(layer)? ?1)$",
-    "second": "^(2|b|l|lost|loss|n|no|away|p(layer)? ?2)$",
-}
+_PAIR = r"[\p{L}.)] *(/|&|\+| and ) *\p{L}"
+_NOT_PLAYED = r"(?i)^((not (yet )?|un|to be )played|postponed|cancell?ed|void|tb[acd]|vs?\.?)$"
+_VERDICTS = (
+    "^(1|a|w|won|win|y|yes|home|challenger|p(layer)? ?1)$",
+    "^(2|b|l|lost|loss|n|no|away|defender|challenged|p(layer)? ?2)$",
+)
+_NO_VERDICT = r"^(draw|drawn|tie|tied|none|n/a|[^\p{L}]*)$"
 
 
 def is_standings(sheet: pl.DataFrame, fields: Mapping[str, str]) -> bool:
@@ -49,13 +52,22 @@ def read(
 ) -> pl.DataFrame:
     """Rows of `ROW_SCHEMA` from a sheet and the header of each of its fields."""
     first, second = _name_fields(fields)
+    _refuse_tables_side_by_side(sheet, fields, name)
     rows = _by_field(sheet, fields).with_columns(file=pl.lit(name))
+    refuse_scores_as_dates(rows, name)
     is_header = pl.all_horizontal(pl.col(each) == fields[each] for each in (first, second))
     rows = ledger.leave_out(rows, is_header, "header repeated")
     nameless = pl.col(first).is_null() | pl.col(second).is_null()
     rows = ledger.leave_out(rows, nameless, "player missing or unknown", pl.coalesce(first, second))
-    rows = ledger.leave_out(rows, _are_pairs(pl.col(first), pl.col(second)), "doubles")
+    doubles = _are_pairs(pl.col(first), pl.col(second)) | _marked_as_doubles()
+    rows = ledger.leave_out(rows, doubles, "doubles")
+    said = pl.coalesce("score", "note")
+    rows = ledger.leave_out(rows, said.str.contains(_NOT_PLAYED), "not played", said)
     if first == "player1":
+        rows = _with_verdicts(rows)
+        if "winner" in fields:
+            stranger = pl.col("named").is_null() & ~folded(text("winner")).str.contains(_NO_VERDICT)
+            rows = ledger.leave_out(rows, stranger, "winner is neither player", pl.col("winner"))
         rows = _with_winners(rows, ledger)
     rows = _with_dates(rows, name, order, ledger)
     event = text("event").fill_null("Club matches")
@@ -84,6 +96,22 @@ def _are_pairs(first: pl.Expr, second: pl.Expr) -> pl.Expr:
     return first.str.contains(_PAIR) & second.str.contains(_PAIR)
 
 
+def _marked_as_doubles() -> pl.Expr:
+    label = pl.concat_str("kind", "event", separator=" ", ignore_nulls=True).str.to_lowercase()
+    has_partner = pl.col("partner").str.contains(r"(?i)^(n/?a|none|no|\W+)$").not_()
+    return has_partner | (label.str.contains(r"\bdoubles\b") & ~label.str.contains("singles"))
+
+
+def _refuse_tables_side_by_side(sheet: pl.DataFrame, fields: Mapping[str, str], name: str) -> None:
+    repeated = {found[1] for each in sheet.columns if (found := re.fullmatch(r"(.+)_\d+", each))}
+    names = {fields[each] for each in _name_fields(fields)}
+    if names <= repeated and repeated & {fields.get("score"), fields.get("set1")}:
+        raise NetcordError(
+            f"{name} has tables of matches side by side. Put them one below another, or on sheets "
+            "of their own."
+        )
+
+
 def _by_field(sheet: pl.DataFrame, fields: Mapping[str, str]) -> pl.DataFrame:
     """The sheet with its columns named by field, and the whole score in one."""
     columns = {field: sheet[header] for field, header in fields.items()}
@@ -91,60 +119,38 @@ def _by_field(sheet: pl.DataFrame, fields: Mapping[str, str]) -> pl.DataFrame:
     results = [each for each in sheet if plain_header(each.name) in ("result", "wl", "winloss")]
     if results and results[0].name != fields.get("score"):
         columns.setdefault("winner", results[0])
-    # The commas of an unquoted 6-4, 6-3 spill the later sets into columns without a header.
-    spilt = []
-    if "score" in fields:
-        for column in sheet.get_columns()[sheet.columns.index(fields["score"]) + 1 :]:
-            if not column.name.startswith(UNNAMED):
-                break
-            spilt.append(f"spilt_{column.name}")
-            columns[spilt[-1]] = column
-    rows = pl.DataFrame({**columns, "line": sheet["line"]}).with_columns(
-        **{field: pl.lit(None, pl.String) for field in _OPTIONAL if field not in columns}
+    absent = {field: pl.lit(None, pl.String) for field in _OPTIONAL if field not in columns}
+    columns |= {"score": whole_score(sheet, fields), "line": sheet["line"]}
+    return pl.DataFrame(columns).with_columns(**absent)
+
+
+def _with_verdicts(rows: pl.DataFrame) -> pl.DataFrame:
+    """Add whom the sheet has `named` as the winner: 1 the first player, -1 the second."""
+    verdict, first, second = (folded(text(each)) for each in ("winner", "player1", "player2"))
+
+    def which(is_first: pl.Expr, is_second: pl.Expr) -> pl.Expr:
+        return (is_first.cast(pl.Int8) - is_second.cast(pl.Int8)).replace(0, None)
+
+    def part_of(name: pl.Expr) -> pl.Expr:
+        return (" " + name + " ").str.contains(" " + verdict + " ", literal=True)
+
+    return rows.with_columns(
+        named=pl.coalesce(
+            which(verdict == first, verdict == second),
+            which(*map(verdict.str.contains, _VERDICTS)),
+            which(part_of(first), part_of(second)),
+        )
     )
-    return rows.with_columns(score=_score(fields, spilt))
-
-
-def _score(fields: Mapping[str, str], spilt: list[str]) -> pl.Expr:
-    def joined(*parts: pl.Expr) -> pl.Expr:
-        return pl.concat_str(parts, separator=" ", ignore_nulls=True).replace("", None)
-
-    sets = []
-    for each in (f"set{n}" for n in range(1, 6)):
-        if {f"{each}_first", f"{each}_second"} <= set(fields):
-            first, second = pl.col(f"{each}_first"), pl.col(f"{each}_second")
-            sets.append(pl.coalesce(first + "-" + second, first, second))
-        elif each in fields:
-            sets.append(pl.col(each))
-    if sets and "tiebreak" in fields:
-        sets.append("[" + pl.col("tiebreak").str.strip_chars("[]()") + "]")
-    spellings = [joined(*sets)] if sets else []
-    if "score" in fields:
-        rest = (pl.when(pl.col(each).str.contains(_PART_OF_SCORE)).then(each) for each in spilt)
-        spellings.append(joined(pl.col("score"), *rest))
-    score = pl.coalesce(spellings)
-    has_ending = score.str.contains("[A-Za-z]").fill_null(False)
-    return joined(score, pl.when(~has_ending).then(first_match(pl.col("note"), _NOTED_ENDINGS)))
 
 
 def _with_winners(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     """Turn two players into a winner and a loser, by a winner column or else by the score."""
     rows = per_distinct(rows, ["score"], _leads)
     named, lead, played = pl.col("named"), pl.col("lead"), pl.col("played")
-    verdict = folded(text("winner"))
-    rows = rows.with_columns(
-        named=pl.when(verdict == folded(text("player1")))
-        .then(1)
-        .when(verdict == folded(text("player2")))
-        .then(-1)
-        .otherwise(
-            first_match(verdict, _VERDICTS).replace_strict(
-                {"first": 1, "second": -1}, default=None, return_dtype=pl.Int8
-            )
-        )
-    )
-    # Some sheets that name the winner also write every score from the winner's side.
+    # Some sheets that name the winner also write their scores from the winner's side.
     from_winner = rows.select(lead.filter(named == -1).sum() > 0).item()
+    unusual = (named == -1) & (lead == (-1 if from_winner else 1))
+    ledger.repair(rows, unusual, "score written from the other side", pl.col("score"))
     won = named if from_winner else pl.coalesce(named, lead)
     rows = rows.with_columns(won=won, undecided=won.is_null())
     unknown = pl.col("undecided")
@@ -155,7 +161,7 @@ def _with_winners(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     # With no winner, the order of the names decides, so that either spelling is the same match.
     swap = (pl.col("won") == -1).fill_null(folded(pl.col("player1")) > folded(pl.col("player2")))
     return rows.with_columns(
-        flipped=swap & (not from_winner),
+        flipped=swap & (unusual.fill_null(False) == from_winner),
         **{
             f"{side}{part}": pl.when(swap).then(f"{other}{part}").otherwise(f"{own}{part}")
             for side, own, other in (

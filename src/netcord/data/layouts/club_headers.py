@@ -11,12 +11,12 @@ _SET_HEADERS = [rf"(set|s){n}|({words})set" for n, words in enumerate(_ORDINALS,
 _FIRST, _SECOND = "w|winner|p1|player1|a|playera|home", "l|loser|p2|player2|b|playerb|away"
 # Each field's usual headers, the likeliest first, without case, spaces or punctuation.
 _HEADERS = {
-    "winner": ("winners?(name)?|winningplayer", "wonby|victor", "won|w"),
+    "winner": ("winners?(name)?|winningplayer", "wonby|whowon|victor", "won|w"),
     "loser": ("loo?sers?(name)?|losingplayer", "runnerup|defeated|beaten", "lost|l"),
     "player1": (
         "(player|p|name)(1|a|one)(name)?",
         "home(player)?|challenger",
-        "player(name)?|name",
+        "player(name)?|(your)?name",
     ),
     "player2": ("(player|p|name)(2|b|two)(name)?", "away(player)?|challenged|defender", "opponent"),
     "score": ("(match|final|full|set)?scores?(line)?", "(match|final)?results?", "sets"),
@@ -24,15 +24,18 @@ _HEADERS = {
         "date",
         "(match|game|play|tourney|event)date|date(played|ofmatch|time)",
         "played(on)?",
+        "timestamp",
     ),
     "event": (
         "(event|tournament|tourney|competition)(name)?",
         "league|division|box|ladder|group|draw",
     ),
     "surface": ("(court)?surface", "court(type)?"),
-    "round": ("round|rd|stage", "week|matchday|leg"),
+    "round": ("round|rd|stage", "week|matchday|leg", "month|period|session|season|year"),
     "indoor": ("indoors?(outdoors?)?",),
     "best_of": ("bestof",),
+    "kind": ("(match)?type|format|discipline|category|singles(or)?doubles",),
+    "partner": (".*partner.*",),
     "winner_id": ("winnerid",),
     "loser_id": ("loserid",),
     "player1_id": ("(player|p)(1|a)id|playerid",),
@@ -44,6 +47,10 @@ _HEADERS = {
         f"set{n}_{place}": (f"({side})({header}|{n})|({header})({side})",)
         for n, header in enumerate(_SET_HEADERS, 1)
         for place, side in (("first", _FIRST), ("second", _SECOND))
+    },
+    **{
+        f"games_{place}": (f"({side})s?(games|score)|(games|score)({side}|{n})",)
+        for n, place, side in ((1, "first", _FIRST), (2, "second", _SECOND))
     },
 }
 _EXAMPLE = "--columns winner=HEADER,loser=HEADER,score=HEADER"
@@ -86,7 +93,8 @@ def lacking(fields: Mapping[str, str]) -> list[str]:
         two_players = {"player1", "player2"} & set(fields) and "loser" not in fields
         names = ("player1", "player2") if two_players else ("winner", "loser")
         missing += [name for name in names if name not in fields]
-    if not ({"score", "set1"} & set(fields) or {"set1_first", "set1_second"} <= set(fields)):
+    scores = ({"score"}, {"set1"}, {"set1_first", "set1_second"}, {"games_first", "games_second"})
+    if not any(score <= set(fields) for score in scores):
         missing.append("score")
     return missing
 
@@ -95,6 +103,6 @@ def explain_lack(name: str, headers: Sequence[str], fields: Mapping[str, str]) -
     shown = ", ".join(header[:30] for header in headers[:12]) + (", …" if headers[12:] else "")
     return NetcordError(
         f"{name} has no column for: {', '.join(lacking(fields))}. Its headers are: {shown}. "
-        "A sheet needs a header row with a winner and a loser (or player1 and player2) and a "
-        f"score; name others with {_EXAMPLE}."
+        "A sheet needs a row a match (not a grid), under headers for a winner and a loser (or "
+        f"player1 and player2) and a score; name others with {_EXAMPLE}."
     )
