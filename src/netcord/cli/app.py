@@ -3,7 +3,6 @@
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -49,8 +48,7 @@ def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     for name in commands:
-        if find_spec(f"netcord.cli.{name}"):
-            app.command(name)(getattr(import_module(f"netcord.cli.{name}"), name))
+        app.command(name)(getattr(import_module(f"netcord.cli.{name}"), name))
     return app
 
 

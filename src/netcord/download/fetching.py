@@ -103,8 +103,10 @@ def _update_all(
                 failures += [f"{rest.name}: not tried." for rest in wanted[number:]]
                 break
         except NetcordError as error:
-            cause = str(error).removeprefix(f"{file.name}: ").rstrip(".")
-            failures.append(f"{file.name}: {cause}.")
+            cause = str(error).rstrip(".")
+            failures.append(
+                f"{cause}." if cause.startswith(file.name) else f"{file.name}: {cause}."
+            )
     return done, failures
 
 
