@@ -34,7 +34,7 @@ def _without(p: Parameters) -> list[dict[str, float]]:
     return [
         {"game_noise": RANGES["game_noise"].high, "game_weight": 0.0},
         {"point_weight": 0.0, "ace_weight": 0.0, **games_alone},
-        dict.fromkeys(("newcomer_tour", "newcomer_challenger", "newcomer_itf"), p.newcomer_itf),
+        dict.fromkeys(("newcomer_tour", "newcomer_lower"), p.newcomer_lower),
         {"ranked_sd": p.newcomer_sd, "newcomer_sd": p.newcomer_sd},
         {"drift_sd": RANGES["drift_sd"].low},
         {"best_of_five": 1.0},

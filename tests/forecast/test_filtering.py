@@ -17,7 +17,7 @@ from netcord.simulation.league import simulate_league
 
 SIDES = ("winner", "loser")
 LOADS = {"hard": (-1 / 3, 0), "clay": (2 / 3, 0), "grass": (-2 / 3, 1), "carpet": (-2 / 3, 1 / 3)}
-TIERS = {"challenger": 1, "itf_major": 1, "team_cup": 1, "team_cup_lower": 1, "itf": 2}
+LOWER = ("challenger", "itf_major", "itf", "team_cup", "team_cup_lower")
 
 
 def loading(surface):
@@ -37,11 +37,9 @@ class Naive:
         p, key, day = self.p, match[f"{side}_key"], match["date"].toordinal()
         rank, age, old = match[f"{side}_rank"], match[f"{side}_age"], self.players.get(key)
         if old is None:
-            tier = min(TIERS.get(match["level"], 0) + match["qualifying"], 2)
+            lower = match["level"] in LOWER or match["qualifying"]
             x = SimpleNamespace(key=key, day=None, batch=None, edition=None, born=None, rank=None)
-            x.mean = np.array(
-                [(p.newcomer_tour, p.newcomer_challenger, p.newcomer_itf)[tier], 0, 0, 0]
-            )
+            x.mean = np.array([p.newcomer_lower if lower else p.newcomer_tour, 0, 0, 0])
             x.cov = (
                 np.diag([p.ranked_sd if rank else p.newcomer_sd, p.form_sd, p.clay_sd, p.grass_sd])
                 ** 2

@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netcord.compiled import kernel
-from netcord.forecast.inputs import CHALLENGER, NO_SURFACE, TOUR, UNDATED
+from netcord.forecast.inputs import NO_SURFACE, TOUR, UNDATED
 from netcord.forecast.state import BANDS, OPPONENTS, Record
 from netcord.forecast.tallies import FAMILIARITY, HEAD_TO_HEAD, HOME, head_to_head
-
 
 LEVEL, FORM, CLAY, GRASS = range(4)
 # How much of each skill counts on hard, clay, grass, carpet and an unknown surface.
@@ -162,8 +161,8 @@ def _carry(
 
 @kernel
 def _begin(p: Record, player: Record, tier: np.uint8, ranked: bool) -> None:
-    lower = p.newcomer_challenger if tier == CHALLENGER else p.newcomer_itf
-    player.mean[LEVEL], player.band = p.newcomer_tour if tier == TOUR else lower, UNRANKED
+    player.mean[LEVEL] = p.newcomer_tour if tier == TOUR else p.newcomer_lower
+    player.band = UNRANKED
     level_sd = p.ranked_sd if ranked else p.newcomer_sd
     for skill, sd in enumerate((level_sd, p.form_sd, p.clay_sd, p.grass_sd)):
         player.covariance[skill, skill] = sd * sd

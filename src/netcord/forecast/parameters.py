@@ -48,8 +48,7 @@ class Parameters:
     hindsight: float = _within(0.8, 0, 1.5, 0.3)
     # Newcomers
     newcomer_tour: float = _within(-2.0, -12, 12, 1)
-    newcomer_challenger: float = _within(-4.0, -12, 12, 1)
-    newcomer_itf: float = _within(-5.0, -12, 12, 1)
+    newcomer_lower: float = _within(-5.0, -12, 12, 1)
     newcomer_sd: float = _within(2.0, 0.1, 10, 0.3)
     ranked_sd: float = _within(1.0, 0.1, 10, 0.3)
     # Official rank
@@ -109,7 +108,7 @@ RANGES: dict[str, Range] = {each.name: each.metadata["range"] for each in fields
 # A club's members differ far more than professionals, by an amount that `adaptation` learns.
 # Whatever only tour results have shown to matter is off until tuning finds it in the club's own.
 _TOUR_ONLY = (
-    *("newcomer_tour", "newcomer_challenger", "newcomer_itf", "youth_drift", "growth", "decline"),
+    *("newcomer_tour", "newcomer_lower", "youth_drift", "growth", "decline"),
     *("rank_slope", "rank_bend", "rank_youth", "rank_trust", "rank_trust_unseen", "rank_change"),
     *("rank_blend", "practice", "rust", "rust_sd", "rebound", "retirement", "qualifier"),
     *("qualifier_level", "clutch", "serve_edge", "serve_damping", "consistency", "home"),
