@@ -95,7 +95,7 @@ def _read(table: Table, role: str, headers: tuple[str, ...]) -> _Sheet:
     sheet = _Sheet(source, rows.drop("line"), rows["line"], frozenset(categories))
     if rows.is_empty():
         raise NetcordError(f"{sheet.name} has no rows.")
-    kept = [column for column in sheet.cells if not _is_margin(column)]
+    kept = [column for column in sheet.cells if not _numbers_the_rows(column)]
     return _Sheet(source, pl.DataFrame(kept), sheet.lines, sheet.categories)
 
 
@@ -119,10 +119,10 @@ def _as_polars(table: Any, role: str) -> pl.DataFrame:
     )
 
 
-def _is_margin(column: pl.Series) -> bool:
-    """Whether this is the index that R or pandas writes beside a table, or an empty column."""
+def _numbers_the_rows(column: pl.Series) -> bool:
+    """Whether this is the index that R or pandas writes beside a table."""
     numbered = column.cast(pl.Int64, strict=False).drop_nulls().n_unique() == len(column)
-    return bool(_ROW_NUMBERS.fullmatch(column.name)) and (numbered or not column.count())
+    return bool(_ROW_NUMBERS.fullmatch(column.name)) and numbered
 
 
 def _identifies(column: pl.Series) -> bool:
