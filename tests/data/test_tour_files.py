@@ -235,3 +235,10 @@ def test_every_way_in_gives_the_same_table(tour_file, tmp_path):
         matches = netcord.load(data)
         assert_frame_equal(matches.table.drop("file", "line"), clean.table.drop("file", "line"))
         assert_frame_equal(matches.players, clean.players)
+
+
+@pytest.mark.parametrize("score", ["", "6-3 2-1 SUSP"])
+def test_an_earlier_copy_of_an_event_under_another_name_adds_nothing(tour_file, results, score):
+    ongoing = tour_file({"tourney_name": "Alpha Cup", "score": score}, name="ongoing_tourneys.csv")
+    matches = netcord.load([ongoing, tour_file({})])
+    assert results(matches) == [("Tomas Quill", "Ivo Brandao", 12, 7)]

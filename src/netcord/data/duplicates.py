@@ -7,6 +7,7 @@ from netcord.data.audit import Ledger
 _PAIR = ("source", "winner_key", "loser_key")
 _KEPT_FIRST = (
     pl.col("outcome") == "unknown",
+    pl.col("outcome") == "unfinished",
     pl.col("winner_serve_points").is_null(),
     pl.col("winner_rank").is_null(),
     pl.col("surface").is_null(),
@@ -43,7 +44,7 @@ def repeats(rows: pl.DataFrame, ledger: Ledger) -> pl.Series:
     left = _drop(left, pl.struct(*_PAIR, "event_key", "round", "stage", *occasion), ledger)
 
     # A file of events in play may give one another name and other dates than the season's file.
-    left = _drop(left, pl.struct(*_PAIR, "event_id", "round", "stage", "score_key", day), ledger)
+    left = _drop(left, pl.struct(*_PAIR, "event_id", "round", "stage", *occasion), ledger)
 
     same_day = pl.struct(*_PAIR, "date", "round", "stage", "score_key")
     left = left.with_columns(original=pl.col("event_key").first().over(same_day))
