@@ -1,8 +1,10 @@
 """What every benchmark shares: the data's place, a timer, and the row that it reports."""
 
+import multiprocessing
 import os
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,3 +31,27 @@ def best_times(*calls: Callable[[], object], repeats: int = 5) -> list[float]:
             call()
             taken.append(time.perf_counter() - start)
     return [min(taken[1:]) for taken in times]
+
+
+def in_new_process(call: Callable, *arguments: object) -> tuple:
+    """What a call returns in a fresh process, and that process's peak memory in bytes (Linux)."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_with_peak, call, *arguments).result()
+
+
+def _with_peak(call: Callable, *arguments: object) -> tuple:
+    # getrusage would count the parent's peak too.
+    result = call(*arguments)
+    return result, 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+
+
+def growth(work: str, seconds: tuple[float, float], peaks: tuple[float, float]) -> Row:
+    """How the cost of some work grows with ten times the input."""
+    slower, larger = seconds[1] / seconds[0], peaks[1] / peaks[0]
+    return Row(
+        work,
+        f"{slower:.1f}× the time, {larger:.1f}× the memory",
+        "15× and 12×",
+        slower <= 15 and larger <= 12,
+        f"{seconds[0]:.2f} to {seconds[1]:.2f} s; {peaks[0] / 1e6:.0f} to {peaks[1] / 1e6:.0f} MB",
+    )

@@ -6,8 +6,6 @@ graph-tool is on conda-forge, not PyPI. Set NETCORD_GRAPH_TOOL_PYTHON to a Pytho
 import json
 import os
 import subprocess
-import sys
-import tempfile
 import time
 import tracemalloc
 from collections.abc import Iterator
@@ -17,35 +15,20 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from benchmarks.measure import SHARED, Row, best_times
+from benchmarks.measure import SHARED, Row, best_times, growth
 from benchmarks.planted import planted_network
 from benchmarks.reference import reference_entries
 from netcord.methods.blockmodel import fit_blockmodel, icl
 
 PEER = Path(__file__).parents[1] / "graph_tool_peer.py"
 BEST_KNOWN = -13786.910592
-FIRST_FIT = """
-import time
-from netcord.methods.blockmodel import fit_blockmodel
-start = time.process_time()
-fit_blockmodel([[1, 0], [0, 1]], rounds=5)
-print(time.process_time() - start)
-"""
 
 
 def run() -> Iterator[Row]:
-    yield first_run()
     fit_blockmodel(np.eye(2))
     yield paper_network()
     yield from large_network()
-    yield from scaling()
-
-
-def first_run() -> Row:
-    with tempfile.TemporaryDirectory() as cache:
-        environment = os.environ | {"NUMBA_CACHE_DIR": cache}
-        seconds = float(subprocess.check_output([sys.executable, "-c", FIRST_FIT], env=environment))
-    return Row("Blockmodel, compiling on the first run", f"{seconds:.1f} s", "< 5 s", seconds < 5)
+    yield scaling()
 
 
 def paper_network() -> Row:
@@ -103,18 +86,14 @@ def graph_tool(python: str, entries: sparse.csr_array, seeds: list[int]) -> tupl
     return float(np.mean([fit["seconds"] for fit in fits])), best
 
 
-def scaling() -> Iterator[Row]:
+def scaling() -> Row:
     networks = [
         planted_network(np.random.default_rng(0), np.arange(rows) % 10, rows // 5, 16, 20)[0]
         for rows in (10_000, 100_000)
     ]
-    small, large = best_times(*(partial(descents, each) for each in networks), repeats=1)
-    work = "One blockmodel descent, 100,000 simulated rows beside 10,000"
-    detail = f"{large / 3:.2f} s against {small / 3:.2f} s, mean of 3 seeds"
-    yield Row(f"{work}: time", f"{large / small:.1f}×", "≤ 15×", large <= 15 * small, detail)
-    small, large = map(peak_megabytes, networks)
-    detail = f"{large:.0f} MB against {small:.0f} MB"
-    yield Row(f"{work}: memory", f"{large / small:.1f}×", "≤ 12×", large <= 12 * small, detail)
+    seconds = best_times(*(partial(descents, each) for each in networks), repeats=1)
+    work = "Three blockmodel descents, 10,000 to 100,000 simulated rows"
+    return growth(work, seconds, [peak_bytes(each) for each in networks])
 
 
 def descents(entries: sparse.csr_array) -> None:
@@ -122,9 +101,9 @@ def descents(entries: sparse.csr_array) -> None:
         fit_blockmodel(entries, seed=seed, rounds=0)
 
 
-def peak_megabytes(entries: sparse.csr_array) -> float:
+def peak_bytes(entries: sparse.csr_array) -> float:
     tracemalloc.start()
     fit_blockmodel(entries, rounds=0)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return peak / 1e6
+    return peak

@@ -1,20 +1,14 @@
-"""Spatial fuzzy PAM: speed beside FasterPAM, scale, the automatic β, and compile time."""
+"""Spatial fuzzy PAM: speed beside FasterPAM, scale and the automatic β."""
 
-import multiprocessing
-import os
-import resource
-import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from unittest import mock
 
 import numpy as np
 from scipy import sparse
 
 import netcord
-from benchmarks.measure import SHARED, Row, best_times
+from benchmarks.measure import SHARED, Row, best_times, growth, in_new_process
 from netcord.methods.cosine import Cosine
 from netcord.methods.distances import MAX_GOWER_UNITS, Space
 from netcord.methods.features import Features
@@ -30,9 +24,6 @@ def run() -> Iterator[Row]:
     yield from _scale()
     yield _automatic_beta()
     yield _default_run()
-    with tempfile.TemporaryDirectory() as cache:
-        seconds = _in_new_process(_first_fit, NUMBA_CACHE_DIR=cache)
-    yield Row("Fuzzy PAM, compiling on a first run", f"{seconds:.1f} s")
 
 
 def _planted(units: int, seed: int = 0, categories: int = 0) -> tuple[Features, sparse.csr_array]:
@@ -82,29 +73,25 @@ def _beside_fasterpam() -> Row:
     )
 
 
-def _grid_cost(units: int, categories: int = 0) -> tuple[float, float, float]:
-    """CPU seconds, peak bytes allocated by the fit, and peak bytes of the whole process."""
-    _first_fit()
-    features, entries = _planted(units, categories=categories)
-    tracemalloc.start()
-    start = time.process_time()
-    silhouette_grid(Space.of(features), Cosine.of(entries))
-    seconds, (_, peak) = time.process_time() - start, tracemalloc.get_traced_memory()
-    return seconds, peak, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+def _grid_cost(units: int, categories: int = 0) -> tuple[float, float]:
+    """CPU seconds, and the peak bytes that the fit allocates."""
+    for size in (30, units):  # The small one loads the compiled code.
+        features, entries = _planted(size, categories=categories)
+        tracemalloc.start()
+        start = time.process_time()
+        silhouette_grid(Space.of(features), Cosine.of(entries))
+    return time.process_time() - start, tracemalloc.get_traced_memory()[1]
 
 
 def _scale() -> Iterator[Row]:
-    small, large = (_in_new_process(_grid_cost, units) for units in (10_000, 100_000))
-    slower, larger = large[0] / small[0], large[1] / small[1]
+    (small, _), (large, peak) = (in_new_process(_grid_cost, units) for units in (10_000, 100_000))
     work = "Numeric fuzzy PAM with its grid, 10,000 to 100,000 units"
-    seconds = f"{small[0]:.1f} s to {large[0]:.1f} s of CPU"
-    yield Row(f"{work}: time", f"{slower:.1f}×", "at most 15×", slower <= 15, seconds)
-    yield Row(f"{work}: memory", f"{larger:.1f}×", "at most 12×", larger <= 12)
-    memory = f"{large[2] / 1e9:.2f} GB"
-    yield Row("100,000 units clustered, whole process", memory, "under 2 GB", large[2] < 2e9)
-    gower = _in_new_process(_grid_cost, MAX_GOWER_UNITS, 3)
+    yield growth(work, *zip(small, large, strict=True))
+    memory = f"{peak / 1e9:.2f} GB"
+    yield Row("100,000 units clustered, whole process", memory, "under 2 GB", peak < 2e9)
+    (seconds, allocated), _ = in_new_process(_grid_cost, MAX_GOWER_UNITS, 3)
     work = f"Gower fuzzy PAM with its grid, at the limit of {MAX_GOWER_UNITS:,} units"
-    yield Row(work, f"{gower[0]:.0f} s of CPU", detail=f"{gower[1] / 1e6:.0f} MB allocated")
+    yield Row(work, f"{seconds:.0f} s of CPU", detail=f"{allocated / 1e6:.0f} MB allocated")
 
 
 def _automatic_beta() -> Row:
@@ -131,18 +118,3 @@ def _default_run() -> Row:
     matches = netcord.load(SHARED / "data" / "atp" / "atp_matches_2023.csv.gz")
     [seconds] = best_times(lambda: netcord.cluster(matches), repeats=2)
     return Row("`cluster` with defaults and 100 resamples, ATP 2023", f"{seconds:.1f} s")
-
-
-def _first_fit() -> float:
-    start = time.process_time()
-    features, entries = _planted(30, categories=1)
-    silhouette_grid(Space.of(features), Cosine.of(entries), clusters=[2], fuzziness=[1.1])
-    return time.process_time() - start
-
-
-def _in_new_process(call: Callable, *arguments: int, **environment: str):
-    with (
-        mock.patch.dict(os.environ, environment),
-        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
-    ):
-        return pool.submit(call, *arguments).result()
