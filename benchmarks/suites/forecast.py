@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from datetime import timedelta
 
 import numpy as np
 import polars as pl
@@ -104,13 +105,18 @@ def _speed(matches: Matches) -> Iterator[Row]:
     yield Row(work, f"{theirs / whole:.0f}× faster", detail=f"{whole:.2f} s")
 
 
-def _league_cost(millions: int) -> tuple[float, float]:
+def _league_cost(millions: int, days_apart: int) -> tuple[float, float]:
     """Seconds and the process's peak GB to forecast a simulated league, its table included."""
     players, matches = 20_000, 1_000_000
     league = netcord.load(simulate_league(players=players, matches=matches, days=3_650).sheet)
     # Further millions are like leagues of other players, so loading is no part of the peak.
     keys = pl.col("winner_key", "loser_key")
-    copies = (league.table.lazy().with_columns(keys + n * players) for n in range(millions))
+    copies = (
+        league.table.lazy().with_columns(
+            keys + n * players, pl.col("date") + timedelta(n * days_apart)
+        )
+        for n in range(millions)
+    )
     table = pl.concat(copies).sort("date", maintain_order=True).collect()
     league = replace(league, table=table, players=pl.concat([league.players] * millions))
     _forecasts(replace(league, table=table.head(10)))
@@ -126,16 +132,17 @@ def _league_cost(millions: int) -> tuple[float, float]:
 def _scale() -> Iterator[Row]:
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, context, max_tasks_per_child=1) as fresh:
-        (short, little), (long, much) = fresh.map(_league_cost, (1, 10))
-    work = "Forecasts, 10 million simulated matches"
-    yield Row(f"{work}: memory", f"{much:.1f} GB", "< 8 GB", much < 8, "the whole process")
-    yield Row(
-        f"{work} beside 1 million",
-        f"{long / short:.1f}× the time, {much / little:.1f}× the memory",
-        "≤ 15× and ≤ 12×",
-        long / short <= 15 and much / little <= 12,
-        f"{long:.1f} s",
-    )
+        (short, little), *larger = fresh.map(_league_cost, (1, 10, 10), (0, 3_650, 0))
+    work, most = "Forecasts, 10 million simulated matches", max(peak for _, peak in larger)
+    yield Row(f"{work}: memory", f"{most:.1f} GB", "< 8 GB", most < 8, "the whole process")
+    for (long, much), how in zip(larger, ("one after another", "all at once"), strict=True):
+        yield Row(
+            f"{work} beside 1 million: ten leagues {how}",
+            f"{long / short:.1f}× the time, {much / little:.1f}× the memory",
+            "≤ 15× and ≤ 12×",
+            long / short <= 15 and much / little <= 12,
+            f"{long:.1f} s",
+        )
 
 
 def _first_run() -> Row:

@@ -33,7 +33,7 @@ _Fields = Mapping[str, tuple[str, pl.Expr]]
 
 
 class Inputs(NamedTuple):
-    """Everything that the filter needs, none of which depends on its parameters."""
+    """Everything that the filter needs, worked out once for any number of passes."""
 
     contests: NDArray[np.void]
     """A record a match, in playing order."""
@@ -46,7 +46,8 @@ class Inputs(NamedTuple):
     players: int
 
 
-def inputs_of(matches: Matches) -> Inputs:
+def inputs_of(matches: Matches, *, tallied: bool = True) -> Inputs:
+    """The matches as records. Unless `tallied`, home, familiarity and past meetings are zero."""
     table, rows = _in_playing_order(matches.table)
     moment = pl.col("date").to_physical() * 32 + pl.col("round").to_physical().fill_null(31)
     # Matches of one date and round are a batch. One without a date is a batch of its own.
@@ -60,7 +61,7 @@ def inputs_of(matches: Matches) -> Inputs:
         _fill(contests[to], part, contest)
         _fill(entrants[to, 0], part, sides[0])
         _fill(entrants[to, 1], part, sides[1])
-    meetings = add_tallies(contests, entrants)
+    meetings = add_tallies(contests if tallied else contests[:0], entrants)
     return Inputs(contests, entrants, rows, meetings, matches.players.height)
 
 

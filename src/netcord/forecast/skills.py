@@ -72,7 +72,7 @@ def walk_forward(matches: Matches, parameters: Parameters) -> NDArray[np.float64
     All matches of one date and round are forecast before any is learnt from. Matches without
     dates are taken one at a time, in the order of their sheet's lines.
     """
-    inputs, chances = inputs_of(matches), np.empty(len(matches))
+    inputs, chances = _inputs_for(matches, parameters), np.empty(len(matches))
     chances[inputs.rows] = _logistic(run(inputs, parameters).logits)
     return chances
 
@@ -88,7 +88,7 @@ def skills_at(matches: Matches, parameters: Parameters, as_of: date | None = Non
         raise NetcordError(f"No matches up to {as_of}: the data run from {span[0]} to {span[1]}.")
     elif as_of < span[1]:
         matches = matches.filter(pl.col("date") <= as_of)
-    inputs = inputs_of(matches)
+    inputs = _inputs_for(matches, parameters)
     _, _, players, news, circuit = run(inputs, parameters)
     players[QUALIFIER:] = np.zeros(2, PLAYER)
     day = np.int32(UNDATED if as_of is None else (as_of - date(1970, 1, 1)).days)
@@ -158,7 +158,7 @@ class Skills:
 
     def history(self, surface: str | None = None) -> pl.DataFrame:
         """Both players after each match, in playing order: `key`, `date`, `rating`, `sd`."""
-        inputs, table = inputs_of(self.matches), self.matches.table
+        inputs, table = _inputs_for(self.matches, self.parameters), self.matches.table
         played = np.flatnonzero(inputs.contests["played"])
         after = run(inputs, self.parameters, _code(surface)).history[played]
         strength, variance, anchors = after.reshape(-1, 3).T
@@ -204,6 +204,10 @@ class Skills:
         sides = pl.concat(played.select("date", key=f"{side}_key") for side in SIDES)
         careers = sides.group_by("key").agg(last_played=pl.col("date").max(), matches=pl.len())
         return careers.sort("key").collect()
+
+
+def _inputs_for(matches: Matches, p: Parameters) -> Inputs:
+    return inputs_of(matches, tallied=any((p.home, p.familiarity, p.head_to_head)))
 
 
 def _record(parameters: Parameters) -> Record:
