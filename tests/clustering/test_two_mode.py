@@ -221,6 +221,7 @@ def test_text_that_few_share_is_not_a_category(forms):
 def test_a_table_may_start_in_the_second_column(read):
     forms = read(",who,x\n,Ann,1\n,Bo,2\n", entries=",who,where\n,Ann,Oslo\n,Bo,Rome\n")
     assert forms.players.rows() == [("Ann", 1), ("Bo", 2)]
+    assert forms.notes[0] == "The column 'who' is taken as the players."
 
 
 def test_entries_are_found_by_header_and_count_once(read):

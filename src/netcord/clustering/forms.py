@@ -147,6 +147,8 @@ def _entry_columns(sheet: _Sheet, notes: list[str]) -> list[pl.Series]:
         if _bare(column.name) != side and (column.name in column or column.name.isdigit()):
             raise NetcordError(f"{sheet.name} has no header. Add a first line: player,event")
         _require_names(sheet, column, side)
+        if _bare(column.name) != side:
+            notes.append(f"The column {column.name!r} is taken as the {side}s.")
     return columns
 
 
