@@ -354,3 +354,22 @@ def test_similar_names_are_pointed_out_and_only_aliases_merge_them(write):
 def test_bad_aliases(write, lines, cause):
     with pytest.raises(NetcordError, match=cause):
         netcord.load(write("club.csv", *FORMS["plain"]), aliases=write("aliases.csv", *lines))
+
+
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        ("4-6 6-7(10)", "6-4 7-6(10)"),
+        ("46 67(10)", "64 76(10)"),
+        ("6:2 3:6 [8:10]", "2:6 6:3 [10:8]"),
+    ],
+)
+def test_the_table_has_every_score_from_the_winners_side(written, kept):
+    sheet = pl.DataFrame({"player1": "Ann", "player2": ["Bea", "Cy"], "score": [written, kept]})
+    assert netcord.load(sheet).table["score"].to_list() == [kept, kept]
+
+
+def test_a_winter_league_is_one_event_until_its_summer_break():
+    days = ["2025-12-10", "2026-01-14", "2026-10-07"]
+    sheet = pl.DataFrame({"date": days, "winner": "Ann", "loser": "Bea", "score": "6-1 6-1"})
+    assert netcord.load(sheet).table["event_key"].rle_id().to_list() == [0, 0, 1]

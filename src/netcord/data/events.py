@@ -6,6 +6,7 @@ from netcord.data.audit import Ledger
 from netcord.data.frames import per_distinct
 
 _LONGEST_PAUSE_DAYS = 28
+_CLUB_BREAK_DAYS = 120
 _FACTS = ("source", "event_id", "event", "qualifying", "season", "date")
 
 
@@ -32,12 +33,14 @@ def _numbered(facts: pl.DataFrame) -> pl.DataFrame:
     # An event's qualifying may be named differently, but one draw has one name.
     names_in_draw = name.n_unique().over(*own_id, "qualifying")
     two_names = pl.col("names_in_draw").max().over(own_id) > 1
-    pause = (date.diff().dt.total_days() > _LONGEST_PAUSE_DAYS).fill_null(False) & has_ids
+    # A club's league may run through New Year, so there only a long break begins a new edition.
+    in_club, days = pl.col("source") == "sheet", date.diff().dt.total_days().fill_null(0)
+    pause = (has_ids & (days > _LONGEST_PAUSE_DAYS)) | (in_club & (days > _CLUB_BREAK_DAYS))
     edition = ("season", *own_id, "name")
     return (
         facts.with_row_index("at")
         .with_columns(id=plain_event_id(pl.col("event_id")), name=plain_event_name(pl.col("event")))
-        .with_columns(names_in_draw=names_in_draw)
+        .with_columns(names_in_draw=names_in_draw, season=pl.when(~in_club).then("season"))
         .with_columns(name=pl.when(two_names).then(name).otherwise(pl.lit("")))
         .sort(*edition, "date")
         .with_columns(

@@ -89,11 +89,26 @@ def read_scores(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     ledger.repair(rows, unknown & ~contradicts, "score missing or unreadable: no games", score)
     sets = pl.max_horizontal("winner_sets", "loser_sets")
     long_match = pl.when((sets >= 3) | (pl.col("winner_sets") + pl.col("loser_sets") > 3))
+    if rows["flipped"].any():
+        turned = (
+            pl.when("flipped").then(_from_the_other_side(score)).otherwise(score.cast(pl.String))
+        )
+        rows = rows.with_columns(score=turned.cast(rows.schema["score"]))
     return rows.with_columns(
         best_of=pl.when(pl.col("best_of").is_in([1, 3, 5]))
         .then("best_of")
         .otherwise(long_match.then(5).otherwise(3))
         .cast(pl.Int8),
+    )
+
+
+def _from_the_other_side(score: pl.Expr) -> pl.Expr:
+    """4-6 6-7(5) as 6-4 7-6(5), and 46 67(5) as 64 76(5)."""
+    pair, written = r"(\d+)(\s*(?:[-‐‑‒–—−:/x]|to)\s*)(\d+)", score.cast(pl.String)
+    return (
+        pl.when(written.str.contains(pair))
+        .then(written.str.replace_all(pair, "${3}${2}${1}"))
+        .otherwise(written.str.replace_all(r"(^|[\s,;])(\d)(\d)\b", "${1}${3}${2}"))
     )
 
 

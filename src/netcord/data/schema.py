@@ -72,7 +72,7 @@ MATCH_SCHEMA = pl.Schema(
         "qualifying": pl.Boolean(),
         "best_of": pl.Int8(),
         "minutes": pl.Int16(),
-        "score": pl.Categorical(),  # as written
+        "score": pl.Categorical(),  # as spelled in the source, from the winner's side
         "outcome": pl.Enum(OUTCOMES),
         **{f"{side}_{name}": dtype for side in SIDES for name, dtype in _EACH_SIDE.items()},
     }
