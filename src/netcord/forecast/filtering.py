@@ -70,6 +70,8 @@ def run_filter(
                 winner, loser = players[-1], players[-2]
             _enter(p, winner, circuit, contest, a, news[a.key])
             _enter(p, loser, circuit, contest, b, news[b.key])
+            _assess(p, winner, contest.surface)
+            _assess(p, loser, contest.surface)
             gap = _gap(p, contest, winner, loser) + (_knack(p, winner) - _knack(p, loser))
             doubt, temper = winner.variance + loser.variance, _temper(p, winner) + _temper(p, loser)
             logits[row] = gap * _sharpness(p, circuit, doubt, temper, contest.best_of)
@@ -80,6 +82,8 @@ def run_filter(
             if batch in (winner.drawn_twice, loser.drawn_twice):
                 _enter(p, winner, circuit, contest, a, news[a.key])
                 _enter(p, loser, circuit, contest, b, news[b.key])
+                _assess(p, winner, contest.surface)
+                _assess(p, loser, contest.surface)
             if contest.played:
                 gap, doubt = _gap(p, contest, winner, loser), winner.variance + loser.variance
                 pull, precision, luck = _weigh(p, contest, a, b, gap, doubt)
@@ -112,14 +116,13 @@ def _start_day(circuit: Record, day: np.int32) -> None:
 def _enter(
     p: Record, player: Record, circuit: Record, contest: Record, entrant: Record, news: float
 ) -> None:
-    """Make a player ready for a match."""
+    """Bring a player up to a match, once a batch."""
     if player.batch != contest.batch:
         _carry(p, player, circuit, news, contest.tier, entrant.rank, entrant.age)
         if entrant.qualifier and player.edition != contest.edition:
             player.mean[FORM] += p.qualifier
             player.mean[LEVEL] += p.qualifier_level * player.covariance[LEVEL, LEVEL]
         player.batch, player.edition = contest.batch, contest.edition
-    _assess(p, player, contest.surface)
 
 
 @kernel
@@ -303,7 +306,8 @@ def _keep_score(
     circuit.evidence = REMEMBERED * circuit.evidence + evidence
     a.excess += (excess - a.excess) * 0.01
     b.excess += (excess - b.excess) * 0.01
-    if contest.completed and contest.best_of == 3:
+    # Left to fade for ever, the share would become a subnormal number, which is slow.
+    if contest.completed and contest.best_of == 3 and (contest.one_set or circuit.one_set > 1e-9):
         circuit.one_set += (contest.one_set - circuit.one_set) * 0.05
 
 
