@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from netcord.clustering.naming import name_groups, name_player_blocks
+from netcord.style.words import TRAITS
 
 EVENTS = pl.DataFrame(
     {
@@ -24,6 +25,11 @@ def test_players_are_named_by_serve_and_return():
         "b": "no marked trait",
         "c": "modest serve, strong return",
     }
+
+
+def test_a_style_with_no_marked_trait_is_all_round():
+    table = pl.DataFrame(dict.fromkeys(TRAITS, np.repeat([1.0, 0.0, -1.0], 4)))
+    assert name_groups(table, "aaaabbbbcccc", "player")["b"] == "all-round"
 
 
 def test_bands_of_level_are_named_in_order():

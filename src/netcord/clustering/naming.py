@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from netcord.clustering import phrases
 from netcord.clustering.phrases import Phrase
-from netcord.style.words import NO_MARKED_TRAIT
+from netcord.style.words import ALL_ROUND, TRAITS
 
 Group = TypeVar("Group", bound=Hashable)
 Mask = NDArray[np.bool_]
@@ -28,6 +28,7 @@ _COMMONER, _FAVOURED = 0.15, 0.1
 # Three times that, if it is so common overall that it goes without saying.
 _COMMONPLACE = 0.7
 _EXAMPLES = 2
+_UNMARKED = "no marked trait"
 
 
 class _Claim(NamedTuple):
@@ -53,7 +54,8 @@ def name_groups(
     table = _event_facts(attributes) if side == "event" else attributes
     words = phrases.EVENT_PHRASES if side == "event" else phrases.PLAYER_PHRASES
     claims = {group: [*_claims(table, mask, words)] for group, mask in members.items()}
-    return _distinct(claims, side, examples)
+    unmarked = ALL_ROUND if set(TRAITS) <= set(table.columns) else _UNMARKED
+    return _distinct(claims, side, examples, unmarked)
 
 
 def name_player_blocks(
@@ -207,7 +209,10 @@ def _category_words(name: str, values: list[str]) -> str:
 
 
 def _distinct(
-    claims: Mapping[Group, list[_Claim]], side: str, examples: Mapping[Group, list[str]] | None
+    claims: Mapping[Group, list[_Claim]],
+    side: str,
+    examples: Mapping[Group, list[str]] | None,
+    unmarked: str = _UNMARKED,
 ) -> dict[Group, str]:
     """Each group's strongest claims. Namesakes get more of them, then examples or their labels."""
     if len(claims) == 1:
@@ -215,7 +220,7 @@ def _distinct(
     names = dict.fromkeys(claims, "")
     for count in range(_USUAL_CLAIMS, _MOST_CLAIMS + 1):
         for group in _namesakes(names) if count > _USUAL_CLAIMS else claims:
-            names[group] = _sentence(claims[group], count)
+            names[group] = _sentence(claims[group], count) or unmarked
     namesakes = _namesakes(names)
     for group, members in (examples or {}).items():
         if not claims[group]:
@@ -242,4 +247,4 @@ def _sentence(claims: list[_Claim], count: int) -> str:
         parts.insert(
             0, "favours " + " and ".join(filter(None, [", ".join(favoured[:-1]), favoured[-1]]))
         )
-    return ", ".join(parts) or NO_MARKED_TRAIT
+    return ", ".join(parts)

@@ -1,6 +1,7 @@
 """Serve and return traits, adjusted for opponent and event."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -63,7 +64,7 @@ class StyleFit:
         count = len(self.reference)
         everyone = self.reference if keys is None else np.append(self.reference, keys)
         measured, precision = self._measurements(everyone)
-        population = _population(measured[:count], precision[:count])
+        population = self._population
         serve, receive = np.split(population.shrink(measured, precision), 2, axis=1)
         mean_serve, mean_return = np.split(population.mean, 2)
         court = self._court_effects().mean(axis=0)
@@ -80,8 +81,7 @@ class StyleFit:
 
         `court_speed` is 100 at the average of these events. Those without statistics are left out.
         """
-        measured, precision = self._measurements(self.reference)
-        average = np.add(*np.split(_population(measured, precision).mean, 2))
+        average = np.add(*np.split(self._population.mean, 2))
         chosen = np.isin(self.serves.events, event_keys)
         rates = _rates(self._court_effects()[chosen] + average)
         # A quarter puts the two on much the same spread across events.
@@ -94,6 +94,11 @@ class StyleFit:
                 "service_points_won": rates["won"],
             }
         )
+
+    @cached_property
+    def _population(self) -> Population:
+        measured, precision = self._measurements(self.reference)
+        return fit_population(measured, precision, _SPREADS[:, :2].T.ravel(), _PRIOR_PLAYERS)
 
     def _measurements(self, keys: NDArray[np.int64]) -> tuple[Floats, Floats]:
         """Effects on serve and then on return with the ridge undone, and their precisions."""
@@ -140,10 +145,6 @@ def _fit_steps(
         )
         for step in range(len(STEPS))
     )
-
-
-def _population(measured: Floats, precision: Floats) -> Population:
-    return fit_population(measured, precision, _SPREADS[:, :2].T.ravel(), _PRIOR_PLAYERS)
 
 
 def _rates(log_odds: Floats) -> dict[str, Floats]:

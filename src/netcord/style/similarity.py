@@ -13,7 +13,7 @@ from netcord.methods.ridge_logistic import Floats
 from netcord.methods.threads import in_threads
 from netcord.results import Result
 from netcord.style.traits import LEVEL_NOTES, measured_matches, style_sample, styles
-from netcord.style.words import NO_MARKED_TRAIT, TRAITS, marked_traits
+from netcord.style.words import ALL_ROUND, TRAITS, marked_traits
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -86,7 +86,7 @@ def similar(
         candidates += [rows for rows in others if rows is not None]
 
     traits = profile.select(TRAITS).to_numpy()[0]
-    style = ", ".join(marked_traits(traits)) or NO_MARKED_TRAIT
+    style = ", ".join(marked_traits(traits)) or ALL_ROUND
     notes = [LEVEL_NOTES[bool(keep_level)]]
     if played < min_matches:
         notes.append(f"{player} has statistics for only {played} of the season's matches.")

@@ -21,7 +21,8 @@ TRAIT_WORDS = {
     "aced": Wording("Aces conceded", "often aced", "hard to ace"),
 }
 TRAITS = tuple(TRAIT_WORDS)
-NO_MARKED_TRAIT = "no marked trait"
+ALL_ROUND = "all-round"
+"""A style with no marked trait."""
 
 
 def marked_traits(values: Iterable[float], most: int = 3) -> list[str]:
