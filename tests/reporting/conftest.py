@@ -1,5 +1,10 @@
+import json
+import re
 import shutil
+import zlib
+from base64 import b64decode
 from dataclasses import replace
+from itertools import combinations
 from types import SimpleNamespace
 
 import polars as pl
@@ -42,6 +47,28 @@ def tour(demo):
 @pytest.fixture(scope="session")
 def tour_report(tour):
     return netcord.report(tour, 2024, title=HOSTILE[0])
+
+
+@pytest.fixture(scope="session")
+def page_data():
+    """page_data(report): what the page's scripts are given."""
+
+    def unpack(report):
+        packed = re.search(r'id="data">(.*?)</script>', report.html)[1]
+        return json.loads(zlib.decompress(b64decode(packed)))
+
+    return unpack
+
+
+@pytest.fixture(scope="session")
+def divisions():
+    """Two divisions of four, who never meet, in each of which the first beats all the others."""
+    rows = [
+        (f"{a} {family}", f"{b} {family}", "6-3 6-3", division)
+        for family, division in (("Ash", "Division 1"), ("Birch", "Division 2"))
+        for a, b in combinations(("Ann", "Bea", "Cy", "Di"), 2)
+    ]
+    return netcord.load(pl.DataFrame(rows, ["winner", "loser", "score", "event"], orient="row"))
 
 
 @pytest.fixture(scope="session")

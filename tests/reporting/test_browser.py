@@ -16,6 +16,17 @@ OVERLAPS = """() => [...document.querySelectorAll('.chart')].flatMap((chart) => 
             && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2)
         .map(([second]) => [first, second]));
 })"""
+COVERED = """() => [...document.querySelectorAll('.map:not([hidden]) .chart')].flatMap((map) => {
+    const marks = [...map.querySelector('.mark-symbol.role-mark').children]
+        .map((mark) => mark.getBoundingClientRect());
+    const names = [...map.querySelectorAll('.role-mark text:not([stroke])')];
+    if (names.length < 3) return ['too few names'];
+    return names.filter((name) => {
+        const a = name.getBoundingClientRect();
+        return marks.some((b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2
+            && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2);
+    }).map((name) => name.textContent);
+})"""
 UNFOLD = "document.querySelectorAll('details').forEach((each) => each.open = true)"
 
 
@@ -51,6 +62,7 @@ def test_every_chart_is_drawn_and_no_text_overlaps(page, opened, tour_report):
             assert page.locator(".map:visible .profiles h4").count() == clusters
             assert page.is_visible(f"[data-chart=map-{attributes}-{clusters}] svg")
             assert page.evaluate(OVERLAPS) == []
+            assert page.evaluate(COVERED) == []
     assert page.locator("[data-chart]:has(.role-mark path)").count() == len(tour_report.specs)
 
 
@@ -92,10 +104,11 @@ def test_a_mark_on_the_map_has_a_tooltip_and_opens_a_card(page, opened, hostile_
     marks = page.locator(".map:visible .mark-symbol.role-mark").first.locator("path")
     players = marks.evaluate_all("(all) => all.map((each) => each.__data__.datum.player)")
     mark = marks.nth(players.index(hostile_names[0]))
-    mark.dispatch_event("pointermove")
+    choose(page.locator("#card-player"), hostile_names[0])  # Its ring must not be in the way.
+    mark.hover()
     assert page.text_content("#tooltip").startswith(hostile_names[0] + "\nCluster")
     choose(page.locator("#card-player"), hostile_names[1])
-    mark.dispatch_event("click")
+    mark.click()
     assert page.text_content("#card-name") == hostile_names[0]
 
 
@@ -153,6 +166,7 @@ def test_a_phone_in_the_dark(visit, tour_report, hostile_names):
     seen.settle()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert page.evaluate(OVERLAPS) == []
+    assert page.evaluate(COVERED) == []
     fills = page.locator(".chart text").evaluate_all(
         "(all) => all.map((t) => getComputedStyle(t).fill)"
     )
@@ -169,6 +183,16 @@ def test_a_sheet_without_dates_or_scores(visit, sheet, blank):
     assert seen.page.inner_text("#chance-a") == chance(netcord.predict(matches, a, b).probability)
     assert seen.troubles == []
     seen.page.close()
+
+
+def test_a_forecast_across_divisions_is_doubted(visit, divisions):
+    page = visit(netcord.report(divisions)).page
+    choose(page.locator("[name=a]"), "Ann Ash")
+    for opponent, doubted in (("Di Ash", False), ("Di Birch", True)):
+        choose(page.locator("[name=b]"), opponent)
+        assert page.is_visible("#unlinked") == doubted
+    assert "Rank in group 1" in page.inner_text("#card-facts")
+    page.close()
 
 
 def test_search_needs_no_special_letters(visit):

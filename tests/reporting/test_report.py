@@ -12,8 +12,11 @@ from hypothesis import strategies as st
 
 import netcord
 from netcord.cli.terminal import chance
+from netcord.data.schema import SURFACES
 from netcord.errors import ConvergenceError
 from netcord.reporting import findings
+from netcord.reporting.cards import _add_events
+from netcord.reporting.charts.theme import group_swatch, surface_swatch
 from netcord.reporting.head_to_head import pack
 from netcord.reporting.official_ranking import misranked
 from netcord.reporting.scope import choose_scope
@@ -44,13 +47,14 @@ def test_the_ratings_are_those_of_rate(tour, tour_report):
     assert tour_report.tables()["ratings"].select(expected.columns).equals(expected)
 
 
-def test_atp_2023(seasons):
+def test_atp_2023(seasons, page_data):
     report = netcord.report(seasons("atp", 2022, 2023))
     assert report.title == "ATP, 2023"
     assert report.headline.startswith("Novak Djokovic")
     assert "won 56 of 63 matches" in report.html
     assert "Jeff Sackmann" in report.html
-    assert len(report.html.encode()) < 5_000_000
+    assert len(report.html.encode()) < 3_500_000
+    assert page_data(report)["forecasts"]["surfaces"] == ["any", "hard", "clay", "grass"]
 
 
 def test_the_default_season_is_not_one_just_begun(demo):
@@ -106,7 +110,7 @@ def test_stories_of_a_round_robin():
         ([("Ann", "Bea", "6-1"), ("Bea", "Ann", "6-1")], "Ann and Bea share the lead"),
         (
             [("Ann", "Bea", "6-1"), ("Bea", "Cy", "6-4"), ("Di", "Ed", "6-0")],
-            "Ann leads the largest of 2 separate groups",
+            "Ann leads the larger of 2 separate groups",
         ),
     ],
 )
@@ -137,18 +141,86 @@ def test_no_one_is_misranked_by_few_matches_or_by_padding():
     assert lists["overrated"]["player"].to_list() == ["clearly worse"]
 
 
+@pytest.mark.parametrize(
+    ("ranks", "word"),
+    [
+        ((19, 120), None),
+        ((19, 2), None),
+        ((120, 19), None),
+        ((110, 120), "underrated"),
+        ((3, 2), "overrated"),
+    ],
+)
+def test_one_mistyped_rank_makes_no_story(ranks, word):
+    rated = pl.DataFrame({"key": [0], "player": ["Ann"]}).with_columns(
+        rank=24, rank_low=12, rank_high=71, matches=31, padding_losses=0
+    )
+    days = [date(2025, 6, 15), date(2025, 6, 17)]
+    played = pl.DataFrame({"date": days, "winner_rank": ranks, "loser_rank": [500, 500]})
+    played = played.with_columns(winner_key=pl.lit(0, pl.Int64), loser_key=pl.lit(1, pl.Int64))
+    lists = misranked(rated, played, played, enough=20)
+    assert [name for name, players in lists.items() if players.height] == ([word] if word else [])
+
+
+def test_half_a_season_is_not_passed_off_as_the_rankings_year(demo, tour_report):
+    half = demo.filter(pl.col("date").is_between(date(2025, 1, 1), date(2025, 7, 20)))
+    assert "weeks. The ranking counts 52." in netcord.report(half, min_matches=1000).html
+    assert "The ranking counts 52" not in tour_report.html
+
+
 def test_challengers_alone_are_not_compared_with_the_ranking(demo):
     report = netcord.report(demo.filter(pl.col("level") == "challenger"), min_matches=1000)
     assert "too many of the official top 100 are missing" in report.html
     assert "underrated" not in report.tables()
 
 
-def test_scores_are_shown_from_the_winners_side():
+def test_scores_are_shown_from_the_winners_side(page_data):
     scores = ["2-6 6-7(5-7)", "6-7(5-7) 6-1 [10-4]"]
     sheet = pl.DataFrame({"player1": "Ann", "player2": "Bea", "score": scores})
-    html = netcord.report(netcord.load(sheet)).html
-    assert '"Beat Ann","6-2 7-6(7-5)"' in html
-    assert '"Beat Bea","6-7(5-7) 6-1 [10-4]"' in html
+    cards = page_data(netcord.report(netcord.load(sheet)))["cards"]
+    shown = {result: score for card in cards for _, result, score in card["schedule"]}
+    assert shown["Beat Ann"] == "6-2 7-6(7-5)"
+    assert shown["Beat Bea"] == "6-7(5-7) 6-1 [10-4]"
+
+
+def test_each_division_has_its_leader(divisions):
+    report = netcord.report(divisions)
+    assert report.headline.endswith("leads one of 2 separate groups")
+    assert sorted(report.tables()["group-leaders"]["player"]) == ["Ann Ash", "Ann Birch"]
+
+
+@pytest.mark.parametrize(
+    ("level", "score", "reached"),
+    [
+        ("invitational", "6-1 6-1", {"Team event"}),
+        ("team_cup", "6-1 6-1", {"Team event"}),
+        ("tour", "6-1 6-1", {"Title", "Final"}),
+        ("tour", "w/o", {"Title", "Final, withdrew"}),
+    ],
+)
+def test_what_a_card_says_of_a_final(level, score, reached):
+    outcome = "walkover" if score == "w/o" else "completed"
+    final = pl.DataFrame({"player": ["Ann", "Bea"], "won": [True, False]}).with_columns(
+        place=0, round=pl.lit("F"), level=pl.lit(level), outcome=pl.lit(outcome)
+    )
+    cards = {name: {"schedule": []} for name in final["player"]}
+    _add_events(cards, final)
+    assert {card["schedule"][0][1] for card in cards.values()} == reached
+
+
+def test_a_card_gives_traits_with_level_and_without(tour, tour_report, page_data):
+    card = next(card for card in page_data(tour_report)["cards"] if "traits" in card)
+    for shown, keep_level in zip(np.transpose(card["traits"]), (True, False), strict=True):
+        players = netcord.styles(tour, season=2024, keep_level=keep_level).players
+        assert shown == pytest.approx(players.filter(player=card["name"]).row(0)[3:], abs=0.051)
+
+
+def test_no_surface_looks_like_a_group():
+    groups = [group_swatch(group, "") for group in "12345ABCDEFGH"]
+    surfaces = [surface_swatch(surface) for surface in (*SURFACES, None)]
+    assert len({surface.shape for surface in surfaces}) == len(surfaces)
+    for look in ("colour", "glyph"):
+        assert not {getattr(x, look) for x in groups} & {getattr(x, look) for x in surfaces}
 
 
 def test_walkovers_alone_are_refused(sheet):

@@ -18,6 +18,7 @@ from netcord.style.words import TRAIT_WORDS, TRAITS
 Card = dict[str, Any]
 _SIMILAR = 5
 _MOST_STEPS = 60
+_TEAM_LEVELS = ("team_cup", "team_cup_lower", "team", "invitational")
 
 
 def card_data(found: Findings) -> dict[str, Any]:
@@ -73,8 +74,14 @@ def _short(date: pl.Expr) -> pl.Expr:
 def _add_facts(cards: dict[str, Card], found: Findings) -> None:
     rated = rated_players(found.ratings).head(len(cards)).to_dicts() if found.ratings else []
     for row in rated:
-        cards[row["player"]]["facts"] += [
-            ("Rank", f"{row['rank']}", f"90%: {row['rank_low']}–{row['rank_high']}"),
+        card, group = cards[row["player"]], row.get("group")
+        card["group"], card["padding"] = group, row["padding_losses"]
+        card["facts"] += [
+            (
+                f"Rank in group {group}" if group else "Rank",
+                f"{row['rank']}",
+                f"90%: {row['rank_low']}–{row['rank_high']}",
+            ),
             ("Melo", f"{row['melo']:.2f}", f"90%: {row['melo_low']:.2f}–{row['melo_high']:.2f}"),
             (
                 "Matches",
@@ -82,8 +89,6 @@ def _add_facts(cards: dict[str, Card], found: Findings) -> None:
                 f"games {row['games_won']}–{row['games_lost']}",
             ),
         ]
-        if row["padding_losses"]:
-            cards[row["player"]]["padding"] = row["padding_losses"]
     for name, rating, low, high in found.form.table.select(
         "player", "rating", "low", "high"
     ).rows():
@@ -109,10 +114,12 @@ def _add_events(cards: dict[str, Card], appearances: pl.DataFrame) -> None:
     last = pl.col("round").last()
     title = (last == "F") & pl.col("won").last()
     entries = appearances.group_by("player", "place").agg(
-        result=pl.when(pl.col("level").first().str.contains("team"))
+        result=pl.when(pl.col("level").first().is_in(_TEAM_LEVELS))
         .then(pl.lit("team event"))
         .when(title)
         .then(pl.lit("title"))
+        .when((pl.col("outcome").last() == "walkover") & ~pl.col("won").last())
+        .then(last.replace(ROUND_WORDS) + ", withdrew")
         .otherwise(last.replace(ROUND_WORDS)),
         wins=(pl.col("won") & DECIDED).sum(),
         losses=(~pl.col("won") & DECIDED).sum(),
@@ -142,10 +149,13 @@ def _add_matches(cards: dict[str, Card], appearances: pl.DataFrame) -> None:
 
 def _add_styles(cards: dict[str, Card], styles: Styles) -> None:
     names, traits = styles.players["player"].to_list(), styles.players.select(TRAITS).to_numpy()
+    with_level = styles.fit.traits(keep_level=True).to_numpy()
     for own, name in enumerate(names):
         if name in cards:
             order = np.argsort(((traits - traits[own]) ** 2).sum(axis=1), kind="stable")
-            cards[name]["traits"] = traits[own].round(1).tolist()
+            cards[name]["traits"] = (
+                np.column_stack([with_level[own], traits[own]]).round(1).tolist()
+            )
             cards[name]["similar"] = [names[other] for other in order[order != own][:_SIMILAR]]
 
 
@@ -156,13 +166,14 @@ def _add_clusters(cards: dict[str, Card], found: Findings) -> None:
     groups = clustering.groups.filter(side="player", model="cluster")
     names = dict(groups.select("group", "name").iter_rows())
     kind = "style cluster" if found.style else "cluster"
-    average = "Its average member" + (", beside players as strong" if found.style else "")
+    level = ", for their level" if found.style else ""
     for row in clustering.players.iter_rows(named=True):
         if row["player"] in cards:
             top = str(row["top_cluster"])
             where = "Nearest to" if row["cluster"] == "fuzzy" else "In"
             share = row[f"membership_{top}"]
-            line = f"{where} {kind} {top} (membership {share:.0%}). {average}: {names[top]}."
+            line = f"{where} {kind} {top} (membership {share:.0%})."
+            line += f" Its members on average{level}: {names[top]}."
             swatch = group_swatch(top, line)
             cards[row["player"]]["cluster"] = (swatch.label, swatch.colour, swatch.glyph)
 

@@ -53,7 +53,7 @@ def _left_out(found: Findings, mapped: bool, figures: dict[str, Figure]) -> dict
         lines["map"] = f"The map of players is left out. {reason}"
     elif not found.style:
         lines["map"] = (
-            f"Only the paper’s attributes are offered. {why['style']} Without them, clusters "
+            f"Players are grouped by raw percentages only. {why['style']} Without them, clusters "
             "mostly show how strong players are, not how they play."
         )
     if "court-speed" not in figures:

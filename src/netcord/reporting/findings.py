@@ -25,8 +25,6 @@ from netcord.style.traits import Styles, styles
 
 T = TypeVar("T")
 DECIDED = ~pl.col("outcome").is_in(["walkover", "unfinished"])
-MOST_PLAYERS = MOST_ROWS
-"""Players beyond this many are in the ratings' CSV, but not on the page."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -49,18 +47,16 @@ class Findings:
     def players(self) -> pl.DataFrame:
         """key and player of everyone on the page, best first."""
         if self.ratings:
-            return self.ratings.details.select("key", "player").head(MOST_PLAYERS)
+            return self.ratings.details.select("key", "player").head(MOST_ROWS)
         keys = pl.concat(self.played[f"{side}_key"] for side in SIDES)
         present = self.scope.known.players.filter(pl.col("key").is_in(keys.implode()))
         ranked = self.form.table.join(present, "player", maintain_order="left")
-        return ranked.select("key", "player").head(MOST_PLAYERS)
+        return ranked.select("key", "player").head(MOST_ROWS)
 
     @cached_property
     def counted(self) -> pl.DataFrame:
         """The window's matches at the levels that are rated."""
-        if self.ratings:
-            return self.ratings.matches.table.with_columns(_winners_score())
-        return self.played
+        return self.ratings.matches.table if self.ratings else self.played
 
     @cached_property
     def has_events(self) -> bool:
@@ -125,9 +121,7 @@ def investigate(scope: Scope, parameters: Parameters, min_matches: int, seed: in
         "paper": lambda: optional("paper", lambda: clusters("paper")),
         "style": lambda: optional("style", lambda: clusters("style")),
         "form": lambda: form(known, parameters=parameters),
-        "played": lambda: (
-            _with_chances(known, parameters).filter(scope.within).with_columns(_winners_score())
-        ),
+        "played": lambda: _with_chances(known, parameters).filter(scope.within),
     }
     results = {name: steps[name]() for name in track(steps, "Analysing the season", len(steps))}
     return Findings(scope=scope, left_out=left_out, parameters=parameters, **results)
@@ -136,8 +130,8 @@ def investigate(scope: Scope, parameters: Parameters, min_matches: int, seed: in
 def _require_more_than_strength(matches: Matches, schedules_differ: bool) -> None:
     if not schedules_differ and not matches.table.select(HAS_STATISTICS.any()).item():
         raise NetcordError(
-            "With no serve statistics, and no events that draw different players, groups would "
-            "only repeat the ratings."
+            "With no serve statistics, and little to tell the players’ schedules apart, clusters "
+            "would only repeat the ratings."
         )
 
 
@@ -149,12 +143,3 @@ def _with_chances(matches: Matches, parameters: Parameters) -> pl.DataFrame:
         chance=walk_forward(matches, parameters),
         experience=earlier.to_numpy().reshape(-1, 2).min(axis=1),
     )
-
-
-def _winners_score() -> pl.Expr:
-    """The score from the winner's side. A sheet may give it from its first player's."""
-    score, pair = pl.col("score").cast(pl.String), r"(\d+)(\s*[-–:/]\s*)(\d+)"
-    last = score.str.extract_all(pair).list.last()
-    own, other = (last.str.extract(pair, part).cast(pl.Int64, strict=False) for part in (1, 3))
-    backwards = (pl.col("outcome") == "completed") & (own < other)
-    return pl.when(backwards).then(score.str.replace_all(pair, "${3}${2}${1}")).otherwise(score)

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 
 from netcord.forecast.skills import Skills
 
-MOST_PLAYERS = 300
+_MOST_PLAYERS = 300
+# One stray event on carpet does not make it a surface of the tour.
+_LEAST_SHARE = 0.02
 _FIRST_DIGIT, _BASE = ord("A"), 32
 
 
@@ -17,7 +19,7 @@ class Forecasts:
     players: int
     """The page's first so many players can be chosen."""
     surfaces: list[str]
-    """The window's surfaces, after "any"."""
+    """The window's usual surfaces, after "any"."""
     formats: list[int]
     chances: dict[str, str]
     """By "surface best_of": the packed chance that a beats b, for a > b, row by row."""
@@ -25,9 +27,10 @@ class Forecasts:
 
 def pairwise_forecasts(skills: Skills, keys: pl.Series, matches: pl.DataFrame) -> Forecasts:
     """Forecasts among the first of `keys`, on the surfaces and in the formats of `matches`."""
-    chosen = keys.head(MOST_PLAYERS).to_numpy()
+    chosen = keys.head(_MOST_PLAYERS).to_numpy()
     a, b = (chosen[side] for side in np.tril_indices(len(chosen), -1))
-    surfaces = [None, *matches["surface"].drop_nulls().unique().sort()]
+    shares = matches["surface"].drop_nulls().value_counts(normalize=True)
+    surfaces = [None, *shares.filter(pl.col("proportion") >= _LEAST_SHARE)["surface"].sort()]
     formats = [1, 3, 5] if (matches["best_of"] == 1).any() else [3, 5]
     chances = {
         f"{surface or 'any'} {best_of}": pack(skills.win_probability(a, b, surface, best_of))

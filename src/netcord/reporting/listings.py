@@ -48,7 +48,7 @@ def form_table(found: Findings) -> Table:
 
 def traits_table(styles: Styles) -> Table:
     columns = [Column(words.label, f"{{{trait}:+z.1f}}") for trait, words in TRAIT_WORDS.items()]
-    note = "Standard deviations from the average regular player of the same strength."
+    note = "Standard deviations from the average regular player of the same level."
     frame = styles.players.drop("key")
     return Table("traits", "Every regular player’s traits", frame, [player(), *columns], note)
 

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import zlib
 from base64 import b64encode
 from dataclasses import asdict
+from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
@@ -33,7 +35,7 @@ def render(found: Findings, contents: Contents, title: str, settings: dict[str, 
     templates.filters.update(day=words.day, counted=words.count, listed=words.listed)
     places = {name: at for at, name in enumerate(found.players["player"])}
     templates.globals.update(places=places, simulated=found.scope.known.simulated, zip=zip)
-    scripts = [vl_convert.javascript_bundle(), _joined(_SCRIPTS, "js")]  # type: ignore[call-arg]
+    scripts = [_vega(), _joined(_SCRIPTS, "js")]
     data = {
         **card_data(found),
         "charts": {name: figure.spec for name, figure in contents.figures.items()},
@@ -52,7 +54,7 @@ def render(found: Findings, contents: Contents, title: str, settings: dict[str, 
         policy=_policy(scripts),
         style=_joined(_STYLES, "css"),
         scripts=scripts,
-        data=_script_json(data),
+        data=_packed(data),
     )
 
 
@@ -70,10 +72,16 @@ def _joined(names: tuple[str, ...], ending: str) -> str:
     return "\n".join((static / f"{name}.{ending}").read_text("utf-8") for name in names)
 
 
-def _script_json(data: dict[str, Any]) -> str:
-    """JSON in which no text can end the script element or open a comment."""
+@cache
+def _vega() -> str:
+    """Vega, Vega-Lite and Vega-Embed as one script, which takes seconds to bundle."""
+    return vl_convert.javascript_bundle()  # type: ignore[call-arg]
+
+
+def _packed(data: dict[str, Any]) -> str:
+    """Deflated JSON in base 64: half the size, and no text in it can end the script element."""
     text = json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
-    return text.replace("<", "\\u003c")
+    return b64encode(zlib.compress(text.encode())).decode()
 
 
 def _policy(scripts: list[str]) -> str:

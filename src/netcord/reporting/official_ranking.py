@@ -21,7 +21,8 @@ def misranked(
     """The "underrated" and "overrated" of `rated`, clearest first. None without a ranking.
 
     A gap is measured from the near end of the rank's interval, and must remain when every padded
-    player is put back on the side where the official ranking has them.
+    player is put back on the side where the official ranking has them. It is taken from the nearer
+    of the player's last two ranks, so that one mistyped rank makes no story.
     """
     ranks, span = _latest_ranks(played), date_range(counted)
     if span is None or ranks.is_empty():
@@ -45,8 +46,8 @@ def misranked(
         at_best=pl.col("rank_low") - (~outranking & ahead("rank", "rank_low")).sum(axis=1),
     )
     gaps = {
-        "underrated": (official + _CUSHION) / (pl.col("at_worst") + _CUSHION),
-        "overrated": (pl.col("at_best") + _CUSHION) / (official + _CUSHION),
+        "underrated": (pl.col("better") + _CUSHION) / (pl.col("at_worst") + _CUSHION),
+        "overrated": (pl.col("at_best") + _CUSHION) / (pl.col("worse") + _CUSHION),
     }
     return {
         word: compared.filter(gap > 1).sort(-gap, "rank", "player") for word, gap in gaps.items()
@@ -59,9 +60,15 @@ def leaders_present(played: pl.DataFrame) -> int:
 
 
 def _latest_ranks(played: pl.DataFrame) -> pl.DataFrame:
+    """Each player's last rank and its date, and the `better` and `worse` of the last two dates'."""
     sides = pl.concat(
         played.select(key=f"{side}_key", official_rank=f"{side}_rank", ranked_on="date")
         for side in SIDES
     )
-    latest = sides.drop_nulls().sort("ranked_on", "official_rank").unique("key", keep="last")
-    return latest.cast({"official_rank": pl.Int64})
+    rank = pl.col("official_rank").cast(pl.Int64)
+    daily = sides.drop_nulls().group_by("key", "ranked_on").agg(rank.median().cast(pl.Int64))
+    return (
+        daily.sort("ranked_on")
+        .group_by("key")
+        .agg(pl.all().last(), better=rank.tail(2).min(), worse=rank.tail(2).max())
+    )

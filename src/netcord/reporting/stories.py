@@ -19,6 +19,7 @@ _SHORTEST_RUN = 3
 _COVERED = 0.8
 _FEWEST_PLACES = 5
 _UPSET = 0.4
+_FULL_SEASON_WEEKS = 40
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,12 @@ def overview(found: Findings) -> Overview:
     items: list[Story | str] = []
     if found.ratings:
         rated = rated_players(found.ratings)
+        where = "the ratings"
         if "group" in rated.columns:
+            where = _first_group(rated["group"])
+            items += [_group_leaders(rated)] if found.scope.known.tour == "club" else []
             rated = rated.filter(group=1)
-        headline, standfirst = _lead(rated, len(found.ratings.groups), enough)
+        headline, standfirst = _lead(rated, where, enough)
         items += _against_the_ranking(rated, found, enough)
         items.append(_hardest_draws(rated, enough))
     else:
@@ -71,9 +75,36 @@ def rated_players(ratings: Ratings) -> pl.DataFrame:
     )
 
 
-def _lead(rated: pl.DataFrame, groups: int, enough: int) -> tuple[str, str]:
+def _first_group(groups: pl.Series) -> str:
+    first, second = ((groups == group).sum() for group in (1, 2))
+    total = groups.n_unique()
+    which = "one" if first == second else "the larger" if total == 2 else "the largest"
+    return f"{which} of {total} separate groups"
+
+
+def _group_leaders(rated: pl.DataFrame) -> Story:
+    """A club's divisions never meet, and each has its own leader."""
+    leaders = rated.with_columns(players=pl.len().over("group")).filter(rank=1)
+    frame = leaders.select("group", "player", "matches_won", "matches_lost", "players")
+    second = frame.filter(group=2)
+    columns = [
+        Column("Group", "{group}", "brief"),
+        player("Leader"),
+        Column("Record", "{matches_won}–{matches_lost}"),
+        Column("Players", "{players}"),
+    ]
+    note = "No match links one group to another, so their ratings cannot be compared."
+    verb = "leads" if second.height == 1 else "shares the lead in"
+    return Story(
+        "In another group",
+        second["player"][0],
+        f"{verb} a separate group of {second['players'][0]} players.",
+        Table("group-leaders", "The leader of each group", frame, columns, note),
+    )
+
+
+def _lead(rated: pl.DataFrame, where: str, enough: int) -> tuple[str, str]:
     first, sharing = rated.row(0, named=True), rated.filter(rank=1)["player"].to_list()
-    where = "the ratings" if groups == 1 else f"the largest of {groups} separate groups"
     if len(sharing) > 1:
         who = listed(sharing) if len(sharing) == 2 else f"{len(sharing)} players"
         return f"{who} share the lead in {where}", "Their games cannot tell them apart."
@@ -105,10 +136,11 @@ def _against_the_ranking(rated: pl.DataFrame, found: Findings, enough: int) -> l
             "Under- and overrated players are left out: too many of the official top "
             f"{NOTABLE_RANK} are missing from these matches for the two rankings to be compared."
         ]
-    return [_misranked(word, players, enough) for word, players in lists.items()]
+    weeks = found.counted.select((pl.max("date") - pl.min("date")).dt.total_days()).item() // 7 + 1
+    return [_misranked(word, players, enough, weeks) for word, players in lists.items()]
 
 
-def _misranked(word: str, players: pl.DataFrame, enough: int) -> Story | str:
+def _misranked(word: str, players: pl.DataFrame, enough: int, weeks: int) -> Story | str:
     who = f"{enough} or more matches, a full schedule and an event in the last {FRESH_WEEKS} weeks"
     # A rank from a player's last event can be a few places out of date.
     players = players.filter((pl.col("rank") - pl.col("official_rank")).abs() >= _FEWEST_PLACES)
@@ -130,11 +162,14 @@ def _misranked(word: str, players: pl.DataFrame, enough: int) -> Story | str:
         "their last event lies furthest outside the interval. The ranking also counts any events "
         "that these data lack."
     )
+    basis = f"{top['matches']} matches"
+    if weeks < _FULL_SEASON_WEEKS:
+        basis += f" in these {weeks} weeks. The ranking counts 52"
     return Story(
         f"{word.capitalize()} by the ranking",
         top["player"],
         f"was ranked {ordinal(top['official_rank'])} on {when}, but "
-        f"is {ordinal(top['rank'])} by Melo, over {top['matches']} matches.",
+        f"is {ordinal(top['rank'])} by Melo, over {basis}.",
         Table(word, f"{word.capitalize()} by the official ranking", frame, columns, note),
     )
 
@@ -160,7 +195,7 @@ def _hardest_draws(rated: pl.DataFrame, enough: int) -> Story | str:
     ]
     note = (
         "The one opponent who would have been as hard as all the real ones, for players with "
-        f"{enough} or more matches."
+        f"{enough} or more matches. Those who reach late rounds tend to meet the best."
     )
     return Story(
         "Hardest draw",
@@ -191,7 +226,9 @@ def _upsets(found: Findings, enough: int) -> Story | str:
     )
     top, columns, place = frame.row(0, named=True), [], ""
     if found.has_events:
-        columns, place = [text("Event", "event")], f" at {top['event']}"
+        # A club's events are mostly divisions and boxes.
+        word = "in" if found.scope.known.tour == "club" else "at"
+        columns, place = [text("Event", "event")], f" {word} {top['event']}"
     elif top["date"]:
         columns, place = (
             [Column("Date", "{date.day} {date:%b}", "brief")],

@@ -6,6 +6,7 @@ from netcord.clustering.result import Clustering
 from netcord.reporting.charts.figure import (
     TOOLTIP,
     Figure,
+    Spec,
     category,
     data,
     keyed,
@@ -20,6 +21,7 @@ from netcord.reporting.words import count
 from netcord.style.traits import Styles
 
 _LINE = 12
+_OUTLINE: Spec = {"filled": False, "strokeWidth": 2, "opacity": 0.9}
 
 
 def court_speed(styles: Styles) -> Figure | None:
@@ -49,7 +51,7 @@ def court_speed(styles: Styles) -> Figure | None:
             "y": category("surface", axis={"labelFontSize": 13}),
         },
         "layer": [
-            layer("point", marks, filled=True, size=120, opacity=0.65),
+            layer("point", marks, size=110, **_OUTLINE),
             layer("text", words("event"), "datum.fastest", dy=-15, **name),
             layer("text", words("event"), "datum.slowest", dy=16, **name),
         ],
@@ -84,7 +86,7 @@ def calendar(clustering: Clustering) -> Figure | None:
         "encoding": {"y": number("y", scale={"domain": [top, 0], "nice": False}, axis=None)},
         "layer": [
             layer("text", {"x": {"value": 0}, **words("heading")}, "datum.heading", **heading_look),
-            layer("point", marks, "!datum.heading", filled=True, size=85, opacity=0.9),
+            layer("point", marks, "!datum.heading", size=70, **_OUTLINE),
         ],
     }
     caption = (

@@ -19,15 +19,14 @@ from netcord.reporting.charts.figure import (
     tips,
     words,
 )
+from netcord.reporting.charts.map_labels import FONT_SIZE, LONGEST, place_labels
 from netcord.reporting.charts.theme import ACCENT, INK, PAPER, group_swatch
 
 Floats = NDArray[np.float64]
 _HEIGHT, _MARGIN = 460, 0.05
-_WIDTHS = (260, 440, 600)
-_MOST_LABELS, _LABEL_WIDTH, _LABEL_HEIGHT, _LETTER_WIDTH = 18, 150, 22, 6.2
 _OPPOSED = -0.5
 _STARS = 4
-_BASES = {"style": ", by style beside players as strong", "paper": ", by raw percentages"}
+_BASES = {"style": ", by style for their level", "paper": ", by raw percentages"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,15 +117,13 @@ def _caption(projection: Projection) -> str:
 
 def _map(points: pl.DataFrame, projection: Projection, look: Spec, named: Sequence[str]) -> Spec:
     frame = {"scale": {"domain": [0, 1]}, "axis": {"labels": False, "values": [0, 0.5, 1]}}
-    text = {
-        "fontSize": 11,
-        "dy": -14,
-        "limit": _LABEL_WIDTH,
-        "align": {"expr": "datum.x < 0.25 ? 'left' : datum.x > 0.75 ? 'right' : 'center'"},
-    }
-    fits = "isValid(datum.room) && datum.room <= width"
+    text: Spec = {"fontSize": FONT_SIZE, "limit": LONGEST, "align": {"expr": "datum.align"}}
+    name = {"y": {"field": "name_y"}, **words("name")}
+    fits = "datum.name && datum.from_width <= width && width < datum.to_width"
+    halo: Spec = {"stroke": PAPER, "strokeWidth": 3, "strokeJoin": "round"}
+    labels = place_labels(points, named, _HEIGHT)
     return {
-        "data": data(points.with_columns(room=_room_for_labels(points, named))),
+        "data": {"values": data(points)["values"] + data(labels)["values"]},
         "height": _HEIGHT,
         "params": [{"name": "chosen", "value": ""}],
         "encoding": {
@@ -134,42 +131,11 @@ def _map(points: pl.DataFrame, projection: Projection, look: Spec, named: Sequen
             for axis, title in zip("xy", projection.titles, strict=True)
         },
         "layer": [
-            layer("point", look | TOOLTIP, filled=True, size=85, opacity=1),
+            layer("point", look | TOOLTIP, "!datum.name", filled=True, size=85, opacity=1),
+            layer("rule", {"y2": {"field": "line_y"}}, fits, color=INK, strokeWidth=0.7),
             layer("point", {}, fits, size=12, color=INK, filled=True, opacity=1),
             layer("point", {}, "datum.player === chosen", size=260, color=INK, opacity=1),
-            layer(
-                "text",
-                words("player"),
-                fits,
-                stroke=PAPER,
-                strokeWidth=3,
-                strokeJoin="round",
-                **text,
-            ),
-            layer("text", words("player"), fits, **text),
+            layer("text", name, fits, **halo, **text),
+            layer("text", name, fits, **text),
         ],
     }
-
-
-def _room_for_labels(points: pl.DataFrame, named: Sequence[str]) -> pl.Series:
-    """The width of plot from which each player's name is clear of the others; null if never."""
-    places = {player: (x, y) for player, x, y in points.select("player", "x", "y").iter_rows()}
-    wanted = [player for player in dict.fromkeys(named) if player in places][:_MOST_LABELS]
-    room: dict[str, int] = {}
-
-    def edges(player: str, width: int) -> tuple[float, float]:
-        x, length = places[player][0], min(_LETTER_WIDTH * len(player), _LABEL_WIDTH) + 6
-        start = x * width - length * (0 if x < 0.25 else 1 if x > 0.75 else 0.5)
-        return start, start + length
-
-    def collide(a: str, b: str, width: int) -> bool:
-        if abs(places[a][1] - places[b][1]) * _HEIGHT > _LABEL_HEIGHT:
-            return False
-        left, right = sorted((a, b), key=places.__getitem__)
-        return edges(left, width)[1] > edges(right, width)[0]
-
-    for width in _WIDTHS:
-        for player in wanted[: round(_MOST_LABELS * width / _WIDTHS[-1])]:
-            if player not in room and not any(collide(player, other, width) for other in room):
-                room[player] = 0 if width == _WIDTHS[0] else width
-    return pl.Series([room.get(player) for player in places], dtype=pl.Int64)

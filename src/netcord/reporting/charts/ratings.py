@@ -22,7 +22,7 @@ _LEADERS, _PANELS = 12, 8
 def leaders(ratings: Ratings) -> Figure:
     table, scope = ratings.table, ""
     if "group" in table.columns:
-        table, scope = table.filter(group=1), " Only the largest group of linked players is shown."
+        table, scope = table.filter(group=1), " Only group 1 is shown, as the groups never meet."
     # The table may be ranked by another measure.
     rank = pl.col("melo").round(8).rank("min", descending=True)
     top = table.with_columns(rank=rank).sort("rank", "player").head(_LEADERS)

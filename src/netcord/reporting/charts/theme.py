@@ -5,10 +5,9 @@ from typing import NamedTuple
 INK, MUTED, RULE, PAPER, ACCENT = "#1d2125", "#5d666e", "#dcdfdf", "#ffffff", "#0d6654"
 FONT = "Helvetica Neue, Arial, Liberation Sans, sans-serif"
 
-# Okabe and Ito's colours for clusters and Paul Tol's for the rest. Shapes repeat what they say.
+# Okabe and Ito's colours for clusters and Paul Tol's for blocks. Shapes repeat what they say.
 _CLUSTERS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
 _BLOCKS = ("#7766cc", "#44aa99", "#cc6677", "#999933", "#66aadd", "#aa4499", "#bb8844", "#778899")
-_SURFACES = {"hard": "#4477aa", "clay": "#ee7733", "grass": "#228833", "carpet": "#aa3377"}
 _SHAPES = {
     "circle": "●",
     "square": "■",
@@ -18,7 +17,14 @@ _SHAPES = {
     "cross": "✚",
     "triangle-right": "►",
 }
-_UNKNOWN = "#8a9299"
+# Surfaces are drawn as outlines, so that none is taken for a cluster or a block.
+_SURFACES = {
+    "hard": ("#6b7f99", "diamond", "◇"),
+    "clay": ("#c8553d", "circle", "○"),
+    "grass": ("#7f9f26", "triangle-down", "▽"),
+    "carpet": ("#b05fc0", "square", "□"),
+    None: ("#8a9299", "triangle-up", "△"),
+}
 
 CONFIG = {
     "font": FONT,
@@ -66,10 +72,7 @@ class Swatch(NamedTuple):
     label: str
     colour: str
     shape: str
-
-    @property
-    def glyph(self) -> str:
-        return _SHAPES[self.shape]
+    glyph: str
 
 
 def group_swatch(group: str, label: str) -> Swatch:
@@ -80,10 +83,10 @@ def group_swatch(group: str, label: str) -> Swatch:
 
 
 def surface_swatch(surface: str | None) -> Swatch:
-    if surface is None:
-        return Swatch("Unknown", _UNKNOWN, "cross")
-    return _swatch(surface.capitalize(), tuple(_SURFACES.values()), list(_SURFACES).index(surface))
+    return Swatch((surface or "unknown").capitalize(), *_SURFACES[surface])
 
 
 def _swatch(label: str, colours: tuple[str, ...], place: int) -> Swatch:
-    return Swatch(label, colours[place % len(colours)], list(_SHAPES)[place % len(_SHAPES)])
+    return Swatch(
+        label, colours[place % len(colours)], *list(_SHAPES.items())[place % len(_SHAPES)]
+    )

@@ -1,22 +1,24 @@
 // A player's card.
-const WIDEST_TRAIT = 3;
+const WIDEST_TRAIT = 3.5;
 
-function traitRow(value, index) {
+function traitBar(value) {
   const share = 50 * Math.min(Math.abs(value) / WIDEST_TRAIT, 1);
   const bar = element("div", { style: `width: ${share}%; left: ${value < 0 ? 50 - share : 50}%` });
-  const sign = value > 0 ? "+" : value < 0 ? "−" : "";
-  return [
-    element("span", {}, report.traits[index]),
-    element("div", { className: "track" }, bar),
-    element("span", {}, sign + Math.abs(value).toFixed(1)),
-  ];
+  const number = (value > 0 ? "+" : value < 0 ? "−" : "") + Math.abs(value).toFixed(1);
+  const track = element("div", { className: "track" }, bar);
+  return element("td", {}, element("div", {}, track, element("span", {}, number)));
+}
+
+function traitRow(values, index) {
+  const label = element("td", { className: "text" }, report.traits[index]);
+  return element("tr", {}, label, ...values.map(traitBar));
 }
 
 function showStyle(card) {
   if (!byId("card-style")) return;
   byId("card-style").hidden = !card.traits;
   byId("card-no-style").hidden = Boolean(card.traits);
-  byId("card-traits").replaceChildren(...(card.traits ?? []).flatMap(traitRow));
+  byId("card-traits").replaceChildren(...(card.traits ?? []).map(traitRow));
   const links = (card.similar ?? []).flatMap((name) => [", ", playerLink(name)]);
   byId("card-similar").replaceChildren(...links.slice(1));
 }
@@ -49,7 +51,7 @@ function showCard(place) {
     element("div", {}, element("dt", {}, label), element("dd", {}, element("b", {}, value), detail));
   byId("card-facts").replaceChildren(...card.facts.map(fact));
   byId("card-padding").textContent = card.padding
-    ? `For a short schedule, the rank and Melo include padding losses: ${card.padding}.`
+    ? `For playing few events, ${card.padding} notional ${card.padding > 1 ? "losses count" : "loss counts"} against the rank and Melo.`
     : "";
   const values = card.history.map(([when, rating, low, high]) => {
     return { when, rating, low, high, tip: `Form ${rating}\n${when}` };

@@ -4,9 +4,9 @@ const matchForm = byId("match");
 /** The chance that player `a` beats player `b`, in thousandths. */
 function thousandths(a, b, surface, sets) {
   if (a < b) return 1000 - thousandths(b, a, surface, sets);
-  const packed = report.forecasts.chances[`${surface} ${sets}`];
+  const digits = report.forecasts.chances[`${surface} ${sets}`];
   const at = a * (a - 1) + 2 * b;
-  const digit = (offset) => packed.charCodeAt(at + offset) - "A".charCodeAt(0);
+  const digit = (offset) => digits.charCodeAt(at + offset) - "A".charCodeAt(0);
   return 32 * digit(0) + digit(1);
 }
 
@@ -40,6 +40,7 @@ function showForecast() {
   byId("chance-a").textContent = chanceInWords(chance);
   byId("chance-b").textContent = chanceInWords(1000 - chance);
   byId("share-a").style.width = `${chance / 10}%`;
+  byId("unlinked").hidden = report.cards[a].group === report.cards[b].group;
   showMeetings(a, b);
 }
 

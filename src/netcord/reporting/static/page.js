@@ -1,7 +1,9 @@
 // What the other scripts share. They are joined into one module, and only look up and lay out:
 // every number comes from Python. Text enters the page as text nodes, never as markup.
 const byId = (id) => document.getElementById(id);
-const report = JSON.parse(byId("data").textContent);
+const packed = Uint8Array.from(atob(byId("data").textContent), (byte) => byte.charCodeAt(0));
+const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+const report = await new Response(unpacked).json();
 const places = new Map(report.cards.map((card, place) => [card.name, place]));
 
 function element(tag, properties, ...children) {
