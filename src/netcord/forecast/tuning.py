@@ -26,7 +26,7 @@ SEASONS = 12  # how many are fitted to; the game of earlier decades was another 
 RUN_IN = 4  # seasons before those, which only set the players' skills
 MOST_MATCHES = 1_000_000
 _ITERATIONS = 12
-_NUDGE = 1e-4  # of a prior standard deviation
+_NUDGE = 0.01  # of a prior deviation; a smaller one would magnify rounding into the result
 _WORTHWHILE = 0.1  # the gain in log likelihood below which the search stops
 _WEIGHT = (
     pl.when(SCORED).then(1.0).when(TIER + pl.col("qualifying") < ITF).then(0.3).otherwise(0.03)
