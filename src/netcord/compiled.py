@@ -27,7 +27,7 @@ def kernel(function: F) -> F:
 
     numba caches beside the source or, if that is read-only, in the user's cache folder.
     """
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": True}
     try:
         return cast(F, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # Neither folder can be written to.

@@ -25,8 +25,8 @@ def loading(surface):
 
 
 class Naive:
-    def __init__(self, matches, p):
-        self.p, self.nations, self.players = p, matches.players["nation"].to_list(), {}
+    def __init__(self, p):
+        self.p, self.players = p, {}
         self.clock, self.dawn = defaultdict(float), defaultdict(float)
         self.news, self.visits, self.meetings = (defaultdict(float) for _ in range(3))
         self.hosts, self.serving = defaultdict(lambda: (None, 0)), defaultdict(lambda: (0, 0))
@@ -109,8 +109,8 @@ class Naive:
         p, event, a, b = self.p, match["event"], match["winner_key"], match["loser_key"]
         host, record = self.hosts[event][0], self.meetings[a, b] - self.meetings[b, a]
         edge = p.head_to_head * record / math.sqrt(4 + record**2)
-        for sign, key in ((1, a), (-1, b)):
-            edge += sign * p.home * (host is not None and self.nations[key] == host)
+        for sign, key, side in ((1, a, "winner"), (-1, b, "loser")):
+            edge += sign * p.home * (host is not None and match[f"{side}_nation"] == host)
             edge += sign * p.familiarity * math.log1p(self.visits[event, key])
         return edge
 
@@ -190,7 +190,7 @@ class Naive:
         event = match["event"]
         for side in SIDES:
             self.visits[event, match[f"{side}_key"]] += 1
-            nation, (host, lead) = self.nations[match[f"{side}_key"]], self.hosts[event]
+            nation, (host, lead) = match[f"{side}_nation"], self.hosts[event]
             if nation and match[f"{side}_entry"] == "WC":
                 agrees = nation == host or not lead
                 self.hosts[event] = (nation, min(lead + 1, 8)) if agrees else (host, lead - 1)
@@ -214,7 +214,7 @@ def naive_walk_forward(matches, parameters):
         points=won[0] - won[1],
         aces=aces[0] - aces[1],
     ).to_dicts()
-    model, chances, today = Naive(matches, parameters), [], None
+    model, chances, today = Naive(parameters), [], None
     for batch, group in itertools.groupby(rows, lambda match: (match["date"], match["round"])):
         group = [{**match, "occasion": model.occasion(match)} for match in group]
         if batch[0] != today:

@@ -48,6 +48,7 @@ _EACH_SIDE: dict[str, pl.DataType] = {
     "rank": pl.Int16(),
     "rank_points": pl.Int32(),
     "age": pl.Float32(),
+    "nation": pl.Categorical(),  # on the day, since players change nation
     "entry": pl.Categorical(),  # Q, WC, LL, ...
     "odds": pl.Float32(),  # decimal odds, from the sharpest bookmaker in the file
     **dict.fromkeys(SERVE_STATISTICS, pl.Int16()),  # all null in a match where any is impossible
@@ -104,7 +105,6 @@ ROW_SCHEMA = pl.Schema(
         "flipped": pl.Boolean(),  # whether the score is written from the loser's side
         "undecided": pl.Boolean(),  # whether the source leaves open who won
         **{f"{side}_{name}": pl.Categorical() for side in SIDES for name in ("name", "hand")},
-        **{f"{side}_nation": pl.Categorical() for side in SIDES},
         **{f"{side}_height": pl.Int16() for side in SIDES},
     }
 )

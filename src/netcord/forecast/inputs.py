@@ -52,8 +52,7 @@ def inputs_of(matches: Matches, *, tallied: bool = True) -> Inputs:
     moment = pl.col("date").to_physical() * 32 + pl.col("round").to_physical().fill_null(31)
     # Matches of one date and round are a batch. One without a date is a batch of its own.
     table = table.with_columns(batch=(moment != moment.shift()).fill_null(True).cum_sum())
-    nations = matches.players["nation"].rank("dense").fill_null(0)
-    contest, sides = _contest_fields(), [_entrant_fields(side, nations) for side in SIDES]
+    contest, sides = _contest_fields(), [_entrant_fields(side) for side in SIDES]
     contests = np.zeros(table.height, _layout(contest, tallies=("f4", 3)))
     entrants = np.zeros((table.height, 2), _layout(sides[0]))
     for first in range(0, table.height, _SLICE):
@@ -98,7 +97,7 @@ def _contest_fields() -> _Fields:
     }
 
 
-def _entrant_fields(side: str, nations: pl.Series) -> _Fields:
+def _entrant_fields(side: str) -> _Fields:
     def own(name: str) -> pl.Expr:
         return pl.col(f"{side}_{name}")
 
@@ -108,7 +107,7 @@ def _entrant_fields(side: str, nations: pl.Series) -> _Fields:
         "key": ("u4", own("key")),
         "age": ("f4", own("age").fill_null(0)),
         "rank": ("i2", own("rank").fill_null(0)),
-        "nation": ("u4", pl.lit(nations).gather(own("key"))),
+        "nation": ("u4", (own("nation").to_physical() + 1).fill_null(0)),
         "qualifier": ("?", own("entry").eq_missing("Q") & ~pl.col("qualifying")),
         "wild_card": ("?", own("entry").eq_missing("WC")),
         # Known after it; NaN if not known at all
