@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from netcord.clustering import phrases
 from netcord.clustering.phrases import Phrase
-from netcord.style.words import ALL_ROUND, TRAITS
+from netcord.style.words import ALL_ROUND, TRAITS, marked_traits
 
 Group = TypeVar("Group", bound=Hashable)
 Mask = NDArray[np.bool_]
@@ -54,8 +54,15 @@ def name_groups(
     table = _event_facts(attributes) if side == "event" else attributes
     words = phrases.EVENT_PHRASES if side == "event" else phrases.PLAYER_PHRASES
     claims = {group: [*_claims(table, mask, words)] for group, mask in members.items()}
-    unmarked = ALL_ROUND if set(TRAITS) <= set(table.columns) else _UNMARKED
-    return _distinct(claims, side, examples, unmarked)
+    if not set(TRAITS) <= set(table.columns):
+        return _distinct(claims, side, examples)
+    for group, mask in members.items():
+        # A majority differs from the rest only because the rest stand out.
+        if mask.mean() > 0.5 and not marked_traits(
+            table.select(TRAITS).to_numpy()[mask].mean(axis=0)
+        ):
+            claims[group] = []
+    return _distinct(claims, side, examples, ALL_ROUND)
 
 
 def name_player_blocks(
