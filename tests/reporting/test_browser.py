@@ -165,6 +165,7 @@ def test_a_phone_in_the_dark(visit, tour_report, hostile_names):
         choose(page.locator(select), hostile_names[-1])
     seen.settle()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.get_by_role("link", name="Method").evaluate("(a) => a.offsetLeft") < 310
     assert page.evaluate(OVERLAPS) == []
     assert page.evaluate(COVERED) == []
     fills = page.locator(".chart text").evaluate_all(

@@ -25,7 +25,7 @@ function showStyle(card) {
 
 function showSchedule(card) {
   const columns = report.events
-    ? { From: "brief", Event: "text", Reached: "brief", Record: "number" }
+    ? { From: "brief", Event: "text", Reached: "text", Record: "number" }
     : { [card.schedule.some(([date]) => date) ? "Date" : ""]: "brief", Result: "text", Score: "text" };
   const kinds = Object.values(columns);
   const line = (tag, cells) =>
