@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import sparse
+from scipy import linalg, sparse
 
 from benchmarks.planted import planted_network
 from benchmarks.reference import reference_entries
@@ -138,7 +138,7 @@ def test_planted_blocks_and_their_number_are_recovered(groups):
 
 
 def test_disconnected_parts_get_their_own_blocks_beside_empty_units():
-    entries = sparse.block_diag([np.ones((12, 30)), np.ones((30, 12)), np.zeros((2, 3))])
+    entries = linalg.block_diag(np.ones((12, 30)), np.ones((30, 12)), np.zeros((2, 3)))
     blocks = fit_blockmodel(entries)
     assert blocks.rows[:42].tolist() == [1] * 12 + [0] * 30
     assert blocks.columns[:42].tolist() == [0] * 30 + [1] * 12

@@ -167,9 +167,15 @@ def _notes(table: pl.DataFrame, groups: list[Group], rules: Rules) -> tuple[str,
     notes = [f"{table.height:,} matches and {sum(len(g.keys) for g in groups):,} players."]
     if any(len(group.padding.won) for group in groups):
         won, lost = rules.padding
-        notes[0] += f" Each event short of {rules.event_floor} adds a {won}–{lost} loss."
+        notes[0] += (
+            f" A player with under {rules.event_floor} events is given a {won}–{lost} loss for "
+            "each one missing."
+        )
     if games := max(group.dummy.won.max(initial=0) for group in groups):
-        notes[0] += f" Each player also goes {games:g}–{games:g} with an average dummy."
+        notes[0] += (
+            f" To steady short records, everyone is given a {games:g}–{games:g} tie with an "
+            "average player."
+        )
     if len(groups) > 1:
         notes.append(f"{len(groups):,} groups never meet, so each is rated and ranked on its own.")
     return tuple(notes)
