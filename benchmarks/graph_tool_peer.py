@@ -1,4 +1,4 @@
-"""Time graph-tool's blockmodel. It is not on PyPI, so this runs in an interpreter of its own.
+"""Time graph-tool's blockmodel. pip cannot install it, so it has an interpreter of its own.
 
 Reads {"rows", "edges", "seeds"} as JSON, columns numbered after rows; prints one JSON fit a line.
 """

@@ -1,6 +1,6 @@
 """The blockmodel's search: how good, how fast beside graph-tool, and how it scales.
 
-graph-tool is on conda-forge, not PyPI. Set NETCORD_GRAPH_TOOL_PYTHON to a Python that has it.
+graph-tool comes from conda, not pip. Set NETCORD_GRAPH_TOOL_PYTHON to a Python that has it.
 """
 
 import json

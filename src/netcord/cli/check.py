@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @reads_matches
 def check(source: Source, top: Top = 10, format: Format = "table", output: Output = None) -> None:
-    """Account for every row: read, used, repaired or left out, and why."""
+    """Account for every row: used, repaired or left out, and why."""
     if source.demo:
         raise NetcordError("The demo tour is simulated, not read from files: nothing to check.")
     from netcord.data import loading

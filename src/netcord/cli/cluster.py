@@ -77,7 +77,7 @@ def cluster(
     events: AttributeFile = None,
     seed: Seed = 0,
 ) -> None:
-    """Group a season's players and events by how they play and who enters what."""
+    """Group players and events by their play and their entries."""
     import netcord
     from netcord.clustering.result import output_folder
 

@@ -21,7 +21,7 @@ def fetch(
         str | None, typer.Option(metavar="URL", help="The site, instead of NETCORD_BASE_URL.")
     ] = None,
 ) -> None:
-    """Download current results from TennisMyLife, for commands given no DATA."""
+    """Download current results from TennisMyLife."""
     from netcord.download import fetching
     from netcord.download.catalogue import CREDIT
 

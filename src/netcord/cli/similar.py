@@ -28,7 +28,7 @@ def similar(
     format: Format = "table",
     output: Output = None,
 ) -> None:
-    """Find the players nearest in style to one player, and the traits that they share."""
+    """Find the players who are nearest in style to one player."""
     from netcord.style import similarity
 
     result = similarity.similar(
