@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from netcord.compiled import kernel
 from netcord.forecast.inputs import NO_SURFACE, TOUR, UNDATED
-from netcord.forecast.state import BANDS, OPPONENTS, Record
+from netcord.forecast.prefetch import prefetch
+from netcord.forecast.state import BANDS, FORECAST_BYTES, OPPONENTS, PLAYER_BYTES, Record
 from netcord.forecast.tallies import FAMILIARITY, HEAD_TO_HEAD, HOME, head_to_head
 
 LEVEL, FORM, CLAY, GRASS = range(4)
@@ -49,22 +50,22 @@ def run_filter(
     `history`, unless empty, gets each side's strength and variance after each match, and the
     anchor once enough players have set it.
     """
-    end = 0
+    # Twice each player's latest batch, plus one if it has the player more than once.
+    drawn, end = np.zeros(len(players), np.uint32), 0
     while end < len(contests):
         start, batch = end, contests[end].batch
         while end < len(contests) and contests[end].batch == batch:
             for side in range(2):
-                player = players[entrants[end, side].key]
-                if player.drawn == batch:
-                    player.drawn_twice = batch
-                player.drawn = batch
+                key = entrants[end, side].key
+                drawn[key] = 2 * batch + (drawn[key] >= 2 * batch)
             end += 1
         _start_day(circuit, contests[start].day)
 
         for row in range(start, end):
+            _look_ahead(players, entrants, row, FORECAST_BYTES)
             contest, a, b = contests[row], entrants[row, 0], entrants[row, 1]
             winner, loser = players[a.key], players[b.key]
-            if batch in (winner.drawn_twice, loser.drawn_twice):
+            if (drawn[a.key] | drawn[b.key]) & 1:
                 # No forecast may depend on what another row of its batch says of a player.
                 players[-1], players[-2] = winner, loser
                 winner, loser = players[-1], players[-2]
@@ -77,9 +78,10 @@ def run_filter(
             logits[row] = gap * _sharpness(p, circuit, doubt, temper, contest.best_of)
 
         for row in range(start, end):
+            _look_ahead(players, entrants, row, PLAYER_BYTES)
             contest, a, b = contests[row], entrants[row, 0], entrants[row, 1]
             winner, loser = players[a.key], players[b.key]
-            if batch in (winner.drawn_twice, loser.drawn_twice):
+            if (drawn[a.key] | drawn[b.key]) & 1:
                 _enter(p, winner, circuit, contest, a, news[a.key])
                 _enter(p, loser, circuit, contest, b, news[b.key])
                 _assess(p, winner, contest.surface)
@@ -102,6 +104,14 @@ def run_filter(
                     history[row, side, 0] = player.strength + _knack(p, player)
                     history[row, side, 1] = player.variance
                     history[row, side, 2] = circuit.anchor if circuit.anchors >= 100 else np.nan
+
+
+@kernel
+def _look_ahead(players: NDArray[np.void], entrants: NDArray[np.void], row: int, size: int) -> None:
+    """Send for the players of a coming match: with very many, most time goes on waiting."""
+    coming = min(row + 8, len(entrants) - 1)
+    prefetch(players[entrants[coming, 0].key], size)
+    prefetch(players[entrants[coming, 1].key], size)
 
 
 @kernel

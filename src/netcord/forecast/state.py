@@ -15,8 +15,6 @@ PARAMETERS = np.dtype([(name, "f8") for name in RANGES], align=True)
 PLAYER = np.dtype(
     [
         ("batch", "u4"),  # the last that the player was carried to; 0 for a newcomer
-        ("drawn", "u4"),  # the last batch that has the player
-        ("drawn_twice", "u4"),  # the last that has the player more than once
         ("edition", "u4"),
         ("band", "u4"),
         ("matches", "u4"),
@@ -44,6 +42,9 @@ PLAYER = np.dtype(
     ],
     align=True,
 )
+PLAYER_BYTES = PLAYER.itemsize
+FORECAST_BYTES = PLAYER_BYTES - PLAYER["opponent"].itemsize - PLAYER["shared"].itemsize
+"""The start of a player's record, which is all that a forecast reads."""
 CIRCUIT = np.dtype(
     [
         ("day", "f8"),
