@@ -302,8 +302,8 @@ class TestRealSeasons:
         scored = matches.table.select(SCORED & (pl.col("season") >= 2019)).to_series().to_numpy()
         chances = forecasts(matches)[scored]
         assert -np.log(chances).mean() <= target
+        assert len(chances) == {"atp": 11_401, "wta": 10_546}[name]
         if name == "atp":
-            assert len(chances) == 11_401
             assert calibration_slope(chances) == pytest.approx(1, abs=0.05)
 
     def test_three_seasons_of_tour_files_beat_elo(self, shared):

@@ -1,20 +1,20 @@
 """FiveThirtyEight's tennis Elo: a yardstick for the skill model."""
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from netcord.compiled import kernel
 from netcord.data.matches import Matches
 from netcord.data.schema import SURFACES
+from netcord.forecast.inputs import in_batches
 
 _SURFACE_SHARE = 0.29
 
 
 def elo_forecasts(matches: Matches) -> NDArray[np.float64]:
     """For each row, the chance that a blend of overall and surface Elo gave its winner."""
-    table = matches.table
-    batch = table.select(pl.struct("date", "round").rle_id()).to_series().to_numpy()
+    table, rows = in_batches(matches.table)
+    batch = table["batch"].to_numpy()
     starts = np.append(np.flatnonzero(np.diff(batch.astype(np.int64), prepend=-1)), len(batch))
     played = (table["outcome"] != "walkover").to_numpy().astype(np.float64)
     winners, losers = (
@@ -26,7 +26,8 @@ def elo_forecasts(matches: Matches) -> NDArray[np.float64]:
     offset = surface * players
     overall = _leads(winners, losers, played, starts, players)
     own = _leads(winners + offset, losers + offset, played, starts, (len(SURFACES) + 1) * players)
-    lead = (1 - _SURFACE_SHARE) * overall + _SURFACE_SHARE * own
+    lead = np.empty(len(rows))
+    lead[rows] = (1 - _SURFACE_SHARE) * overall + _SURFACE_SHARE * own
     return 1 / (1 + 10 ** (-lead / 400))
 
 

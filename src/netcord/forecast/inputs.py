@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from netcord.data.matches import Matches
 from netcord.data.schema import LEVELS, SIDES, SURFACES
+from netcord.forecast.protocol import FINISHED
 from netcord.forecast.tallies import add_tallies
 
 UNDATED = -(2**30)
@@ -24,7 +25,7 @@ TIER = pl.lit(pl.Series([_TIERS.get(level, TOUR) for level in LEVELS], dtype=pl.
 )
 """The kind of event, whatever the round."""
 _GAMES = (pl.col("winner_games") + pl.col("loser_games")).fill_null(0)
-PLAYED = (_GAMES > 0) | pl.col("outcome").is_in(["completed", "unknown"])
+PLAYED = (_GAMES > 0) | FINISHED
 """Matches that say something of skill: not walkovers, nor those given up before a game."""
 
 _SLICE = 131_072  # rows worked out at a time, which bounds memory
@@ -48,10 +49,7 @@ class Inputs(NamedTuple):
 
 def inputs_of(matches: Matches, *, tallied: bool = True) -> Inputs:
     """The matches as records. Unless `tallied`, home, familiarity and past meetings are zero."""
-    table, rows = _in_playing_order(matches.table)
-    moment = pl.col("date").to_physical() * 32 + pl.col("round").to_physical().fill_null(31)
-    # Matches of one date and round are a batch. One without a date is a batch of its own.
-    table = table.with_columns(batch=(moment != moment.shift()).fill_null(True).cum_sum())
+    table, rows = in_batches(matches.table)
     contest, sides = _contest_fields(), [_entrant_fields(side) for side in SIDES]
     contests = np.zeros(table.height, _layout(contest, tallies=("f4", 3)))
     entrants = np.zeros((table.height, 2), _layout(sides[0]))
@@ -62,6 +60,16 @@ def inputs_of(matches: Matches, *, tallied: bool = True) -> Inputs:
         _fill(entrants[to, 1], part, sides[1])
     meetings = add_tallies(contests if tallied else contests[:0], entrants)
     return Inputs(contests, entrants, rows, meetings, matches.players.height)
+
+
+def in_batches(table: pl.DataFrame) -> tuple[pl.DataFrame, NDArray[np.intp]]:
+    """The matches in playing order with a `batch` number from 1, and their rows in the table.
+
+    Matches of one date and round are a batch. One without a date is a batch of its own.
+    """
+    table, rows = _in_playing_order(table)
+    moment = pl.col("date").to_physical() * 32 + pl.col("round").to_physical().fill_null(31)
+    return table.with_columns(batch=(moment != moment.shift()).fill_null(True).cum_sum()), rows
 
 
 def _in_playing_order(table: pl.DataFrame) -> tuple[pl.DataFrame, NDArray[np.intp]]:

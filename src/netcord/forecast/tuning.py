@@ -17,7 +17,7 @@ from netcord.data.matches import Matches
 from netcord.errors import NetcordError
 from netcord.forecast.inputs import ITF, TIER, TOUR, inputs_of
 from netcord.forecast.parameters import RANGES, Parameters, encode_parameters, starting_point
-from netcord.forecast.protocol import SCORED
+from netcord.forecast.protocol import FINISHED, SCORED
 from netcord.forecast.skills import run
 from netcord.output import PathLike, write_files
 from netcord.results import Result
@@ -30,7 +30,7 @@ _NUDGE = 0.01  # of a prior deviation; a smaller one would magnify rounding into
 _WORTHWHILE = 0.1  # the gain in log likelihood below which the search stops
 _WEIGHT = (
     pl.when(SCORED).then(1.0).when(TIER + pl.col("qualifying") < ITF).then(0.3).otherwise(0.03)
-) * (pl.col("outcome") == "completed")
+) * FINISHED
 
 Vector = NDArray[np.float64]
 
