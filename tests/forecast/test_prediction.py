@@ -71,6 +71,9 @@ def test_fixtures_keep_their_order_and_match_single_forecasts(demo, names):
         "Al Fox,Bé Roy,clay,5\nCy Orr,Di Ash\n",
         "# Centre Court\nAl Fox v Bé Roy, Bo5, Clay\n\nCy Orr vs. Di Ash\n",
         "Al Fox\tv\tBé Roy\tclay\t5\nCy Orr\tv\tDi Ash\n",
+        "a,b,Court,Sets\nAl Fox,Bé Roy,Red clay,5\nCy Orr,Di Ash,Court 2,\n",
+        "a,b,Court,Surface,Bo\nAl Fox,Bé Roy,Outdoor,Clay court,5\nCy Orr,Di Ash,1,Hard (i),\n",
+        "Al Fox v Bé Roy, Clay, 5\nCy Orr v Di Ash, Indoor hard\n",
         "Match,Surface,Sets\nAl Fox - Bé Roy,clay,5.0\nCy Orr v Di Ash,,\n",
     ],
 )
@@ -177,3 +180,33 @@ def test_form_and_predict_commands(cli, demo, names, tmp_path):
     assert json.loads(printed.out)[0]["p_a"] == pytest.approx(expected)
     assert f"{expected:.1%}" in cli("predict", "--demo", "--fixtures", fixtures).out
     assert "is an input" in cli("predict", "--demo", "--fixtures", fixtures, "-o", fixtures).err
+
+
+def club_of(*results):
+    return netcord.load(
+        pl.DataFrame(
+            [(*result.split(), "6-3 6-3") for result in results],
+            ["date", "winner", "loser", "score"],
+            orient="row",
+        )
+    )
+
+
+def test_divisions_that_never_meet_are_not_compared_silently():
+    results = ["2025-01-01 Ann Bea", "2025-01-02 Cat Dee"]
+    apart, joined = club_of(*results), club_of(*results, "2025-01-03 Bea Dee")
+    for call in (
+        netcord.form,
+        lambda club: netcord.predict(club, "Ann", "Cat"),
+        lambda club: netcord.draw(club, ["Ann", "BYE", "Cat", "Qualifier"]),
+    ):
+        assert "No chain of matches links" in call(apart).notes[0]
+        assert call(joined).notes == ()
+    assert netcord.predict(apart, "Ann", "Bea").notes == ()
+    assert netcord.predict(apart, "Ann", "Jo (new)").notes == ()
+
+
+def test_a_year_without_a_match_is_pointed_out():
+    club = club_of("2024-01-01 Ann Bea", "2025-01-03 Bea Cat")
+    assert netcord.predict(club, "Ann", "Cat").notes == ("Ann has not played since 2024-01-01.",)
+    assert netcord.predict(club, "Bea", "Cat").notes == ()

@@ -30,7 +30,7 @@ def test_straight_sets_are_as_common_as_in_real_matches(seasons):
         table = matches.table.with_columns(p=walk_forward(matches, parameters_for(matches)))
         for best_of in lengths:
             played = table.filter(SCORED, pl.col("season") > 2020, best_of=best_of)
-            chances = score_chances(played["p"].to_numpy(), best_of, DAY_SPREAD[tour])
+            chances = score_chances(played["p"].to_numpy(), best_of, DAY_SPREAD[tour][best_of])
             expected = chances[:, [0, -1]].sum(axis=1)
             seen = (played["loser_sets"] == 0).mean()
             assert expected.mean() == pytest.approx(seen, abs=3 * 0.5 / len(played) ** 0.5)

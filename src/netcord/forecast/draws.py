@@ -15,6 +15,7 @@ from netcord.forecast.arguments import as_best_of, files_among
 from netcord.forecast.bracket import reach_chances
 from netcord.forecast.cutoff import known_at
 from netcord.forecast.draw_files import DrawSource, Entrant, Played, read_draw
+from netcord.forecast.links import unlinked_note
 from netcord.forecast.parameters import Parameters, parameters_for
 from netcord.forecast.roster import Player, Roster
 from netcord.forecast.skills import NEWCOMER, QUALIFIER, skills_at
@@ -72,7 +73,12 @@ def draw(
     ).filter(present)
     return Draw(
         title=f"Draw of {table.height}: {known.describe(surface, f'best of {best_of}')}",
-        notes=(*known.notes, *titles, *roster.notes),
+        notes=(
+            *known.notes,
+            *titles,
+            *roster.notes,
+            *unlinked_note(known.matches, keys.max(), keys),
+        ),
         inputs=(*matches.inputs, *files_among(bracket, parameters)),
         table=table.sort(rounds[::-1], descending=True, maintain_order=True),
         rounds=rounds,

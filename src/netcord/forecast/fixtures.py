@@ -21,8 +21,13 @@ _HEADERS = {
     "b": r"(player|name|p)(b|2|two)(name)?|b|away|second(player)?|opponent",
     "match": r"match|fixture|players",
     "surface": r"(court)?surface",
+    "court": r"court(type)?",
     "best_of": r"bestof(sets)?|bo|sets",
 }
+_SURFACE = re.compile(
+    rf"(?:(?:in|out)door|red|green|[io]\.)?\W*({'|'.join(SURFACES)})\W*(?:courts?)?"
+    r"\W*(?:(?:in|out)doors?|[io])?\W*"
+)
 _VERSUS = re.compile(r"\s(?:v|v\.|[Vv][Ss]\.?|versus|[-–—])\s")
 
 
@@ -64,7 +69,7 @@ def _by_position(cells: list[str]) -> dict[str, str]:
     while len(names) > (2 if versus is None else versus + 1):
         if re.fullmatch(r"(?i)(bo|best of)? ?\d", names[-1]):
             fields["best_of"] = names.pop()
-        elif names[-1].lower() in SURFACES:
+        elif _surface_in(names[-1]):
             fields["surface"] = names.pop()
         else:
             break
@@ -85,6 +90,19 @@ def _fixture(place: str, fields: dict[str, str], surface: str | None, best_of: i
         place,
         names[0].strip(),
         names[1].strip(),
-        as_surface(fields["surface"]) if "surface" in fields else surface,
+        _surface(fields) or surface,
         as_best_of(fields.get("best_of", best_of)),
     )
+
+
+def _surface(fields: dict[str, str]) -> str | None:
+    """A `court` column may hold a surface, or only the name of a court."""
+    if "surface" in fields:
+        return _surface_in(fields["surface"]) or as_surface(fields["surface"])
+    return _surface_in(fields.get("court", ""))
+
+
+def _surface_in(cell: str) -> str | None:
+    """The surface in a cell such as 'Indoor hard' or 'Clay court'."""
+    found = _SURFACE.fullmatch(cell.lower())
+    return found[1] if found else None

@@ -10,6 +10,7 @@ from netcord.data.window import YEAR, DateLike, as_surface
 from netcord.errors import NetcordError
 from netcord.forecast.arguments import files_among
 from netcord.forecast.cutoff import known_at
+from netcord.forecast.links import unlinked_note
 from netcord.forecast.parameters import Parameters, parameters_for
 from netcord.forecast.roster import Roster
 from netcord.forecast.skills import NEWCOMER, skills_at
@@ -59,6 +60,8 @@ def form(
     notes, name = known.notes, None
     if player is None:
         ratings = ratings.drop_nulls("rank")
+        keys = ratings.sort("rank", "key")["key"]
+        notes = (*notes, *unlinked_note(known.matches, keys.head(1), keys))
     else:
         roster = Roster(known.matches)
         found = roster.find(player)

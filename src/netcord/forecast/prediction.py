@@ -13,6 +13,7 @@ from netcord.errors import NetcordError
 from netcord.forecast.arguments import as_best_of, files_among
 from netcord.forecast.cutoff import known_at
 from netcord.forecast.fixtures import Fixture, Fixtures, read_fixtures
+from netcord.forecast.links import unlinked_note
 from netcord.forecast.parameters import Parameters, parameters_for
 from netcord.forecast.roster import Roster
 from netcord.forecast.set_scores import DAY_SPREAD, score_chances, score_names
@@ -82,6 +83,7 @@ def predict_fixtures(
     alike = asked.sort("best_of").partition_by("surface", "best_of")
     table = pl.concat([_forecast(group, skills) for group in alike], how="diagonal").sort("index")
     reasons = pl.selectors.starts_with("by_")
+    unlinked = unlinked_note(known.matches, asked["key_a"], asked["key_b"])
     first = listed[0]
     subject, conditions = f"{len(listed):,} fixtures", []
     if len(listed) == 1:
@@ -89,7 +91,7 @@ def predict_fixtures(
         conditions = [first.surface, f"best of {first.best_of}"]
     return Prediction(
         title=f"{subject}: {known.describe(*conditions)}",
-        notes=(*known.notes, *roster.notes),
+        notes=(*known.notes, *roster.notes, *unlinked),
         inputs=(*matches.inputs, *files_among(fixtures, parameters)),
         table=table.select(~reasons, reasons).drop("index", "key_a", "key_b"),
         as_of=known.day,
@@ -112,7 +114,7 @@ def _forecast(asked: pl.DataFrame, skills: Skills) -> pl.DataFrame:
     surface, best_of = asked["surface"][0], asked["best_of"][0]
     match = (asked["key_a"].to_numpy(), asked["key_b"].to_numpy(), surface, best_of)
     win = skills.win_probability(*match)
-    chances = score_chances(win, best_of, DAY_SPREAD[skills.matches.tour])
+    chances = score_chances(win, best_of, DAY_SPREAD[skills.matches.tour][best_of])
     scores = zip(score_names(best_of), chances.T, strict=True)
     reasons = skills.reasons(*match)
     # Reasons add up in logits. One factor a match turns them into chances that add up too.

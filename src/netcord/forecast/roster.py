@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 
 import polars as pl
 
@@ -42,6 +43,7 @@ class Roster:
         if span is not None:
             recent = recent.filter((span[1] - pl.col("date") < _RECENT).fill_null(True))
         self._recent = _appearances(recent)
+        self._absent = _absent_since(matches.table)
         self._on_tour = _appearances(recent.filter(SCORED, pl.col("level") != "club"))
         self._notes: dict[str, None] = {}
 
@@ -68,7 +70,7 @@ class Roster:
             more = f" or {len(others) - 2} more" if len(others) > 2 else ""
             passed_over = (", " if more else " or ").join(others[:2]) + more
             self._notes[f"Took {name!r} as {self._names[key]}, not {passed_over}."] = None
-            return Player(key, self._names[key])
+            return self._player(key)
         try:
             key = self._finder.find(name)
         except NetcordError as error:
@@ -76,9 +78,7 @@ class Roster:
                 raise
             hint = f"For someone with no match in the data, write {name + ' (new)'!r}."
             raise NetcordError(f"{error} {hint}") from None
-        if key not in self._recent:
-            self._notes[f"{self._names[key]} has not played for three years or more."] = None
-        return Player(key, self._names[key])
+        return self._player(key)
 
     def find_all(self, names: Iterable[tuple[str, str]]) -> dict[str, Player]:
         """Players by typed name, from (name, where it stands). One error lists the bad names."""
@@ -94,6 +94,11 @@ class Roster:
             raise NetcordError("\n".join(errors.values()))
         return found
 
+    def _player(self, key: int) -> Player:
+        if key in self._absent:
+            self._notes[f"{self._names[key]} has not played since {self._absent[key]}."] = None
+        return Player(key, self._names[key])
+
     def _obvious(self, candidates: list[int]) -> int | None:
         active = [key for key in candidates if key in self._recent]
         if len(active) == 1:
@@ -105,3 +110,10 @@ class Roster:
 
 def _appearances(table: pl.DataFrame) -> Counter[int]:
     return Counter(pl.concat(table[f"{side}_key"] for side in SIDES).to_list())
+
+
+def _absent_since(table: pl.DataFrame) -> dict[int, date]:
+    """The last date of each player who has none in the data's last 52 weeks."""
+    sides = pl.concat(table.select("date", key=f"{side}_key") for side in SIDES)
+    last = sides.group_by("key").agg(pl.col("date").max())
+    return dict(last.filter(pl.col("date").max() - pl.col("date") >= YEAR).iter_rows())

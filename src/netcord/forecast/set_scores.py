@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-DAY_SPREAD = {"atp": 1.0, "wta": 1.3, "club": 1.0}
-"""How far the logit of winning a set varies from match to match: a standard deviation."""
+DAY_SPREAD = {"atp": {3: 1.02, 5: 0.96}, "wta": {3: 1.29, 5: 1.29}, "club": {3: 1.0, 5: 1.0}}
+"""How far the logit of winning a set varies from match to match: a standard deviation, by tour
+and by the most sets that can be played."""
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(21)
 
 
