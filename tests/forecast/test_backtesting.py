@@ -187,3 +187,30 @@ def test_backtest_command(cli, demo, tmp_path):
     assert "simulated" in run.out
     assert max(map(len, run.out.splitlines())) <= 100
     assert "the data have 2022–2025" in cli("backtest", "--demo", "--seasons", "2020-2022").err
+
+
+def test_elo_takes_an_undated_sheet_line_by_line():
+    sheet = pl.DataFrame({"winner": ["Zoe", "Ann"], "loser": ["Ann", "Zoe"], "score": "6-1 6-1"})
+    matches = netcord.load(sheet)
+    in_order = elo_forecasts(matches)[matches.table["line"].arg_sort()]
+    assert in_order == pytest.approx([0.5, 1 / (1 + 10 ** (250 / 5**0.4 / 400))])
+
+
+def test_a_sheet_without_scores_can_be_backtested():
+    sheet = simulate_league().sheet.with_columns(score=pl.lit(None, pl.String))
+    result = netcord.backtest(netcord.load(sheet))
+    assert result.forecasts.height == sheet.height
+    assert by_model(result.table)["netcord"] < 0.65
+
+
+def test_seasons_that_were_tuned_on_are_pointed_out(tmp_path):
+    club = netcord.load(simulate_league(players=10, matches=200, days=1000).sheet)
+    netcord.tune(club, to_season=2026).save(file := tmp_path / "mine.json")
+    assert "tuned on 2026," in netcord.backtest(club, parameters=file).notes[0]
+    assert netcord.backtest(club, seasons=2027, parameters=file).notes == ()
+    assert netcord.backtest(club).notes == ()
+
+
+def test_melo_is_not_handicapped_by_the_first_weeks_of_the_data(shared):
+    result = netcord.backtest(netcord.load(shared / "data" / "tml"), seasons=2022)
+    assert by_model(result.table, "slope")["melo"] == pytest.approx(1, abs=0.2)

@@ -19,7 +19,7 @@ from netcord.forecast.metrics import (
     log_loss,
 )
 from netcord.forecast.odds import Odds, market_chances, read_odds
-from netcord.forecast.parameters import Parameters, parameters_for
+from netcord.forecast.parameters import Parameters, parameters_for, tuned_seasons
 from netcord.forecast.protocol import SCORED
 from netcord.forecast.skills import walk_forward
 from netcord.output import PathLike
@@ -83,6 +83,12 @@ def backtest(
             "No scored match is in the odds files. Are they for this tour and these seasons?"
         )
     notes = list(priced.audit.notices()) if priced is not None else []
+    tuned = tuned_seasons(matches, parameters)
+    if seen := [year for year in years if year in tuned]:
+        notes.append(
+            f"The parameters were tuned on {name_seasons(seen)}, which flatters netcord there. "
+            "Only later seasons are a fair test."
+        )
     if with_odds.height:
         joined = f"{with_odds.height:,} of {forecasts.height:,} scored matches"
         notes.append(f"Found odds for {joined} ({with_odds.height / forecasts.height:.1%}).")

@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 from scipy.special import expit
 
 from netcord.data.matches import Matches
@@ -28,7 +29,7 @@ def rank_forecasts(scored: pl.DataFrame) -> Floats:
         scored[rank].fill_null(_UNRANKED).clip(1).log().to_numpy()
         for rank in ("winner_rank", "loser_rank")
     )
-    return _linked(scored, loser - winner, *_RANK_PRIOR)
+    return _linked(scored, loser - winner, np.full(scored.height, True), *_RANK_PRIOR)
 
 
 def melo_forecasts(matches: Matches, scored: pl.DataFrame) -> Floats:
@@ -41,7 +42,9 @@ def melo_forecasts(matches: Matches, scored: pl.DataFrame) -> Floats:
         rating = _log_melo(history, monday)
         winners, losers = week["winner_key"].to_numpy(), week["loser_key"].to_numpy()
         edges[week["index"].to_numpy()] = rating[winners] - rating[losers]
-    return _linked(scored, edges, *_MELO_PRIOR)
+    # Ratings from the data's first weeks are mostly noise, and would leave later slopes too flat.
+    settled = (scored["date"] - history.table["date"].min() >= YEAR / 2).to_numpy()
+    return _linked(scored, edges, settled, *_MELO_PRIOR)
 
 
 def _log_melo(matches: Matches, day: date) -> Floats:
@@ -61,12 +64,18 @@ def _log_melo(matches: Matches, day: date) -> Floats:
     return rating
 
 
-def _linked(scored: pl.DataFrame, edges: Floats, prior: float, prior_weight: float) -> Floats:
-    """Winners' edges as chances, each season's slope fitted to the matches dated before it."""
+def _linked(
+    scored: pl.DataFrame,
+    edges: Floats,
+    fitted: NDArray[np.bool_],
+    prior: float,
+    prior_weight: float,
+) -> Floats:
+    """Winners' edges as chances, each season's slope fitted to the `fitted` rows before it."""
     dates, seasons = scored["date"].to_numpy(), scored["season"].to_numpy()
     chances = np.empty(len(edges))
     for season in np.unique(seasons):
         own = seasons == season
-        slope = fit_slope(edges[dates < dates[own].min()], prior, prior_weight)
+        slope = fit_slope(edges[fitted & (dates < dates[own].min())], prior, prior_weight)
         chances[own] = expit(slope * edges[own])
     return chances

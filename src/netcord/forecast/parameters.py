@@ -142,8 +142,19 @@ def parameters_for(matches: Matches, given: Parameters | PathLike | None = None)
     return CLUB if matches.tour == "club" else read_parameters(DEFAULTS / f"{matches.tour}.json")
 
 
+def tuned_seasons(matches: Matches, given: Parameters | PathLike | None = None) -> range:
+    """The seasons that `parameters_for`'s choice was fitted to, where its file names this tour."""
+    if isinstance(given, Parameters) or (given is None and matches.tour == "club"):
+        return range(0)
+    path = DEFAULTS / f"{matches.tour}.json" if given is None else Path(given)
+    match _read_file(path).get("fitted_to"):
+        case {"data": matches.label, "seasons": [int(first), int(last)]}:
+            return range(first, last + 1)
+    return range(0)
+
+
 def encode_parameters(parameters: Parameters, fitted_to: dict[str, Any]) -> bytes:
-    """The contents of a parameter file. `fitted_to` is for its human readers."""
+    """The contents of a parameter file. `fitted_to` says what data they came from."""
     content = {
         "format": FILE_FORMAT,
         "version": FILE_VERSION,
@@ -155,7 +166,7 @@ def encode_parameters(parameters: Parameters, fitted_to: dict[str, Any]) -> byte
 
 def read_parameters(path: PathLike) -> Parameters:
     """The parameters in a file that `netcord tune` wrote."""
-    values = _read_values(Path(path))
+    values = _read_file(Path(path))["parameters"]
     for name in values:
         if name not in RANGES:
             hint = "".join(f" Is it {near}?" for near in get_close_matches(name, RANGES, n=1))
@@ -168,7 +179,7 @@ def read_parameters(path: PathLike) -> Parameters:
         raise NetcordError(f"{path}: {error}") from None
 
 
-def _read_values(path: Path) -> dict[str, Any]:
+def _read_file(path: Path) -> dict[str, Any]:
     foreign = f"{path} is not a parameter file from `netcord tune`"
     try:
         with path.open("rb") as file:
@@ -184,6 +195,6 @@ def _read_values(path: Path) -> dict[str, Any]:
             f"{path} is of version {content.get('version')!r}, and this netcord reads version "
             f"{FILE_VERSION}. Make it again with `netcord tune`."
         )
-    if not isinstance(values := content.get("parameters"), dict):
+    if not isinstance(content.get("parameters"), dict):
         raise NetcordError(f"{foreign}: it has no parameters.")
-    return values
+    return content
