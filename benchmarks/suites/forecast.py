@@ -23,6 +23,7 @@ def run() -> Iterator[Row]:
     atp = netcord.load(SHARED / "data" / "atp")
     yield from _accuracy(atp, 0.5880)
     yield from _accuracy(netcord.load(SHARED / "data" / "wta"), 0.5990)
+    yield _elo_at_its_best(netcord.load(sorted((SHARED / "data" / "wta").glob("*_matches_[12]*"))))
     yield _short_history(netcord.load(SHARED / "data" / "tml"))
     yield from _speed(atp)
 
@@ -47,6 +48,14 @@ def _accuracy(matches: Matches, target: float) -> Iterator[Row]:
             f"{row['log_loss']:.4f}",
             detail="{gap:+.4f} on netcord's (95%: {gap_low:+.4f} to {gap_high:+.4f})".format(**row),
         )
+
+
+def _elo_at_its_best(matches: Matches) -> Row:
+    """The WTA's lower-level files end in 2018, and Elo does better without them."""
+    scored = matches.table.select(SCORED & pl.col("season").is_between(2019, 2023)).to_series()
+    own, elo = (_log_loss(of(matches)[scored.to_numpy()]) for of in (_forecasts, elo_forecasts))
+    work = "Log loss of Elo, WTA 2019–2023, from tour files alone"
+    return Row(work, f"{elo:.4f}", detail=f"netcord on the same input: {own:.4f}")
 
 
 def _short_history(matches: Matches) -> Row:

@@ -13,7 +13,9 @@ PROGRAM = Path(sys.executable).with_name("netcord")
 
 
 def process(*words):
-    return lambda: subprocess.run(words, check=True, capture_output=True)
+    # Without cached bytecode, compiling the libraries would swamp both sides.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    return lambda: subprocess.run(words, check=True, capture_output=True, env=environment)
 
 
 def run():

@@ -1,3 +1,3 @@
-from netcord.cli.app import main
+from netcord.cli.app import program
 
-main()
+program()

@@ -1,5 +1,6 @@
 """The `netcord` program: its commands, and how it ends."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -84,3 +85,12 @@ def main(arguments: list[str] | None = None) -> None:
     except MemoryError:
         terminal.say("Error: out of memory. Try fewer files or a shorter window.")
         sys.exit(1)
+
+
+def program() -> None:
+    """`main` in a process of its own, which need not collect garbage as it imports and exits."""
+    gc.set_threshold(200_000)
+    try:
+        main()
+    finally:
+        gc.freeze()

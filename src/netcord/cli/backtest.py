@@ -38,7 +38,7 @@ def backtest(
     format: options.Format = "table",
     output: options.Output = None,
 ) -> None:
-    """Score past forecasts, beside official rank, Elo, Melo and bookmakers' odds."""
+    """Score past forecasts, beside rank, Elo, Melo and odds."""
     from netcord.forecast import backtesting as library
     from netcord.output import table_format, write_table
 

@@ -29,7 +29,7 @@ def draw(
     format: options.Format = "table",
     output: options.Output = None,
 ) -> None:
-    """Give each player's chance of reaching each round of a knock-out draw."""
+    """Give each player's chance of reaching each round of a draw."""
     from netcord.forecast import draws as library
 
     result = library.draw(

@@ -27,7 +27,7 @@ def form(
     format: options.Format = "table",
     output: options.Output = None,
 ) -> None:
-    """Rank active players by current skill, with intervals, peaks and recent change."""
+    """Rank active players by current skill, with intervals."""
     from netcord.forecast import form as library
 
     result = library.form(

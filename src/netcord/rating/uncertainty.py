@@ -17,7 +17,7 @@ from netcord.rating.melo import Group
 COVERAGE = 0.9
 _NORMAL_QUANTILE = 1.6448536269514722
 _DRAWS = 256
-_ROWS_AT_ONCE = 1 << 14
+_ROWS_AT_ONCE = 1024  # Their draws fit in a processor's cache.
 # What to assume of a handful of results, and how many results those assumptions are worth.
 _USUAL_DISPERSION, _DISPERSION_MATCHES = 1.3, 10
 _USUAL_SPREAD, _SPREAD_PLAYERS = 0.5, 2
@@ -100,16 +100,20 @@ class MeloErrors:
         """Simulated surpluses, a row an item and a column a draw."""
         contests, random = self._contests, np.random.default_rng(0)
         surplus = np.zeros((contests.size, _DRAWS), np.float32)
-        block = max(_ROWS_AT_ONCE, 2 * contests.size)
-        for start in range(0, len(self._noise), block):
-            rows = slice(start, start + block)
+        # Picking from 256 normal values, a byte a pick, is far quicker than drawing each afresh.
+        values = random.standard_normal(128, np.float32)
+        values = np.append(values, -values) / np.sqrt(np.mean(values**2))
+        for start in range(0, len(self._noise), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
             scale = np.sqrt(self._noise[rows], dtype=np.float32)
             ends = np.column_stack([contests.first[rows], contests.second[rows]]).ravel()
+            items, ends = np.unique(ends, return_inverse=True)
             incidence = sparse.csc_array(
                 (np.column_stack([scale, -scale]).ravel(), ends, np.arange(0, len(ends) + 1, 2)),
-                (contests.size, len(scale)),
+                (len(items), len(scale)),
             )
-            surplus += incidence @ random.standard_normal((len(scale), _DRAWS), np.float32)
+            picks = np.frombuffer(random.bytes(len(scale) * _DRAWS), np.uint8)
+            surplus[items] += incidence @ values.take(picks, mode="wrap").reshape(-1, _DRAWS)
         return surplus
 
 
