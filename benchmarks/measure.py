@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import time
+import tracemalloc
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -31,6 +32,15 @@ def best_times(*calls: Callable[[], object], repeats: int = 5) -> list[float]:
             call()
             taken.append(time.perf_counter() - start)
     return [min(taken[1:]) for taken in times]
+
+
+def peak_allocated(call: Callable[[], object]) -> int:
+    """The most bytes of arrays that a call holds at once. Tracing is slow: time it separately."""
+    tracemalloc.start()
+    call()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak
 
 
 def in_new_process(call: Callable, *arguments: object) -> tuple:

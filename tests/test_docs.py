@@ -47,6 +47,21 @@ def test_the_python_examples_run(page, written):
     assert Path(written).stat().st_size
 
 
+def test_the_estimator_example_finds_its_groups():
+    names = {}
+    exec(blocks("docs/estimators.md", "python")[0], names)
+    assert len(set(zip(names["labels"], names["blocks"], names["group"], strict=True))) == 3
+
+
+def test_the_readme_quotes_current_figures():
+    readme, figures = (
+        (ROOT / page).read_text("utf-8") for page in ("README.md", "docs/figures.md")
+    )
+    quoted = re.findall(r"\b0\.\d+|\d+×", readme)
+    assert quoted
+    assert not [figure for figure in quoted if figure not in figures]
+
+
 @pytest.mark.parametrize("file", PAGES)
 def test_the_reference_is_current(file):
     assert (ROOT / "docs" / file).read_text(encoding="utf-8") == PAGES[file](), "Run make reference"

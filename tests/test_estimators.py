@@ -51,6 +51,14 @@ def test_category_codes_have_no_order():
     assert fits[0].objective_ == pytest.approx(fits[1].objective_)
 
 
+def test_categorical_columns_are_numbers_in_any_collection_but_never_a_mask():
+    table = np.column_stack([TRUTH, X])
+    in_list, in_set = (SpatialFuzzyPAM(4, categorical=each).fit(table) for each in ([0], {0}))
+    assert in_set.objective_ == in_list.objective_
+    with pytest.raises(ValueError, match="not a mask"):
+        SpatialFuzzyPAM(4, categorical=[True, False]).fit(table)
+
+
 def test_a_collapsing_beta_is_warned_of():
     entries = np.ones((len(X), 3))
     with pytest.warns(UserWarning, match="collapses the clusters. Try"):

@@ -7,7 +7,6 @@ import json
 import os
 import subprocess
 import time
-import tracemalloc
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -15,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from benchmarks.measure import SHARED, Row, best_times, growth
+from benchmarks.measure import SHARED, Row, best_times, growth, peak_allocated
 from benchmarks.planted import planted_network
 from benchmarks.reference import reference_entries
 from netcord.methods.blockmodel import fit_blockmodel, icl
@@ -93,17 +92,10 @@ def scaling() -> Row:
     ]
     seconds = best_times(*(partial(descents, each) for each in networks), repeats=1)
     work = "Three blockmodel descents, 10,000 to 100,000 simulated rows"
-    return growth(work, seconds, [peak_bytes(each) for each in networks])
+    peaks = [peak_allocated(partial(fit_blockmodel, each, rounds=0)) for each in networks]
+    return growth(work, seconds, peaks)
 
 
 def descents(entries: sparse.csr_array) -> None:
     for seed in range(3):
         fit_blockmodel(entries, seed=seed, rounds=0)
-
-
-def peak_bytes(entries: sparse.csr_array) -> float:
-    tracemalloc.start()
-    fit_blockmodel(entries, rounds=0)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    return peak

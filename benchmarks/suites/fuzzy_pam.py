@@ -1,14 +1,13 @@
 """Spatial fuzzy PAM: speed beside FasterPAM, scale and the automatic β."""
 
 import time
-import tracemalloc
 from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy import sparse
 
 import netcord
-from benchmarks.measure import SHARED, Row, best_times, growth, in_new_process
+from benchmarks.measure import SHARED, Row, best_times, growth, in_new_process, peak_allocated
 from netcord.methods.cosine import Cosine
 from netcord.methods.distances import MAX_GOWER_UNITS, Space
 from netcord.methods.features import Features
@@ -56,7 +55,8 @@ def _beside_fasterpam() -> Row:
     def peer(seed: int = 0) -> np.ndarray:
         table = features.numeric
         matrix = euclidean_distances((table - table.mean(0)) / table.std(0, ddof=1), squared=True)
-        return kmedoids.fasterpam(matrix, GROUPS, random_state=seed, n_cpu=1).medoids
+        # The matrix is symmetric, and kmedoids reads its transpose faster.
+        return kmedoids.fasterpam(matrix.T, GROUPS, random_state=seed, n_cpu=1).medoids
 
     def loss(fit: Callable[[int], np.ndarray]) -> float:
         return np.mean([whole.distances(fit(seed)).min(axis=0).sum() for seed in range(10)])
@@ -75,12 +75,15 @@ def _beside_fasterpam() -> Row:
 
 def _grid_cost(units: int, categories: int = 0) -> tuple[float, float]:
     """CPU seconds, and the peak bytes that the fit allocates."""
-    for size in (30, units):  # The small one loads the compiled code.
-        features, entries = _planted(size, categories=categories)
-        tracemalloc.start()
-        start = time.process_time()
+    features, entries = _planted(units, categories=categories)
+
+    def fit() -> None:
         silhouette_grid(Space.of(features), Cosine.of(entries))
-    return time.process_time() - start, tracemalloc.get_traced_memory()[1]
+
+    allocated = peak_allocated(fit)  # This also loads the compiled code.
+    start = time.process_time()
+    fit()
+    return time.process_time() - start, allocated
 
 
 def _scale() -> Iterator[Row]:

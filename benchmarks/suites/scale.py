@@ -2,11 +2,11 @@
 
 import tempfile
 import time
-import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import netcord
-from benchmarks.measure import Row, growth, in_new_process
+from benchmarks.measure import Row, growth, in_new_process, peak_allocated
 from netcord.forecast.parameters import parameters_for
 from netcord.forecast.skills import walk_forward
 from netcord.simulation.league import simulate_league
@@ -35,13 +35,10 @@ def run():
 
 def costs(path):
     """Each step's seconds, and the peak bytes of the arrays that it allocates."""
-    few, matches = netcord.load(simulate_league().sheet), netcord.load(path)
-    found = {}
+    matches, found = netcord.load(path), {}
     for name, step in STEPS.items():
-        step(few)
-        tracemalloc.start()
+        allocated = peak_allocated(partial(step, matches))  # This also loads the compiled code.
         start = time.perf_counter()
         step(matches)
-        found[name] = time.perf_counter() - start, tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
+        found[name] = time.perf_counter() - start, allocated
     return found

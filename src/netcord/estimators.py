@@ -30,7 +30,7 @@ try:
     )
 except ImportError as error:
     raise ImportError(
-        "netcord.estimators needs scikit-learn. Install the extra: pip install 'netcord[sklearn]'"
+        "netcord.estimators needs scikit-learn. From a checkout: pip install '.[sklearn]'"
     ) from error
 
 __all__ = ["Blockmodel", "SpatialFuzzyPAM"]
@@ -103,10 +103,12 @@ class SpatialFuzzyPAM(ClusterMixin, BaseEstimator):  # type: ignore[misc]
                 noun = "a whole number" if kind is Integral else "a number"
                 raise NetcordError(f"{name} must be {noun} from {low} to {high:,}, not {value!r}.")
         for column in self.categorical:
+            if isinstance(column, bool | np.bool_):
+                raise NetcordError("categorical takes column numbers, not a mask.")
             check_scalar(column, "categorical", Integral, min_val=0, max_val=attributes - 1)
 
     def _features(self, table: Any) -> Features:
-        coded = np.isin(np.arange(table.shape[1]), self.categorical)
+        coded = np.isin(np.arange(table.shape[1]), list(self.categorical))
         codes = np.unique_inverse(table[:, coded]).inverse_indices
         if not (np.fmax.reduce(table) > np.fmin.reduce(table)).any():
             raise NetcordError("No column of X varies, so there is nothing to cluster by.")
