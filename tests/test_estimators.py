@@ -94,5 +94,5 @@ def test_blockmodel_gives_the_functions_result_through_a_pipeline():
 def test_a_missing_scikit_learn_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "sklearn.base", None)
     monkeypatch.delitem(sys.modules, "netcord.estimators")
-    with pytest.raises(ImportError, match=r"netcord\[sklearn\]"):
+    with pytest.raises(ImportError, match=r"\.\[sklearn\]"):
         importlib.import_module("netcord.estimators")
