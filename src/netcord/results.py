@@ -32,7 +32,7 @@ class Result:
 
     def save(self, path: PathLike) -> None:
         """Write the main frame as .csv, .json, .parquet or .xlsx."""
-        write_table(self._main_table(), path, inputs=self.inputs)
+        write_table(self.main_table(), path, inputs=self.inputs)
 
     def charts(self) -> "dict[str, TopLevelMixin]":
         """The report's charts of this result by name, as Altair charts."""
@@ -40,13 +40,14 @@ class Result:
 
         return charts_of(self)
 
-    def _main_table(self) -> pl.DataFrame:
+    def main_table(self) -> pl.DataFrame:
+        """The frame that is saved and shown."""
         return next(iter(self.tables().values()))
 
     def __repr__(self) -> str:
-        return "\n".join([self.title, str(self._main_table()), *self.notes])
+        return "\n".join([self.title, str(self.main_table()), *self.notes])
 
     def _repr_html_(self) -> str:
         notes = "".join(f"<p><small>{html.escape(note)}</small></p>" for note in self.notes)
-        table = self._main_table()._repr_html_()
+        table = self.main_table()._repr_html_()
         return f"<h4>{html.escape(self.title)}</h4>{table}{notes}"

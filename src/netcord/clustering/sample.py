@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from netcord.data.frames import both_sides
 from netcord.data.matches import Matches
-from netcord.data.schema import SIDES
 from netcord.data.window import DateLike, Window, as_date, select_window
 from netcord.errors import NetcordError
 
@@ -93,7 +93,7 @@ def _top_tier(table: pl.DataFrame) -> tuple[str, pl.DataFrame, pl.DataFrame]:
 
 
 def _appearances(table: pl.DataFrame) -> pl.DataFrame:
-    return pl.concat(table.select("event_key", key=f"{side}_key") for side in SIDES)
+    return both_sides(table, ["key"], "event_key")
 
 
 def _match_counts(table: pl.DataFrame) -> pl.DataFrame:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 import polars as pl
 
+from netcord.data.frames import both_sides
 from netcord.data.matches import Matches
 from netcord.errors import NetcordError
 
@@ -31,9 +32,7 @@ class PlayerFinder:
     """
 
     def __init__(self, matches: Matches, among: Iterable[int] | None = None) -> None:
-        appearances = pl.concat(
-            matches.table.select(key=f"{side}_key", season="season") for side in ("winner", "loser")
-        )
+        appearances = both_sides(matches.table, ["key"], "season")
         careers = appearances.group_by("key").agg(pl.col("season").max(), played=pl.len())
         players = matches.players.join(careers, on="key")
         if among is not None:

@@ -38,6 +38,7 @@ SERVE_STATISTICS = (
     "break_points_faced",
 )
 SIDES = ("winner", "loser")
+DECIDED = ~pl.col("outcome").is_in(["walkover", "unfinished"])  # counts as a win and a loss
 
 _EACH_SIDE: dict[str, pl.DataType] = {
     "key": pl.UInt32(),  # the player's row in `Matches.players`

@@ -8,6 +8,7 @@ from datetime import date
 
 import polars as pl
 
+from netcord.data.frames import both_sides
 from netcord.data.matches import Matches
 from netcord.data.names import PlayerFinder, name_words
 from netcord.data.schema import SIDES
@@ -114,6 +115,6 @@ def _appearances(table: pl.DataFrame) -> Counter[int]:
 
 def _absent_since(table: pl.DataFrame) -> dict[int, date]:
     """The last date of each player who has none in the data's last 52 weeks."""
-    sides = pl.concat(table.select("date", key=f"{side}_key") for side in SIDES)
+    sides = both_sides(table, ["key"], "date")
     last = sides.group_by("key").agg(pl.col("date").max())
     return dict(last.filter(pl.col("date").max() - pl.col("date") >= YEAR).iter_rows())

@@ -8,6 +8,7 @@ import polars as pl
 
 from netcord.data.matches import Matches
 from netcord.data.names import PlayerFinder
+from netcord.data.schema import DECIDED
 from netcord.errors import NetcordError
 from netcord.rating.season import Ratings, rate
 from netcord.rating.uncertainty import MeloErrors
@@ -73,5 +74,5 @@ def _rated_player(name: str, finder: PlayerFinder, matches: Matches, ratings: Ra
 
 
 def _wins(meetings: pl.DataFrame, keys: list[int]) -> list[int]:
-    winners = meetings.filter(~pl.col("outcome").is_in(["walkover", "unfinished"]))["winner_key"]
+    winners = meetings.filter(DECIDED)["winner_key"]
     return [int((winners == key).sum()) for key in keys]

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from netcord.data.matches import Matches
+from netcord.data.schema import DECIDED
 from netcord.data.window import DateLike, as_surface, select_window
 from netcord.errors import NetcordError
 from netcord.rating.melo import Group, fit_groups
@@ -146,9 +147,7 @@ def _ranked(players: pl.DataFrame, by: Measure) -> pl.DataFrame:
 
 
 def _details(players: pl.DataFrame, table: pl.DataFrame) -> pl.DataFrame:
-    decided = table.select("winner_key", "loser_key", "outcome").filter(
-        ~pl.col("outcome").is_in(["walkover", "unfinished"])
-    )
+    decided = table.select("winner_key", "loser_key", "outcome").filter(DECIDED)
     keys = players["key"].to_numpy()
     won, lost = (
         np.bincount(decided[side].to_numpy(), minlength=keys.max() + 1)[keys]

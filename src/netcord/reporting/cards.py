@@ -7,9 +7,10 @@ import numpy as np
 import polars as pl
 
 from netcord.data.names import name_words
+from netcord.data.schema import DECIDED
 from netcord.reporting.charts.ratings import form_line, with_steps
 from netcord.reporting.charts.theme import group_swatch
-from netcord.reporting.findings import DECIDED, Findings
+from netcord.reporting.findings import Findings
 from netcord.reporting.stories import rated_players
 from netcord.reporting.words import ROUND_WORDS, capital
 from netcord.style.traits import Styles

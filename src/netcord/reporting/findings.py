@@ -24,7 +24,6 @@ from netcord.style.serves import HAS_STATISTICS
 from netcord.style.traits import Styles, styles
 
 T = TypeVar("T")
-DECIDED = ~pl.col("outcome").is_in(["walkover", "unfinished"])
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

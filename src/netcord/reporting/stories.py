@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from netcord.data.schema import SIDES
+from netcord.data.schema import DECIDED, SIDES
 from netcord.forecast.protocol import SCORED
 from netcord.rating.season import Ratings
-from netcord.reporting.findings import DECIDED, Findings
+from netcord.reporting.findings import Findings
 from netcord.reporting.official_ranking import FRESH_WEEKS, NOTABLE_RANK, leaders_present, misranked
 from netcord.reporting.tables import Column, Table, player, text
 from netcord.reporting.words import ROUND_WORDS, count, day, listed, ordinal
