@@ -15,6 +15,7 @@ lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 benchmarks: .venv/installed-test .venv/installed-peers
 	$(BIN)/python -m benchmarks $(SUITES)

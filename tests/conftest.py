@@ -26,6 +26,7 @@ def pytest_sessionfinish(session):
 def private_data_folder(tmp_path_factory, monkeypatch):
     """No test reads the user's downloads or reaches the real site."""
     monkeypatch.setenv("NETCORD_DATA", str(tmp_path_factory.getbasetemp() / "nothing-fetched"))
+    monkeypatch.setenv("NETCORD_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
     monkeypatch.setenv("NETCORD_BASE_URL", "unset://")
 
 

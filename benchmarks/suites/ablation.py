@@ -8,12 +8,12 @@ import polars as pl
 
 import netcord
 from benchmarks.measure import SHARED, Row
-from netcord.data.matches import Matches
 from netcord.forecast import skills
 from netcord.forecast.inputs import inputs_of
 from netcord.forecast.parameters import RANGES, Parameters, parameters_for
 from netcord.forecast.protocol import SCORED
 from netcord.forecast.tuning import Objective
+from netcord.matches.table import Matches
 
 LAST_TUNED_SEASON = 2018
 _REFIT_STEPS = 3

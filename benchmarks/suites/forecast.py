@@ -8,13 +8,13 @@ from openskill.models import PlackettLuce
 
 import netcord
 from benchmarks.measure import SHARED, Row, best_times
-from netcord.data.matches import Matches
 from netcord.forecast import skills
 from netcord.forecast.baselines import rank_forecasts
 from netcord.forecast.elo import elo_forecasts
 from netcord.forecast.inputs import inputs_of
 from netcord.forecast.parameters import parameters_for
 from netcord.forecast.protocol import SCORED
+from netcord.matches.table import Matches
 
 _BASELINES = {"elo": "FiveThirtyEight's Elo", "melo": "52-week Melo", "rank": "official rank"}
 

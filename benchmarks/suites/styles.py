@@ -9,8 +9,8 @@ from scipy.spatial.distance import pdist
 import netcord
 from benchmarks.measure import SHARED, Row, best_times
 from netcord.clustering.attributes import player_tally
-from netcord.clustering.sample import select_sample
-from netcord.data.matches import Matches
+from netcord.matches.sample import select_sample
+from netcord.matches.table import Matches
 from netcord.style.words import TRAITS
 
 SEASONS = (("atp", 2023), ("atp", 2019), ("wta", 2023))

@@ -8,7 +8,6 @@ if TYPE_CHECKING:
     from netcord.clustering.two_mode import cluster_entries as cluster_entries
     from netcord.data.loading import check as check
     from netcord.data.loading import load as load
-    from netcord.data.matches import Matches as Matches
     from netcord.download.fetching import fetch as fetch
     from netcord.errors import NetcordError as NetcordError
     from netcord.forecast.backtesting import backtest as backtest
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
     from netcord.forecast.prediction import predict as predict
     from netcord.forecast.prediction import predict_fixtures as predict_fixtures
     from netcord.forecast.tuning import tune as tune
+    from netcord.matches.table import Matches as Matches
     from netcord.rating.comparison import compare as compare
     from netcord.rating.season import rate as rate
     from netcord.reporting.page import report as report
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 # Names are imported on first use, so that a command pays only for the libraries it needs.
 _HOMES = {
     "NetcordError": "errors",
-    "Matches": "data.matches",
+    "Matches": "matches.table",
     "load": "data.loading",
     "check": "data.loading",
     "demo": "simulation.tour",
@@ -44,6 +44,23 @@ _HOMES = {
     "draw": "forecast.draws",
     "backtest": "forecast.backtesting",
     "tune": "forecast.tuning",
+    "Format": "tennis.formats",
+    "list_matches": "records.listing",
+    "forecaster": "forecast.forecasting",
+    "player": "records.profile",
+    "h2h": "records.meetings",
+    "leaders": "records.leaders",
+    "upsets": "records.upsets",
+    "runs": "records.runs",
+    "against_ranking": "records.official_ranking",
+    "curves": "rating.careers",
+    "cluster_seasons": "clustering.types",
+    "standings": "organise.standings",
+    "seed": "organise.seeding",
+    "boxes": "organise.boxes",
+    "pairings": "organise.pairings",
+    "demo_club": "simulation.club",
+    "page": "reporting.pages",
     "report": "reporting.page",
 }
 __all__ = list(_HOMES)

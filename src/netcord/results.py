@@ -1,12 +1,14 @@
 """What every result has in common."""
 
 import html
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import polars as pl
 
+from netcord.charting.figure import Figure, as_altair
 from netcord.output import PathLike, write_table
 
 if TYPE_CHECKING:
@@ -35,10 +37,13 @@ class Result:
         write_table(self.main_table(), path, inputs=self.inputs)
 
     def charts(self) -> "dict[str, TopLevelMixin]":
-        """The report's charts of this result by name, as Altair charts."""
-        from netcord.reporting.gallery import charts_of
+        """The result's Altair charts by name. Each says in its subtitle what data it shows."""
+        figures = filter(None, self.figures())
+        return {figure.name: as_altair(figure.standalone(self.title)) for figure in figures}
 
-        return charts_of(self)
+    def figures(self) -> Iterable[Figure | None]:
+        """What `charts` and pages draw. None stands for one that these data cannot support."""
+        return ()
 
     def main_table(self) -> pl.DataFrame:
         """The frame that is saved and shown."""

@@ -10,11 +10,11 @@ from polars.testing import assert_frame_equal
 
 import netcord
 from netcord.clustering.attributes import event_facts, event_tally, player_tally
-from netcord.clustering.sample import select_sample
 from netcord.clustering.stability import compare_partitions
 from netcord.clustering.venues import look_up_venues
-from netcord.data.schema import SERVE_STATISTICS, SIDES
 from netcord.errors import NetcordError
+from netcord.matches.sample import select_sample
+from netcord.matches.schema import SERVE_STATISTICS, SIDES
 from netcord.methods.agreement import adjusted_rand
 from netcord.simulation.tour import simulate_tour
 
@@ -171,9 +171,9 @@ def test_without_statistics_the_output_says_what_is_left_out(tour):
 
 
 def test_a_season_that_has_hardly_begun_is_not_the_default(tour):
-    assert sample_of(tour.matches).window.season == 2025
+    assert sample_of(tour.matches).period.season == 2025
     early = sample_of(tour.matches.filter(pl.col("date") < date(2025, 2, 1)))
-    assert early.window.season == 2024
+    assert early.period.season == 2024
     assert "2024" in early.notes[0]
 
 

@@ -3,7 +3,7 @@ import pytest
 
 import netcord
 from netcord import NetcordError
-from netcord.data.schema import SIDES
+from netcord.matches.schema import SIDES
 
 SCORED = (
     pl.col("level").is_in(["slam", "masters", "finals", "tour", "olympics"]),

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from netcord.data.schema import OUTCOMES
 from netcord.data.scores import parse_score, read_score
+from netcord.matches.schema import OUTCOMES
 
 SETS = [(6, 0), (6, 2), (6, 4), (7, 5), (7, 6), (9, 7)]
 

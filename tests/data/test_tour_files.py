@@ -9,7 +9,7 @@ from polars.testing import assert_frame_equal
 
 import netcord
 from netcord import NetcordError
-from netcord.data.schema import MATCH_SCHEMA, PLAYER_SCHEMA
+from netcord.matches.schema import MATCH_SCHEMA, PLAYER_SCHEMA
 
 JUN, LIN = ("100003", "Jun Halloran"), ("100004", "Chi Lin")
 

@@ -11,9 +11,9 @@ import pytest
 
 import netcord
 from netcord import NetcordError
-from netcord.data.seasons import as_seasons
 from netcord.download import transfer
 from netcord.download.catalogue import wanted_files
+from netcord.matches.seasons import as_seasons
 
 HEADER = (
     "tourney_id,tourney_name,surface,draw_size,tourney_level,indoor,tourney_date,match_num,"

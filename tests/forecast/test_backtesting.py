@@ -9,10 +9,10 @@ from polars.testing import assert_frame_equal
 
 import netcord
 from netcord import NetcordError
-from netcord.data.schema import ROUNDS
 from netcord.forecast.elo import elo_forecasts
 from netcord.forecast.protocol import SCORED
 from netcord.simulation.league import simulate_league
+from netcord.tennis.rounds import ROUNDS
 
 MODELS = ["p_winner", "p_elo", "p_melo", "p_rank"]
 

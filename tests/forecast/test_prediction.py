@@ -7,8 +7,8 @@ from polars.testing import assert_frame_equal
 
 import netcord
 from netcord import NetcordError
+from netcord.forecast.cutoff import known_at
 from netcord.forecast.fixtures import read_fixtures
-from netcord.forecast.roster import Roster
 from netcord.simulation.league import simulate_league
 
 DAY = date(2024, 6, 5)
@@ -112,7 +112,7 @@ def test_bad_arguments(demo, names):
 
 
 def test_a_surname_means_the_player_of_the_day(seasons):
-    roster = Roster(seasons("atp", 1999, 2021, 2022, 2023))
+    roster = known_at(seasons("atp", 1999, 2021, 2022, 2023), None).finder()
     assert roster.find("ruud").name == "Casper Ruud"
     assert roster.find("Zverev").name == "Alexander Zverev"
     assert roster.find("Đoković").name == "Novak Djokovic"
@@ -122,7 +122,7 @@ def test_a_surname_means_the_player_of_the_day(seasons):
         roster.find("Cerundolo")
     with pytest.raises(NetcordError, match="Did you mean Carlos Alcaraz"):
         roster.find("Alcarez")
-    assert Roster(seasons("atp", 1999)).find("Ruud").name == "Christian Ruud"
+    assert known_at(seasons("atp", 1999), None).finder().find("Ruud").name == "Christian Ruud"
 
 
 def test_form_lists_active_players_with_their_peaks_and_changes(demo):

@@ -14,7 +14,8 @@ from netcord.forecast.inputs import PLAYED
 from netcord.forecast.metrics import calibration_slope
 from netcord.forecast.parameters import CLUB, parameters_for
 from netcord.forecast.protocol import SCORED
-from netcord.forecast.skills import NEWCOMER, QUALIFIER, skills_at, walk_forward
+from netcord.forecast.skills import QUALIFIER, skills_at, walk_forward
+from netcord.matches.names import NEWCOMER
 from netcord.simulation.league import simulate_league
 
 

@@ -153,7 +153,7 @@ def test_equal_records_share_a_rank():
         ({"season": 1901}, "Season 1901 is not in the data"),
         ({"start": "soon"}, "not a date"),
         ({"start": date(2030, 1, 1), "end": date(2020, 1, 1)}, "after its end"),
-        ({"end": "1900-01-01"}, "No matches in that window"),
+        ({"end": "1900-01-01"}, "No matches in that period"),
         ({"surface": "ice"}, "not a surface"),
         ({"levels": "minor"}, "not a level"),
         ({"levels": "club"}, "No matches at those levels"),

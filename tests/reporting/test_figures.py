@@ -46,9 +46,8 @@ def test_leaders_by_another_measure_are_charted_by_melo(tour):
     assert melos == sorted(melos, reverse=True)
 
 
-def test_a_result_without_charts_says_which_have_them(demo):
-    with pytest.raises(netcord.NetcordError, match="no charts"):
-        demo.audit.charts()
+def test_a_result_with_nothing_to_draw_has_no_charts(demo):
+    assert demo.audit.charts() == {}
 
 
 def test_one_players_form_is_drawn_whatever_the_name(tour, hostile_names):

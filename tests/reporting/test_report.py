@@ -11,16 +11,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import netcord
-from netcord.cli.terminal import chance
-from netcord.data.schema import SURFACES
+from netcord.charting.theme import group_swatch, surface_swatch
 from netcord.errors import ConvergenceError
 from netcord.reporting import findings
 from netcord.reporting.cards import _add_events
-from netcord.reporting.charts.theme import group_swatch, surface_swatch
 from netcord.reporting.head_to_head import pack
 from netcord.reporting.official_ranking import misranked
 from netcord.reporting.scope import choose_scope
-from netcord.reporting.words import ordinal
+from netcord.tennis.surfaces import SURFACES
+from netcord.wording import chance, ordinal
 
 
 def test_has_every_figure_and_table_of_the_paper(tour_report):

@@ -4,7 +4,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import netcord
-from netcord.data.schema import SIDES
+from netcord.matches.schema import SIDES
 from netcord.methods.agreement import adjusted_rand
 from netcord.simulation.tour import simulate_tour
 

@@ -7,8 +7,8 @@ from polars.testing import assert_frame_equal
 
 import netcord
 from benchmarks.suites.styles import paper_attributes, split_half, style_traits
-from netcord.data.schema import SERVE_STATISTICS, SIDES
-from netcord.data.window import select_window
+from netcord.matches.period import select_period
+from netcord.matches.schema import SERVE_STATISTICS, SIDES
 from netcord.simulation.tour import simulate_tour
 from netcord.style.model import fit_styles
 from netcord.style.words import TRAITS, marked_traits
@@ -90,7 +90,7 @@ def test_later_matches_are_never_used(tour, settings, known):
 def test_a_refit_with_weights_is_a_fit_to_those_matches(tour, found):
     kept = found.fit.table["minutes"].to_numpy() % 2 == 0
     half = tour.matches.filter(pl.col("minutes") % 2 == 0)
-    direct = fit_styles(half, select_window(half, season=2025), found.players["key"])
+    direct = fit_styles(half, select_period(half, season=2025), found.players["key"])
     assert_frame_equal(found.fit.refit(kept).traits(), direct.traits(), abs_tol=0.05)
     with pytest.raises(netcord.NetcordError, match="weight"):
         found.fit.refit(kept[1:])

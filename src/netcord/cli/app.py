@@ -2,20 +2,18 @@
 
 import gc
 import os
+import pkgutil
 import sys
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from netcord import progress
-from netcord.cli import terminal
+from netcord import progress, wording
+from netcord.cli import commands, terminal
 from netcord.errors import NetcordError
 
-COMMANDS = (
-    *("fetch", "check", "rate", "compare", "cluster", "similar"),
-    *("form", "predict", "draw", "backtest", "tune", "report"),
-)
+COMMANDS = tuple(module.name for module in pkgutil.iter_modules(commands.__path__))
 # Options that take every following word, so that `--odds odds/*.xlsx` works.
 _MANY_VALUED = ("--odds",)
 
@@ -39,7 +37,7 @@ def _netcord(
     """
 
 
-def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
+def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         callback=_netcord,
         no_args_is_help=True,
@@ -48,8 +46,8 @@ def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for name in commands:
-        app.command(name)(getattr(import_module(f"netcord.cli.{name}"), name))
+    for name in names:
+        app.command(name)(getattr(import_module(f"netcord.cli.commands.{name}"), name))
     return app
 
 
@@ -67,7 +65,7 @@ def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit: 0 if it worked, 1 for unusable input, 2 for a mistyped command."""
     words = _repeat_many_valued(sys.argv[1:] if arguments is None else arguments)
     try:
-        with progress.listening(terminal.ProgressBars()):
+        with progress.listening(terminal.ProgressBars()), wording.for_command_line():
             app = build_app((words[0],) if words and words[0] in COMMANDS else COMMANDS)
             try:
                 app(words, prog_name="netcord")

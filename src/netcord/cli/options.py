@@ -21,6 +21,8 @@ def _known_table_format(path: Path | None) -> Path | None:
     return path
 
 
+MOST_ROWS = 10**9
+
 Season = Annotated[int | None, typer.Option(metavar="YEAR", help="The season to use.")]
 Start = Annotated[
     str | None, typer.Option("--from", metavar="DATE", help="First day, as in 2023-04-01.")
@@ -47,7 +49,7 @@ ParametersFile = Annotated[
 ]
 BestOf = Annotated[int, typer.Option(metavar="3|5", help="The most sets in a match.")]
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same output.")]
-Top = Annotated[int, typer.Option(min=1, help="Rows to show in the terminal.")]
+Top = Annotated[int, typer.Option(min=1, max=MOST_ROWS, help="Rows to show in the terminal.")]
 Format = Annotated[
     Literal["table", "csv", "json"],
     typer.Option(case_sensitive=False, help="csv and json print every row."),

@@ -13,7 +13,7 @@ from netcord.cli import terminal
 from netcord.errors import NetcordError
 
 if TYPE_CHECKING:
-    from netcord.data.matches import Matches
+    from netcord.matches.table import Matches
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +28,9 @@ class Source:
         ),
     ] = None
     demo: Annotated[bool, typer.Option("--demo", help="Use a simulated tour as the data.")] = False
+    doubles: Annotated[
+        bool, typer.Option("--doubles", help="Use the doubles of data that hold singles too.")
+    ] = False
     tour: Annotated[
         Literal["atp", "wta"] | None,
         typer.Option(case_sensitive=False, help="The tour to read when both are there."),
@@ -47,6 +50,10 @@ class Source:
 
     def load(self) -> "Matches":
         """Read the matches, and say what was left out."""
+        matches = self._read()
+        return matches.doubles() if self.doubles else matches
+
+    def _read(self) -> "Matches":
         if self.demo:
             if self.data:
                 raise NetcordError("Give either DATA or --demo, not both.")

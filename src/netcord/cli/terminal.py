@@ -62,13 +62,6 @@ def ranges(low: "pl.Series", high: "pl.Series", spec: str = "") -> "pl.Series":
     return pl.Series([a if a == b else f"{a}–{b}" for a, b in ends], dtype=pl.String)
 
 
-def chance(probability: float) -> str:
-    """A probability in words that never claim certainty."""
-    if 0.001 <= probability <= 0.999:
-        return f"{probability:.1%}"
-    return "over 99.9%" if probability > 0.5 else "under 0.1%"
-
-
 class ProgressBars:
     """Draws the library's progress on stderr, if that is a terminal."""
 

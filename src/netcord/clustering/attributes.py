@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from netcord.clustering.sample import Sample
 from netcord.clustering.venues import look_up_venues
-from netcord.data.matches import Tour
-from netcord.data.schema import SERVE_STATISTICS, SIDES
+from netcord.matches.sample import Sample
+from netcord.matches.schema import SERVE_STATISTICS, SIDES
+from netcord.matches.table import Tour
 from netcord.methods.distances import Floats
 
 Ratio = tuple[pl.Expr, pl.Expr]

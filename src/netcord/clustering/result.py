@@ -8,12 +8,14 @@ from typing import Any, get_args
 import numpy as np
 import polars as pl
 
+from netcord.charting.figure import Figure
 from netcord.clustering.network import entry_matrix
 from netcord.clustering.sides import SideName
 from netcord.errors import NetcordError
 from netcord.methods.cosine import Cosine
 from netcord.output import PathLike, encode_table, write_files
 from netcord.results import Result
+from netcord.style.player_map import cluster_map, project
 
 SUMMARY_FILE = "summary.json"
 _MOST_SAVED_SIMILARITIES = 1_000
@@ -118,6 +120,26 @@ class Clustering(Result):
                 rounded = pl.col("similarity").round(6)
                 tables[f"{side}_similarities"] = self.similarities(side).with_columns(rounded)
         return tables
+
+    def figures(self) -> list[Figure | None]:
+        from netcord.clustering.charts import calendar, network, profiles
+
+        return [
+            self._chosen_map(),
+            calendar.calendar(self),
+            network.entry_matrix(self),
+            network.densities(self),
+            *profiles.profiles(self),
+        ]
+
+    def _chosen_map(self) -> Figure | None:
+        fit = self.summary["players"].get("fuzzy_pam")
+        projection = project(self.player_attributes)
+        if not fit or projection is None or self.solutions is None:
+            return None
+        solution = self.solutions.filter(side="player", clusters=fit["clusters"])
+        basis = self.summary["settings"].get("attributes")
+        return cluster_map("player-map", basis, projection, solution)
 
 
 def output_folder(path: PathLike) -> Path:

@@ -10,12 +10,12 @@ from netcord.clustering.attributes import FROM_SCORES, event_facts, event_tally,
 from netcord.clustering.comparison import compare_models
 from netcord.clustering.models import Models, fit_models
 from netcord.clustering.result import Clustering
-from netcord.clustering.sample import Sample, select_sample
 from netcord.clustering.sides import Choices, Side, left_out_note, require_whole
 from netcord.clustering.stability import Bootstrap
-from netcord.data.matches import Matches
-from netcord.data.window import DateLike
 from netcord.errors import NetcordError
+from netcord.matches.period import DateLike
+from netcord.matches.sample import Sample, select_sample
+from netcord.matches.table import Matches
 from netcord.methods.distances import Floats
 from netcord.style.model import fit_styles
 from netcord.style.traits import LEVEL_NOTES, style_sample
@@ -85,13 +85,13 @@ def cluster(
     notes = [*sample.notes, *_attribute_notes(models, facts, resamples)]
     if attributes == "style":
         notes.append(LEVEL_NOTES[False])
-    window = sample.window
+    period = sample.period
     counts = " and ".join(f"{side.units.height} {side.name}s" for side in models.sides)
     settings = {
         "data": matches.label,
-        "season": window.season and int(window.season),
-        "from": window.start and str(window.start),
-        "to": window.end and str(window.end),
+        "season": period.season and int(period.season),
+        "from": period.start and str(period.start),
+        "to": period.end and str(period.end),
         "attributes": attributes,
         "joint": bool(joint),
         "min_matches": int(min_matches),
@@ -99,7 +99,7 @@ def cluster(
     }
     return compare_models(
         models,
-        title=f"Clusters of {counts}, {matches.label}, {window.label}",
+        title=f"Clusters of {counts}, {matches.label}, {period.label}",
         settings=settings,
         notes=notes,
         inputs=matches.inputs,
@@ -131,7 +131,7 @@ def _paper_measure(_: Matches, sample: Sample, facts: pl.DataFrame) -> tuple[int
 
 def _style_measure(matches: Matches, sample: Sample, facts: pl.DataFrame) -> tuple[int, Measure]:
     styles, keys = (
-        fit_styles(matches, sample.window, sample.players["key"]),
+        fit_styles(matches, sample.period, sample.players["key"]),
         sample.events["event_key"],
     )
 

@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from netcord.clustering.labels import label
 from netcord.clustering.sides import Side, SideFit
+from netcord.style.labels import label
 
 MODELS = ("cluster", "block", "joint")
 """The columns of `players` and `events` that hold each model's groups."""

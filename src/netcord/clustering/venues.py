@@ -7,7 +7,7 @@ from importlib.resources import files
 
 import polars as pl
 
-from netcord.data.matches import Tour
+from netcord.matches.table import Tour
 
 # "Adelaide-2" and "Rome Masters" are at the venues "Adelaide" and "Rome".
 _EDITION = re.compile(r"([ -]+(\d|masters|wct|ntl|olympics|finals|indoor|outdoor))+$")

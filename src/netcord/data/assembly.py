@@ -5,9 +5,11 @@ from collections.abc import Mapping
 import polars as pl
 
 from netcord.data import duplicates, events, players, repairs
-from netcord.data.audit import Ledger
-from netcord.data.schema import MATCH_SCHEMA, ROUNDS, SIDES
+from netcord.data.ledger import Ledger
 from netcord.data.similar_names import similar_names
+from netcord.matches.schedule import played_by
+from netcord.matches.schema import MATCH_SCHEMA, SIDES
+from netcord.tennis.rounds import QUALIFYING_ROUNDS
 
 _ORDER_BITS = {
     "date": 20,
@@ -17,14 +19,13 @@ _ORDER_BITS = {
     "loser_key": 26,
     "score_key": 20,
 }
-_QUALIFYING = [name for name in ROUNDS if name[1:].isdigit() and name.startswith("Q")]
 
 
 def assemble(
     rows: pl.DataFrame, aliases: Mapping[str, str], ledger: Ledger
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The matches, each once and in playing order, and their players."""
-    rows = rows.with_columns(qualifying=pl.col("round").is_in(_QUALIFYING).fill_null(False))
+    rows = rows.with_columns(qualifying=pl.col("round").is_in(QUALIFYING_ROUNDS).fill_null(False))
     rows = repairs.settle_dates(rows, ledger)
     rows, spellings = players.identify_players(rows, aliases, ledger)
     rows = repairs.read_scores(rows, ledger)
@@ -60,6 +61,7 @@ def _in_playing_order(
         pl.col("event_key").rank("dense").cast(pl.UInt32) - 1,
         date=pl.when(late).then(main_start).otherwise("date"),
     )
+    rows = rows.with_columns(played_by=played_by())
     order = rows.select(_sort_key().arg_sort()).to_series()
     return rows.select(MATCH_SCHEMA.names())[order], table.drop("old_key")
 

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from netcord.data.audit import Ledger
+from netcord.data.ledger import Ledger
 
 _PAIR = ("source", "winner_key", "loser_key")
 _KEPT_FIRST = (

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from netcord.data.audit import Ledger
 from netcord.data.frames import per_distinct
+from netcord.data.ledger import Ledger
 
 _LONGEST_PAUSE_DAYS = 28
 _CLUB_BREAK_DAYS = 120

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import polars as pl
 
-from netcord.data.schema import SIDES
+from netcord.matches.schema import SIDES
 
 
 def per_distinct(

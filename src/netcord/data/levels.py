@@ -3,7 +3,9 @@
 import polars as pl
 
 from netcord.data.frames import first_match
-from netcord.data.schema import LEVELS, ROUNDS, SURFACES
+from netcord.tennis.levels import LEVELS
+from netcord.tennis.rounds import ROUNDS
+from netcord.tennis.surfaces import SURFACES
 
 _LEVEL_CODES = {
     "slam": ("G", "GS", "GRAND SLAM", "2000"),

@@ -9,15 +9,16 @@ import polars as pl
 
 from netcord.data.aliases import read_aliases
 from netcord.data.assembly import assemble
-from netcord.data.audit import OTHER_TOUR, Audit, Ledger
 from netcord.data.dates import DateOrder
 from netcord.data.files import find_files
 from netcord.data.layouts import tour as tour_layout
 from netcord.data.layouts.club_headers import check_columns
-from netcord.data.matches import Matches, Tour
+from netcord.data.ledger import Ledger
 from netcord.data.reading import Reader, require_columns
 from netcord.data.sheets import parse_sheets
 from netcord.errors import NetcordError
+from netcord.matches.audit import OTHER_TOUR, Audit
+from netcord.matches.table import Matches, Tour
 from netcord.output import PathLike
 
 Data = PathLike | pl.DataFrame | pl.LazyFrame | Iterable[Any]

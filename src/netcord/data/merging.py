@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from netcord.data.audit import Ledger
+from netcord.data.ledger import Ledger
 from netcord.data.same_matches import find_twins, link_events, link_players
-from netcord.data.schema import SERVE_STATISTICS, SIDES
+from netcord.matches.schema import SERVE_STATISTICS, SIDES
 
 _COUNTS = ("games", "sets", "tiebreaks")
 _EVENT_FACTS = ("category", "surface", "indoor")

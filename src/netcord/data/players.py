@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from netcord.data.audit import Ledger
 from netcord.data.frames import both_sides, text
-from netcord.data.schema import PLAYER_SCHEMA, SIDES
+from netcord.data.ledger import Ledger
+from netcord.matches.schema import PLAYER_SCHEMA, SIDES
 
 _FACTS = ("id", "name", "hand", "height", "nation")
 _PLACEHOLDERS = (

@@ -9,15 +9,16 @@ from pathlib import Path
 import polars as pl
 
 from netcord.data import tours
-from netcord.data.audit import OTHER_TOUR, Ledger
 from netcord.data.dates import DateOrder
 from netcord.data.files import EmptyFile, UnreadableFile, check_row_count, read_bytes
 from netcord.data.layouts import club, club_headers, odds
 from netcord.data.layouts import tour as tour_layout
-from netcord.data.schema import ROW_SCHEMA
+from netcord.data.ledger import Ledger
+from netcord.data.rows import ROW_SCHEMA
 from netcord.data.sheets import frame_as_sheet, parse_sheets, plain_header
 from netcord.data.workbooks import is_parquet, parquet_table
 from netcord.errors import NetcordError
+from netcord.matches.audit import OTHER_TOUR
 from netcord.progress import track
 
 NOT_MATCHES = "not match results"

@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from netcord.data.audit import Ledger
 from netcord.data.frames import both_sides, per_distinct
-from netcord.data.schema import MATCH_SCHEMA, SERVE_STATISTICS, SIDES
+from netcord.data.ledger import Ledger
 from netcord.data.scores import UNREADABLE, Score, contradicts_winner, read_score
-from netcord.data.window import YEAR, last_regular_day
+from netcord.matches.period import YEAR, last_regular_day
+from netcord.matches.schema import MATCH_SCHEMA, SERVE_STATISTICS, SIDES
 
 _SCORE_SCHEMA = pl.Schema(
     {name: MATCH_SCHEMA.get(name, pl.Boolean()) for name in Score._fields[:-1]}

@@ -7,7 +7,7 @@ import polars as pl
 from netcord.data import same_players
 from netcord.data.events import plain_event_id, plain_event_name
 from netcord.data.same_players import Person
-from netcord.data.schema import SIDES
+from netcord.matches.schema import SIDES
 
 # One source dates a match by its day, another by the start of a fortnight's event.
 _DAYS_APART = 16

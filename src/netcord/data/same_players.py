@@ -9,7 +9,7 @@ import polars as pl
 from rapidfuzz import fuzz
 
 from netcord.data.frames import both_sides
-from netcord.data.names import name_words
+from netcord.matches.names import name_words
 
 Words = tuple[str, ...]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import polars as pl
 
-from netcord.data.names import name_words
+from netcord.matches.names import name_words
 
 # Comparing every two names takes about a second for this many; beyond, only exact words count.
 _MOST_NAMES_COMPARED = 5000

@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 
 import httpx
 
-from netcord.data.seasons import Seasons, as_seasons
 from netcord.download.transfer import MAX_WAIT_SECONDS, TransientError, download
 from netcord.errors import NetcordError
+from netcord.matches.seasons import Seasons, as_seasons
 
 BASE_URL = "https://stats.tennismylife.org"
 CREDIT = (

@@ -10,7 +10,6 @@ from pathlib import Path
 import httpx
 import polars as pl
 
-from netcord.data.seasons import Seasons
 from netcord.download.catalogue import (
     BASE_URL,
     CREDIT,
@@ -23,6 +22,7 @@ from netcord.download.folder import data_folder
 from netcord.download.store import Store
 from netcord.download.transfer import MAX_WAIT_SECONDS, MissingError, TransientError, download
 from netcord.errors import NetcordError
+from netcord.matches.seasons import Seasons
 from netcord.output import PathLike
 from netcord.progress import track
 from netcord.results import Result

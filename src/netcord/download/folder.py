@@ -6,9 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
-from netcord.data.matches import Matches
-from netcord.data.window import date_range
 from netcord.errors import NetcordError
+from netcord.matches.table import Matches
 
 _STALE_DAYS = 14
 
@@ -35,7 +34,7 @@ def fetched_folder() -> Path:
 def freshness(matches: Matches) -> str:
     """A line on how recent the downloaded matches are."""
     using = f"Using the {matches.label} matches in {data_folder()}"
-    span = date_range(matches.table)
+    span = matches.span
     if span is None:
         return f"{using}."
     age = (date.today() - span[1]).days

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from netcord.data.matches import Matches
-from netcord.data.seasons import Seasons, as_seasons, name_seasons
+from netcord.charting.figure import Figure
 from netcord.errors import NetcordError
+from netcord.forecast import backtest_charts
 from netcord.forecast.arguments import files_among
 from netcord.forecast.baselines import melo_forecasts, rank_forecasts
 from netcord.forecast.elo import elo_forecasts
@@ -22,6 +22,8 @@ from netcord.forecast.odds import Odds, market_chances, read_odds
 from netcord.forecast.parameters import Parameters, parameters_for, tuned_seasons
 from netcord.forecast.protocol import SCORED
 from netcord.forecast.skills import walk_forward
+from netcord.matches.seasons import Seasons, as_seasons, name_seasons
+from netcord.matches.table import Matches
 from netcord.output import PathLike
 from netcord.results import Result
 
@@ -56,6 +58,12 @@ class Backtest(Result):
     def predictions(self) -> pl.DataFrame:
         """netcord's forecast of every scored match, with ids as in the source."""
         return self.forecasts.select("event_id", "round", "winner_id", "loser_id", "p_winner")
+
+    def figures(self) -> list[Figure | None]:
+        return [
+            backtest_charts.log_losses(self.table),
+            backtest_charts.calibration(self.calibration),
+        ]
 
 
 def backtest(

@@ -7,9 +7,9 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from netcord.data.matches import Matches
-from netcord.data.window import YEAR, Window
 from netcord.forecast.metrics import Floats, fit_slope
+from netcord.matches.period import YEAR, Period
+from netcord.matches.table import Matches
 from netcord.progress import track
 from netcord.rating.melo import fit_groups
 from netcord.rating.rules import Rules, counted_matches, default_dummy_games, default_event_floor
@@ -55,7 +55,7 @@ def _log_melo(matches: Matches, day: date) -> Floats:
     if not (table["winner_games"] + table["loser_games"]).sum():
         return rating
     first = table.select(pl.col("date").min()).item()
-    floor = default_event_floor(Window(year, "", None, first, day - timedelta(days=1)), 1.0)
+    floor = default_event_floor(Period(year, year, "", None, first, day - timedelta(days=1)), 1.0)
     rules = Rules(floor, _PADDING, default_dummy_games(floor, floor), None)
     groups = fit_groups(table, rules, matches.players["player"])
     rating[:] = np.quantile(groups[0].log_melo, _UNRATED_QUANTILE)

@@ -7,9 +7,6 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from netcord.data.matches import Matches
-from netcord.data.names import name_words
-from netcord.data.window import DateLike, as_surface
 from netcord.errors import NetcordError
 from netcord.forecast.arguments import as_best_of, files_among
 from netcord.forecast.bracket import reach_chances
@@ -17,10 +14,13 @@ from netcord.forecast.cutoff import known_at
 from netcord.forecast.draw_files import DrawSource, Entrant, Played, read_draw
 from netcord.forecast.links import unlinked_note
 from netcord.forecast.parameters import Parameters, parameters_for
-from netcord.forecast.roster import Player, Roster
-from netcord.forecast.skills import NEWCOMER, QUALIFIER, skills_at
+from netcord.forecast.skills import QUALIFIER, skills_at
+from netcord.matches.names import NEWCOMER, Player, PlayerFinder, name_words
+from netcord.matches.period import DateLike
+from netcord.matches.table import Matches
 from netcord.output import PathLike
 from netcord.results import Result
+from netcord.tennis.surfaces import as_surface
 
 _TITLE_LINES = 3
 _LAST_ROUNDS = {8: "QF", 4: "SF", 2: "F", 1: "title"}
@@ -51,10 +51,10 @@ def draw(
     surface, best_of = None if surface is None else as_surface(surface), as_best_of(best_of)
     written = read_draw(bracket)
     known = known_at(matches, as_of)
-    roster = Roster(known.matches)
-    entrants, titles = _without_title(written.entrants, roster)
-    players = _players(entrants, roster)
-    wins = _rounds_won(written.results, players, roster)
+    finder = known.finder()
+    entrants, titles = _without_title(written.entrants, finder)
+    players = _players(entrants, finder)
+    wins = _rounds_won(written.results, players, finder)
     skills = skills_at(known.matches, parameters_for(known.matches, parameters))
 
     present = np.array([player is not None for player in players])
@@ -76,7 +76,7 @@ def draw(
         notes=(
             *known.notes,
             *titles,
-            *roster.notes,
+            *finder.notes,
             *unlinked_note(known.matches, keys.max(), keys),
         ),
         inputs=(*matches.inputs, *files_among(bracket, parameters)),
@@ -86,12 +86,14 @@ def draw(
     )
 
 
-def _without_title(entrants: list[Entrant], roster: Roster) -> tuple[list[Entrant], list[str]]:
+def _without_title(
+    entrants: list[Entrant], finder: PlayerFinder
+) -> tuple[list[Entrant], list[str]]:
     """The lines of a full bracket, and a note on each line above it that names nobody."""
     count = len(entrants)
     extra = count - 2 ** (count.bit_length() - 1)
     above = entrants[:extra]
-    if extra > _TITLE_LINES or any(e.kind != "player" or roster.knows(e.name) for e in above):
+    if extra > _TITLE_LINES or any(e.kind != "player" or finder.knows(e.name) for e in above):
         size = 2 ** count.bit_length()
         raise NetcordError(
             f"The draw has {count} lines, not {size // 2} or {size}. Write BYE next to each player "
@@ -102,13 +104,13 @@ def _without_title(entrants: list[Entrant], roster: Roster) -> tuple[list[Entran
     return entrants[extra:], [f"{each.place}: passed over as a title." for each in above]
 
 
-def _players(entrants: list[Entrant], roster: Roster) -> list[Player | None]:
+def _players(entrants: list[Entrant], finder: PlayerFinder) -> list[Player | None]:
     """The player on each line, or None for a bye."""
     named = [entrant for entrant in entrants if entrant.kind == "player"]
-    found = roster.find_all((entrant.name, entrant.place) for entrant in named)
+    found = finder.find_sides((entrant.name, entrant.place) for entrant in named)
     seen = set()
     for entrant in named:
-        player = found[entrant.name]
+        player = found[entrant.name][0]
         if player.key in seen and player.key != NEWCOMER:
             raise NetcordError(
                 f"{entrant.place}: {player.name} is in the draw twice. "
@@ -116,11 +118,13 @@ def _players(entrants: list[Entrant], roster: Roster) -> list[Player | None]:
             )
         seen.add(player.key)
     unnamed = {"bye": None, "qualifier": Player(QUALIFIER, "Qualifier")}
-    return [found[each.name] if each.kind == "player" else unnamed[each.kind] for each in entrants]
+    return [
+        found[each.name][0] if each.kind == "player" else unnamed[each.kind] for each in entrants
+    ]
 
 
 def _rounds_won(
-    results: list[Played], players: list[Player | None], roster: Roster
+    results: list[Played], players: list[Player | None], finder: PlayerFinder
 ) -> NDArray[np.int64]:
     """How many rounds each line is known to have come through.
 
@@ -129,7 +133,7 @@ def _rounds_won(
     wins = np.zeros(len(players), np.int64)
     for result in results:
         try:
-            winner, loser = (_line_of(name, players, roster) for name in result.names)
+            winner, loser = (_line_of(name, players, finder) for name in result.names)
             if winner == loser:
                 raise NetcordError("a player cannot beat himself or herself.")
             meeting = (winner ^ loser).bit_length()
@@ -148,9 +152,9 @@ def _advance(wins: NDArray[np.int64], line: int, rounds: int, players: list[Play
     wins[line] = max(wins[line], rounds)
 
 
-def _line_of(name: str, players: list[Player | None], roster: Roster) -> int:
+def _line_of(name: str, players: list[Player | None], finder: PlayerFinder) -> int:
     """The line of a name in a result. It need only be clear within the draw."""
-    keys, words = roster.candidates(name), set(name_words(name)) - {"new"}
+    keys, words = finder.candidates(name), set(name_words(name)) - {"new"}
     entered = {line: player for line, player in enumerate(players) if player}
     lines = [line for line, player in entered.items() if player.key in keys] or [
         line for line, player in entered.items() if words <= set(name_words(player.name))

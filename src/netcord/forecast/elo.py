@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netcord.compiled import kernel
-from netcord.data.matches import Matches
-from netcord.data.schema import SURFACES
 from netcord.forecast.inputs import in_batches
+from netcord.matches.table import Matches
+from netcord.tennis.surfaces import SURFACES
 
 _SURFACE_SHARE = 0.29
 

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from netcord.data.schema import SURFACES
-from netcord.data.window import as_surface
 from netcord.errors import NetcordError
 from netcord.forecast.arguments import as_best_of
 from netcord.forecast.typed_rows import Row, read_rows
 from netcord.output import PathLike
+from netcord.tennis.surfaces import SURFACES, as_surface
 
 Fixtures = PathLike | pl.DataFrame | Iterable[Sequence[str]]
 MAX_FIXTURES = 100_000

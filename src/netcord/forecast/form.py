@@ -5,17 +5,20 @@ from datetime import date, timedelta
 
 import polars as pl
 
-from netcord.data.matches import Matches
-from netcord.data.window import YEAR, DateLike, as_surface
+from netcord.charting.figure import Figure
 from netcord.errors import NetcordError
 from netcord.forecast.arguments import files_among
 from netcord.forecast.cutoff import known_at
+from netcord.forecast.form_charts import form_panels
 from netcord.forecast.links import unlinked_note
 from netcord.forecast.parameters import Parameters, parameters_for
-from netcord.forecast.roster import Roster
-from netcord.forecast.skills import NEWCOMER, skills_at
+from netcord.forecast.skills import skills_at
+from netcord.matches.names import NEWCOMER, PlayerFinder
+from netcord.matches.period import YEAR, DateLike
+from netcord.matches.table import Matches
 from netcord.output import PathLike
 from netcord.results import Result
+from netcord.tennis.surfaces import as_surface
 
 RECENT = timedelta(weeks=13)
 _Z_90 = 1.644854
@@ -41,6 +44,9 @@ class Form(Result):
     def tables(self) -> dict[str, pl.DataFrame]:
         return ({"history": self.history} if self.player else {}) | super().tables()
 
+    def figures(self) -> list[Figure | None]:
+        return [form_panels(self.history, self.table["player"])]
+
 
 def form(
     matches: Matches,
@@ -63,12 +69,12 @@ def form(
         keys = ratings.sort("rank", "key")["key"]
         notes = (*notes, *unlinked_note(known.matches, keys.head(1), keys))
     else:
-        roster = Roster(known.matches)
-        found = roster.find(player)
+        finder = PlayerFinder(known.matches)
+        found = finder.find(player)
         ratings = ratings.filter(pl.col("key").cast(pl.Int64) == found.key)
         if found.key == NEWCOMER or ratings.is_empty():
             raise NetcordError(f"{found.name} has played no match, and so has no history.")
-        notes, name = (*notes, *roster.notes), found.name
+        notes, name = (*notes, *finder.notes), found.name
 
     history = _by_date(skills.history(surface).join(ratings, "key", "semi", maintain_order="left"))
     best = history.sort("rating", descending=True, maintain_order=True).unique("key", keep="first")

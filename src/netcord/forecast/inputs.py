@@ -7,10 +7,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from netcord.data.matches import Matches
-from netcord.data.schema import LEVELS, SIDES, SURFACES
 from netcord.forecast.protocol import FINISHED
 from netcord.forecast.tallies import add_tallies
+from netcord.matches.schema import SIDES
+from netcord.matches.table import Matches
+from netcord.tennis.levels import LEVELS
+from netcord.tennis.surfaces import SURFACES
 
 UNDATED = -(2**30)
 NO_SURFACE = len(SURFACES)

@@ -5,8 +5,8 @@ from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from netcord.data.matches import Matches
 from netcord.forecast.inputs import PLAYED
+from netcord.matches.table import Matches
 
 
 def unlinked_note(matches: Matches, a: ArrayLike, b: ArrayLike) -> tuple[str, ...]:

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 import polars as pl
 
 from netcord.data.loading import load
-from netcord.data.matches import Matches
 from netcord.data.same_players import Person, namesakes, people
-from netcord.data.schema import SIDES
 from netcord.errors import NetcordError
+from netcord.matches.schema import SIDES
+from netcord.matches.table import Matches
 from netcord.output import PathLike
 
 Odds = Matches | PathLike | Iterable[PathLike]

@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from netcord.data.matches import Matches, Tour
 from netcord.errors import NetcordError
+from netcord.matches.table import Matches, Tour
 from netcord.output import PathLike
 
 FILE_FORMAT = "netcord forecast parameters"

@@ -7,19 +7,20 @@ from datetime import date
 import numpy as np
 import polars as pl
 
-from netcord.data.matches import Matches
-from netcord.data.window import DateLike, as_surface
 from netcord.errors import NetcordError
 from netcord.forecast.arguments import as_best_of, files_among
 from netcord.forecast.cutoff import known_at
 from netcord.forecast.fixtures import Fixture, Fixtures, read_fixtures
 from netcord.forecast.links import unlinked_note
 from netcord.forecast.parameters import Parameters, parameters_for
-from netcord.forecast.roster import Roster
 from netcord.forecast.set_scores import DAY_SPREAD, score_chances, score_names
-from netcord.forecast.skills import NEWCOMER, Skills, skills_at
+from netcord.forecast.skills import Skills, skills_at
+from netcord.matches.names import NEWCOMER, PlayerFinder
+from netcord.matches.period import DateLike
+from netcord.matches.table import Matches
 from netcord.output import PathLike
 from netcord.results import Result
+from netcord.tennis.surfaces import as_surface
 
 _ASKED = pl.Schema(
     {
@@ -77,8 +78,8 @@ def predict_fixtures(
     surface = None if surface is None else as_surface(surface)
     listed = read_fixtures(fixtures, surface, as_best_of(best_of))
     known = known_at(matches, as_of)
-    roster = Roster(known.matches)
-    asked = _with_players(listed, roster).with_row_index()
+    finder = known.finder()
+    asked = _with_players(listed, finder).with_row_index()
     skills = skills_at(known.matches, parameters_for(known.matches, parameters))
     alike = asked.sort("best_of").partition_by("surface", "best_of")
     table = pl.concat([_forecast(group, skills) for group in alike], how="diagonal").sort("index")
@@ -91,18 +92,20 @@ def predict_fixtures(
         conditions = [first.surface, f"best of {first.best_of}"]
     return Prediction(
         title=f"{subject}: {known.describe(*conditions)}",
-        notes=(*known.notes, *roster.notes, *unlinked),
+        notes=(*known.notes, *finder.notes, *unlinked),
         inputs=(*matches.inputs, *files_among(fixtures, parameters)),
         table=table.select(~reasons, reasons).drop("index", "key_a", "key_b"),
         as_of=known.day,
     )
 
 
-def _with_players(fixtures: Sequence[Fixture], roster: Roster) -> pl.DataFrame:
-    players = roster.find_all((name, each.place) for each in fixtures for name in (each.a, each.b))
+def _with_players(fixtures: Sequence[Fixture], finder: PlayerFinder) -> pl.DataFrame:
+    players = finder.find_sides(
+        (name, each.place) for each in fixtures for name in (each.a, each.b)
+    )
     rows = []
     for fixture in fixtures:
-        a, b = players[fixture.a], players[fixture.b]
+        a, b = players[fixture.a][0], players[fixture.b][0]
         if a.key == b.key != NEWCOMER:
             raise NetcordError(f"{fixture.place}: both players are {a.name}.".removeprefix(": "))
         rows.append((a.name, b.name, fixture.surface, fixture.best_of, a.key, b.key))

@@ -10,18 +10,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
-from netcord.data.matches import Matches
-from netcord.data.schema import SIDES, SURFACES
-from netcord.data.window import as_surface, date_range
 from netcord.errors import NetcordError
 from netcord.forecast import filtering
 from netcord.forecast.filtering import LEVEL, TEMPER, VARIANCE
 from netcord.forecast.inputs import ITF, NO_SURFACE, PLAYED, UNDATED, Inputs, inputs_of
 from netcord.forecast.parameters import Parameters
 from netcord.forecast.state import CIRCUIT, PARAMETERS, PLAYER, Record
+from netcord.matches.schema import SIDES
+from netcord.matches.table import Matches
+from netcord.tennis.surfaces import SURFACES, as_surface
 
-NEWCOMER = -1
-"""The key of a player of whom nothing is known."""
 QUALIFIER = -2
 """The key of an unnamed qualifier: a typical one for the data."""
 ANCHOR = 1500.0
@@ -79,7 +77,7 @@ def walk_forward(matches: Matches, parameters: Parameters) -> NDArray[np.float64
 
 def skills_at(matches: Matches, parameters: Parameters, as_of: date | None = None) -> "Skills":
     """Skills after every match dated up to `as_of` (default: the last), carried to that day."""
-    span = date_range(matches.table)
+    span = matches.span
     if as_of is None:
         as_of = span and span[1]
     elif span is None:

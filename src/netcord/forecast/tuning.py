@@ -13,12 +13,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from netcord import progress
-from netcord.data.matches import Matches
 from netcord.errors import NetcordError
 from netcord.forecast.inputs import ITF, TIER, TOUR, inputs_of
 from netcord.forecast.parameters import RANGES, Parameters, encode_parameters, starting_point
 from netcord.forecast.protocol import FINISHED, SCORED
 from netcord.forecast.skills import run
+from netcord.matches.table import Matches
 from netcord.output import PathLike, write_files
 from netcord.results import Result
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from netcord.data.names import name_words
 from netcord.data.sheets import UNNAMED, frame_as_sheet, read_sheet
 from netcord.errors import NetcordError
+from netcord.matches.names import name_words
 from netcord.output import PathLike
 
 # "#1" is a place number, and "#REF!" a spreadsheet's error.

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from netcord.data.matches import Matches
-from netcord.data.names import PlayerFinder
-from netcord.data.schema import DECIDED
 from netcord.errors import NetcordError
+from netcord.matches.names import PlayerFinder
+from netcord.matches.schema import DECIDED
+from netcord.matches.table import Matches
 from netcord.rating.season import Ratings, rate
 from netcord.rating.uncertainty import MeloErrors
 from netcord.results import Result
@@ -31,8 +31,8 @@ def compare(matches: Matches, a: str, b: str, **options: Any) -> Comparison:
     `options` are those of `rate`: the season, the surface and so on.
     """
     ratings = rate(matches, **options)
-    finder = PlayerFinder(matches, among=ratings.details["key"])
-    keys = [_rated_player(name, finder, matches, ratings) for name in (a, b)]
+    finder = PlayerFinder(matches, ratings.matches)
+    keys = [_rated_player(name, finder, ratings) for name in (a, b)]
     if keys[0] == keys[1]:
         raise NetcordError(f"{a!r} and {b!r} are the same player.")
     names = matches.players["player"].gather(keys)
@@ -66,13 +66,13 @@ def compare(matches: Matches, a: str, b: str, **options: Any) -> Comparison:
     )
 
 
-def _rated_player(name: str, finder: PlayerFinder, matches: Matches, ratings: Ratings) -> int:
-    if not finder.candidates(name) and (others := PlayerFinder(matches).candidates(name)):
-        who = matches.players["player"][others[0]]
-        raise NetcordError(f"{who} has no counted games here ({ratings.title}).")
-    return finder.find(name)
-
-
 def _wins(meetings: pl.DataFrame, keys: list[int]) -> list[int]:
     winners = meetings.filter(DECIDED)["winner_key"]
     return [int((winners == key).sum()) for key in keys]
+
+
+def _rated_player(name: str, finder: PlayerFinder, ratings: Ratings) -> int:
+    player = finder.find(name)
+    if player.key not in ratings.details["key"]:
+        raise NetcordError(f"{player.name} has no counted games here ({ratings.title}).")
+    return player.key

@@ -6,9 +6,9 @@ from datetime import timedelta
 
 import polars as pl
 
-from netcord.data.schema import LEVELS
-from netcord.data.window import YEAR, Window
 from netcord.errors import NetcordError
+from netcord.matches.period import YEAR, Period
+from netcord.tennis.levels import LEVELS
 
 _CHOICES = {
     **{level.replace("_", "-"): (level,) for level in LEVELS},
@@ -64,7 +64,7 @@ def counted_matches(table: pl.DataFrame, levels: Iterable[str] | str | None) -> 
     chosen = _at_levels(table, names)
     if not chosen.height:
         present = ", ".join(table["level"].unique().sort().cast(pl.String)).replace("_", "-")
-        raise NetcordError(f"No matches at those levels. The window has: {present}.")
+        raise NetcordError(f"No matches at those levels. The period has: {present}.")
     return chosen
 
 
@@ -76,13 +76,13 @@ def _at_levels(table: pl.DataFrame, names: set[str]) -> pl.DataFrame:
     return table.filter(chosen if levels else pl.col("qualifying"))
 
 
-def default_event_floor(window: Window, surface_share: float) -> int:
-    """Ten events a year, scaled to the window and surface. A club has no qualifying to pad for."""
-    if window.matches.tour == "club" or window.start is None or window.end is None:
+def default_event_floor(period: Period, surface_share: float) -> int:
+    """Ten events a year, scaled to the period and surface. A club has no qualifying to pad for."""
+    if period.matches.tour == "club" or period.start is None or period.end is None:
         return 0
-    length = window.end - window.start + timedelta(days=1)
-    years = 1.0 if window.season is not None and length >= _WHOLE_SEASON else length / YEAR
-    # Careers do not grow with the window, so a window of many years asks no more than one does.
+    length = period.end - period.start + timedelta(days=1)
+    years = 1.0 if period.season is not None and length >= _WHOLE_SEASON else length / YEAR
+    # Careers do not grow with the period, so a period of many years asks no more than one does.
     return round(_EVENTS_A_YEAR * min(years, 1.0) * surface_share)
 
 

@@ -1,4 +1,4 @@
-"""`rate`: a window's matches to a table of z, Melo and Melog."""
+"""`rate`: a period's matches to a table of z, Melo and Melog."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -7,14 +7,17 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from netcord.data.matches import Matches
-from netcord.data.schema import DECIDED
-from netcord.data.window import DateLike, as_surface, select_window
+from netcord.charting.figure import Figure
 from netcord.errors import NetcordError
+from netcord.matches.period import DateLike, select_period
+from netcord.matches.schema import DECIDED
+from netcord.matches.table import Matches
+from netcord.rating.charts import leaders
 from netcord.rating.melo import Group, fit_groups
 from netcord.rating.rules import Rules, counted_matches, default_dummy_games, default_event_floor
 from netcord.rating.uncertainty import MeloErrors
 from netcord.results import Result
+from netcord.tennis.surfaces import as_surface
 
 Measure = Literal["melo", "melog", "z"]
 _MAIN_COLUMNS = (
@@ -25,7 +28,7 @@ _MAIN_COLUMNS = (
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Ratings(Result):
-    """A window's ratings. The two frames have the same players in the same order."""
+    """A period's ratings. The two frames have the same players in the same order."""
 
     table: pl.DataFrame
     """rank, player, events, games_won, games_lost, z, melo, melog, then the 90% intervals
@@ -37,6 +40,9 @@ class Ratings(Result):
     rules: Rules
     groups: list[Group]
     """The fits behind the table, one for each value of `group`."""
+
+    def figures(self) -> list[Figure | None]:
+        return [leaders(self.table)]
 
 
 def rate(
@@ -61,7 +67,7 @@ def rate(
         levels: the levels that count, such as "tour,challenger". By default main draws of the
             tour, Challengers, the larger women's ITF events and the team cup's top group.
         event_floor: a player gets one `padding` loss for each event short of this. By default 10,
-            scaled to the window and surface, and 0 for a club.
+            scaled to the period and surface, and 0 for a club.
         dummy_games: games won, and as many lost, against an average dummy. By default 3 where the
             data do not suit padding, and otherwise none unless a rating would be 0 or infinite.
         baseline: the rank that Melog measures against. By default 75, or the median of a field
@@ -70,16 +76,16 @@ def rate(
     """
     if by not in ("melo", "melog", "z"):
         raise NetcordError(f"Cannot rank by {by!r}: choose from melo, melog, z.")
-    window = select_window(matches, season=season, start=start, end=end)
-    title = f"Ratings, {matches.label}, {window.label}"
-    table = every_surface = counted_matches(window.matches.table, levels)
+    period = select_period(matches, season=season, start=start, end=end)
+    title = f"Ratings, {matches.label}, {period.label}"
+    table = every_surface = counted_matches(period.matches.table, levels)
     if surface is not None:
         surface = as_surface(surface)
         table, title = table.filter(pl.col("surface") == surface), f"{title}, on {surface}"
         if not table.height:
-            raise NetcordError(f"No matches in {window.label} are known to be on {surface}.")
+            raise NetcordError(f"No matches in {period.label} are known to be on {surface}.")
 
-    usual_floor = default_event_floor(window, table.height / every_surface.height)
+    usual_floor = default_event_floor(period, table.height / every_surface.height)
     event_floor = usual_floor if event_floor is None else event_floor
     if dummy_games is None:
         dummy_games = default_dummy_games(usual_floor, event_floor)
@@ -97,9 +103,9 @@ def rate(
         players = players.drop("group")
     notes = _notes(table, groups, rules)
     by_default = (season, start, end) == (None, None, None)
-    if by_default and matches.tour == "club" and len(window.matches) < len(matches):
+    if by_default and matches.tour == "club" and len(period.matches) < len(matches):
         notes += (
-            f"{len(matches) - len(window.matches):,} of {len(matches):,} matches are not dated "
+            f"{len(matches) - len(period.matches):,} of {len(matches):,} matches are not dated "
             "in these last 52 weeks. --from or --season chooses other dates.",
         )
     return Ratings(

@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from netcord.data.names import name_words
-from netcord.data.schema import DECIDED
-from netcord.reporting.charts.ratings import form_line, with_steps
-from netcord.reporting.charts.theme import group_swatch
+from netcord.charting.theme import group_swatch
+from netcord.forecast.form_charts import form_line, with_steps
+from netcord.matches.names import name_words
+from netcord.matches.schema import DECIDED
 from netcord.reporting.findings import Findings
 from netcord.reporting.stories import rated_players
-from netcord.reporting.words import ROUND_WORDS, capital
 from netcord.style.traits import Styles
 from netcord.style.words import TRAIT_WORDS, TRAITS
+from netcord.tennis.rounds import ROUND_WORDS
+from netcord.wording import capital
 
 Card = dict[str, Any]
 _SIMILAR = 5

@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 
+from netcord.charting.figure import Figure
+from netcord.clustering.charts import network, profiles
+from netcord.clustering.charts.calendar import calendar
+from netcord.forecast.form_charts import form_panels
+from netcord.rating.charts import leaders
 from netcord.reporting import listings
-from netcord.reporting.charts import events, network, profiles, ratings
-from netcord.reporting.charts.figure import Figure
 from netcord.reporting.findings import Findings
 from netcord.reporting.maps import MapView, map_views
 from netcord.reporting.paper_tables import paper_tables
 from netcord.reporting.stories import Overview, overview
 from netcord.reporting.tables import Table
+from netcord.style.charts import court_speed
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,17 +28,17 @@ class Contents:
 
 def contents_of(found: Findings) -> Contents:
     stories, maps = overview(found), map_views(found)
-    figures: list[Figure | None] = [ratings.form_panels(found.history, found.players["player"])]
+    figures: list[Figure | None] = [form_panels(found.history, found.players["player"])]
     tables = [listings.form_table(found), *(story.table for story in stories.stories)]
     if found.ratings:
-        figures.insert(0, ratings.leaders(found.ratings))
+        figures.insert(0, leaders(found.ratings.table))
         tables.insert(0, listings.ratings_table(found.ratings))
     figures += [view.figure for view in maps]
     if found.styles:
-        figures.append(events.court_speed(found.styles))
+        figures.append(court_speed(found.styles.events))
         tables += [listings.traits_table(found.styles), listings.courts_table(found.styles)]
     if paper := found.paper:
-        figures += [events.calendar(paper), network.entry_matrix(paper), network.densities(paper)]
+        figures += [calendar(paper), network.entry_matrix(paper), network.densities(paper)]
         figures += profiles.profiles(paper)
         tables += [listings.blocks_table(paper), *paper_tables(paper)]
     drawn = {figure.name: figure for figure in figures if figure}

@@ -9,12 +9,12 @@ import polars as pl
 
 from netcord.clustering.result import Clustering
 from netcord.clustering.season import cluster
-from netcord.data.matches import Matches
-from netcord.data.schema import SIDES
 from netcord.errors import ConvergenceError, NetcordError
 from netcord.forecast.form import Form, form
 from netcord.forecast.parameters import Parameters
 from netcord.forecast.skills import skills_at, walk_forward
+from netcord.matches.schema import SIDES
+from netcord.matches.table import Matches
 from netcord.progress import track
 from netcord.rating.season import Ratings, rate
 from netcord.reporting.head_to_head import Forecasts, pairwise_forecasts

@@ -19,7 +19,7 @@ class Forecasts:
     players: int
     """The page's first so many players can be chosen."""
     surfaces: list[str]
-    """The window's usual surfaces, after "any"."""
+    """The period's usual surfaces, after "any"."""
     formats: list[int]
     chances: dict[str, str]
     """By "surface best_of": the packed chance that a beats b, for a > b, row by row."""

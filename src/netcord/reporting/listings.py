@@ -81,7 +81,7 @@ def blocks_table(clustering: Clustering) -> Table:
 
 
 def file_tables(found: Findings) -> list[Table]:
-    """The files that hold the window's matches, without their folders, and the rows not used."""
+    """The files that hold the period's matches, without their folders, and the rows not used."""
     audit = found.scope.known.audit
     used = pl.col("file").is_in(found.played["file"].cast(pl.String).unique().implode())
     files = audit.files.filter(used).drop("tour")

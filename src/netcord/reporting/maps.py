@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from netcord.charting.figure import Figure
+from netcord.charting.theme import Swatch, group_swatch
 from netcord.clustering.result import Clustering
-from netcord.reporting.charts.figure import Figure
-from netcord.reporting.charts.player_map import cluster_map, project
-from netcord.reporting.charts.theme import Swatch, group_swatch
 from netcord.reporting.findings import Findings
-from netcord.reporting.words import capital, count
+from netcord.style.player_map import cluster_map, project
+from netcord.wording import capital, count
 
 _EXAMPLES = 3
 _LOOSE = 0.5

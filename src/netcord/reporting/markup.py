@@ -14,10 +14,10 @@ import polars as pl
 import vl_convert
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from netcord.data.schema import SIDES
-from netcord.reporting import words
+from netcord import wording as words
+from netcord.charting.theme import CONFIG
+from netcord.matches.schema import SIDES
 from netcord.reporting.cards import card_data
-from netcord.reporting.charts.theme import CONFIG
 from netcord.reporting.contents import Contents
 from netcord.reporting.findings import Findings
 

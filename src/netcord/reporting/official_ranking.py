@@ -6,8 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from netcord.data.schema import SIDES
-from netcord.data.window import date_range
+from netcord.matches.schema import SIDES
 
 FRESH_WEEKS = 10
 NOTABLE_RANK = 100
@@ -24,15 +23,15 @@ def misranked(
     player is put back on the side where the official ranking has them. It is taken from the nearer
     of the player's last two ranks, so that one mistyped rank makes no story.
     """
-    ranks, span = _latest_ranks(played), date_range(counted)
-    if span is None or ranks.is_empty():
+    ranks, last = _latest_ranks(played), counted.select(pl.max("date")).item()
+    if last is None or ranks.is_empty():
         return None
     official = pl.col("official_rank")
     rated = rated.join(ranks, "key", "left", maintain_order="left")
     compared = rated.filter(
         pl.col("matches") >= enough,
         pl.col("padding_losses") == 0,
-        pl.col("ranked_on") >= span[1] - timedelta(weeks=FRESH_WEEKS),
+        pl.col("ranked_on") >= last - timedelta(weeks=FRESH_WEEKS),
         pl.min_horizontal("rank", official) <= NOTABLE_RANK,
     )
     padded = rated.filter(pl.col("padding_losses") > 0)

@@ -7,21 +7,20 @@ from typing import TYPE_CHECKING
 import polars as pl
 import vl_convert
 
+from netcord.charting.figure import Spec, as_altair
 from netcord.clustering.sides import require_whole
-from netcord.data.matches import Matches
 from netcord.errors import NetcordError
 from netcord.forecast.arguments import files_among
 from netcord.forecast.parameters import Parameters, parameters_for
+from netcord.matches.table import Matches
 from netcord.output import PathLike, write_files
 from netcord.progress import track
-from netcord.reporting.charts.figure import Spec
 from netcord.reporting.contents import contents_of
 from netcord.reporting.findings import investigate
-from netcord.reporting.gallery import as_altair
 from netcord.reporting.markup import render
 from netcord.reporting.scope import choose_scope
-from netcord.reporting.words import capital
 from netcord.results import Result
+from netcord.wording import capital
 
 if TYPE_CHECKING:
     from altair import TopLevelMixin

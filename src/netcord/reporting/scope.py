@@ -6,18 +6,18 @@ from datetime import date
 
 import polars as pl
 
-from netcord.clustering.sample import select_sample
-from netcord.data.matches import Matches
-from netcord.data.window import Window, date_range, select_window
 from netcord.errors import NetcordError
-from netcord.reporting.words import count, day
+from netcord.matches.period import Period, select_period
+from netcord.matches.sample import select_sample
+from netcord.matches.table import Matches
+from netcord.wording import count, day
 
 _REGULAR = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Scope:
-    window: Window
+    window: Period
     known: Matches
     """The window's matches and all earlier ones."""
     notes: tuple[str, ...]
@@ -55,19 +55,19 @@ def choose_scope(matches: Matches, season: int | None) -> Scope:
     """A season; by default a tour's latest that is well under way, or a club's last 52 weeks."""
     if not len(matches):
         raise NetcordError("There are no matches to report on.")
-    span, notes = date_range(matches.table), []
+    span, notes = matches.span, []
     if season is None and span is not None and matches.tour != "club":
         season = latest = matches.table.select(pl.max("season")).item()
         with suppress(NetcordError):  # No season has enough regular players.
             sample = select_sample(matches, season=None, end=None, min_matches=_REGULAR)
-            season = sample.window.season or latest
+            season = sample.period.season or latest
         if season != latest:
             begun = count(matches.table.filter(season=latest).height, "match", "matches")
             notes.append(
                 f"This is {season}, as {latest} has only {begun} so far. "
                 f"--season {latest} reports on those."
             )
-    window = select_window(matches, season=season)
+    window = select_period(matches, season=season)
     if (window.matches.table["outcome"] == "walkover").all():
         raise NetcordError(f"There is nothing to report: {window.label} has only walkovers.")
     if season is None and (others := len(matches) - len(window.matches)):

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from netcord.data.schema import DECIDED, SIDES
 from netcord.forecast.protocol import SCORED
+from netcord.matches.schema import DECIDED, SIDES
 from netcord.rating.season import Ratings
 from netcord.reporting.findings import Findings
 from netcord.reporting.official_ranking import FRESH_WEEKS, NOTABLE_RANK, leaders_present, misranked
 from netcord.reporting.tables import Column, Table, player, text
-from netcord.reporting.words import ROUND_WORDS, count, day, listed, ordinal
+from netcord.tennis.rounds import ROUND_WORDS
+from netcord.wording import count, day, listed, ordinal
 
 _STORIES, _ROWS = 4, 8
 _ENOUGH_ON_TOUR, _ENOUGH_IN_CLUB = 20, 5

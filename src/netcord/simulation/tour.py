@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from netcord.data.loading import load
-from netcord.data.matches import Matches
 from netcord.errors import NetcordError
+from netcord.matches.table import Matches
 from netcord.simulation.calendar import CHALLENGER, make_calendar, make_draws
 from netcord.simulation.players import SCHEDULES, STYLES, Players, make_players
 from netcord.simulation.rounds import play_events, weekly_ranking

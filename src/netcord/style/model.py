@@ -8,14 +8,14 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit, logit
 
-from netcord.data.matches import Matches
-from netcord.data.schema import SURFACES
-from netcord.data.window import Window
 from netcord.errors import NetcordError
+from netcord.matches.period import Period
+from netcord.matches.table import Matches
 from netcord.methods.ridge_logistic import Floats, RidgeFit, fit_ridge_logistic
 from netcord.methods.shrinkage import Population, fit_population
 from netcord.style.serves import STEPS, Serves, gather_serves
 from netcord.style.words import TRAITS
+from netcord.tennis.surfaces import SURFACES
 
 # Prior standard deviations, in log-odds, of a server, a returner, an event and a surface.
 _SPREADS = np.array(
@@ -120,9 +120,9 @@ class StyleFit:
         return np.asarray(self.offsets + events + surfaces[surface])
 
 
-def fit_styles(matches: Matches, window: Window, reference: ArrayLike) -> StyleFit:
-    """Fit the window, and the earlier matches that help. `reference` holds player keys."""
-    serves = gather_serves(matches, window)
+def fit_styles(matches: Matches, period: Period, reference: ArrayLike) -> StyleFit:
+    """Fit the period, and the earlier matches that help. `reference` holds player keys."""
+    serves = gather_serves(matches, period)
     offsets = logit((serves.successes.sum(axis=1) + 0.5) / (serves.trials.sum(axis=1) + 1))
     return StyleFit(serves, np.asarray(reference, np.int64), offsets, _fit_steps(serves, offsets))
 

@@ -8,11 +8,12 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
-from netcord.data.matches import Matches
-from netcord.data.schema import SIDES, SURFACES
-from netcord.data.window import YEAR, Window
 from netcord.errors import NetcordError
+from netcord.matches.period import YEAR, Period
+from netcord.matches.schema import SIDES
+from netcord.matches.table import Matches
 from netcord.methods.ridge_logistic import Floats, indicator_design
+from netcord.tennis.surfaces import SURFACES
 
 # A point's story in five steps, each given those before, so that their errors are independent.
 STEPS = ("first_in", "ace", "first_rally_won", "double_fault", "second_rally_won")
@@ -46,12 +47,12 @@ class Serves:
         return len(self.players), len(self.players), len(self.events), len(SURFACES) + 1
 
 
-def gather_serves(matches: Matches, window: Window) -> Serves:
-    """The window's matches with statistics at full weight, and earlier ones at fading weight."""
-    require_statistics(window.matches, window.label)
-    table = window.matches.table.filter(HAS_STATISTICS).with_columns(weight=pl.lit(1.0))
-    if window.start is not None:
-        age = pl.lit(window.start) - pl.col("date")
+def gather_serves(matches: Matches, period: Period) -> Serves:
+    """The period's matches with statistics at full weight, and earlier ones at fading weight."""
+    require_statistics(period.matches, period.label)
+    table = period.matches.table.filter(HAS_STATISTICS).with_columns(weight=pl.lit(1.0))
+    if period.start is not None:
+        age = pl.lit(period.start) - pl.col("date")
         earlier = matches.table.filter(age > timedelta(0), age <= _HISTORY, HAS_STATISTICS)
         earlier = earlier.with_columns(weight=0.5 ** (age / _HALF_LIFE))
         table = pl.concat([earlier, table])

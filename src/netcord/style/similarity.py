@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from netcord.data.matches import Matches
-from netcord.data.names import PlayerFinder
-from netcord.data.window import DateLike, as_date
 from netcord.errors import ConvergenceError, NetcordError
+from netcord.matches.names import PlayerFinder
+from netcord.matches.period import DateLike, as_date
+from netcord.matches.table import Matches
 from netcord.methods.ridge_logistic import Floats
 from netcord.methods.threads import in_threads
 from netcord.results import Result
@@ -47,16 +47,14 @@ def similar(
 
     The other arguments are those of `styles`.
     """
-    window = style_sample(matches, season=season, end=end, min_matches=min_matches).window
-    measured = measured_matches(
-        matches if end is None else matches.filter(pl.col("date") <= as_date(end))
-    )
-    key = _find(matches, name, present=measured_matches(window.matches)["key"])
+    period = style_sample(matches, season=season, end=end, min_matches=min_matches).period
+    measured = measured_matches(period.known)
+    key = PlayerFinder(period.known, period.matches).find(name).key
     player, record = matches.players["player"][key], measured.filter(pl.col("key") == key)
     if record.is_empty():
         raise NetcordError(f"{player} has no matches with serve statistics.")
-    if season is None and window.season is not None:
-        season = _latest_season(record, window.season, min_matches)
+    if season is None and period.season is not None:
+        season = _latest_season(record, period.season, min_matches)
 
     def fitted(year: int | None) -> pl.DataFrame:
         """A season's regulars or, in the player's own season, the player first and then them."""
@@ -101,13 +99,6 @@ def similar(
             pl.lit(player).alias("player"), "season", pl.lit(style).alias("style"), *TRAITS
         ),
     )
-
-
-def _find(matches: Matches, name: str, present: pl.Series) -> int:
-    """The player meant. Of namesakes, the only one who played in the season will do."""
-    finder = PlayerFinder(matches)
-    playing = [key for key in finder.candidates(name) if key in present]
-    return playing[0] if len(playing) == 1 else finder.find(name)
 
 
 def _latest_season(record: pl.DataFrame, latest_full: int, min_matches: int) -> int:

@@ -4,15 +4,19 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from netcord.clustering.sample import MIN_PLAYERS, Sample, select_sample
-from netcord.data.matches import Matches
-from netcord.data.schema import SIDES
-from netcord.data.window import DateLike
+from netcord.charting.figure import Figure
 from netcord.errors import NetcordError
+from netcord.matches.period import DateLike
+from netcord.matches.sample import MIN_PLAYERS, Sample, select_sample
+from netcord.matches.schema import SIDES
+from netcord.matches.table import Matches
 from netcord.output import PathLike, write_table
 from netcord.results import Result
+from netcord.style.charts import court_speed
 from netcord.style.model import StyleFit, fit_styles
+from netcord.style.player_map import plain_map, project
 from netcord.style.serves import HAS_STATISTICS, require_statistics
+from netcord.style.words import TRAITS
 
 LEVEL_NOTES = {
     False: "Level is taken out: traits compare a player with others of the same strength.",
@@ -35,6 +39,10 @@ class Styles(Result):
         """Write `players`, less the `key`, which holds only within one load of the data."""
         write_table(self.players.drop("key"), path, inputs=self.inputs)
 
+    def figures(self) -> list[Figure | None]:
+        projection = project(self.players.select("player", *TRAITS))
+        return [plain_map(projection) if projection else None, court_speed(self.events)]
+
 
 def styles(
     matches: Matches,
@@ -56,13 +64,13 @@ def styles(
         min_matches: the main-draw matches at the data's top level that make a player a regular.
     """
     sample = style_sample(matches, season=season, end=end, min_matches=min_matches)
-    fit = fit_styles(matches, sample.window, sample.players["key"])
+    fit = fit_styles(matches, sample.period, sample.players["key"])
     players = sample.players.select("key", "player", "matches")
     events = sample.events.select("event_key", "event", "surface")
     events = events.join(fit.courts(events["event_key"]), on="event_key")
     note = f"Traits rest on {len(fit.table):,} matches with serve statistics."
     return Styles(
-        title=f"Playing styles, {matches.label}, {sample.window.label}",
+        title=f"Playing styles, {matches.label}, {sample.period.label}",
         notes=(*sample.notes, note, LEVEL_NOTES[bool(keep_level)]),
         inputs=matches.inputs,
         players=players.hstack(fit.traits(keep_level=keep_level)),
@@ -81,14 +89,14 @@ def style_sample(
     sample = select_sample(
         matches, season=season, end=end, min_matches=min_matches, purpose="Measuring styles"
     )
-    require_statistics(sample.window.matches, sample.window.label)
-    measured = measured_matches(sample.window.matches).group_by("key").agg(pl.sum("matches"))
+    require_statistics(sample.period.matches, sample.period.label)
+    measured = measured_matches(sample.period.matches).group_by("key").agg(pl.sum("matches"))
     enough = measured.filter(pl.col("matches") >= min_matches / 2)
     players = sample.players.join(enough, on="key", how="semi", maintain_order="left")
     if len(players) < MIN_PLAYERS:
         raise NetcordError(
             f"Styles need serve statistics for {MIN_PLAYERS} players with {min_matches} or "
-            f"more matches, and {sample.window.label} has them for {len(players)}."
+            f"more matches, and {sample.period.label} has them for {len(players)}."
         )
     notes = sample.notes
     if lacking := len(sample.players) - len(players):

@@ -6,15 +6,15 @@ from collections.abc import Mapping
 import polars as pl
 
 from netcord.data import levels
-from netcord.data.audit import Ledger
 from netcord.data.dates import DateOrder, read_dates
 from netcord.data.frames import number, per_distinct, text
 from netcord.data.layouts.club_scores import refuse_scores_as_dates, whole_score
+from netcord.data.ledger import Ledger
 from netcord.data.players import folded
-from netcord.data.schema import SIDES
 from netcord.data.scores import read_score
 from netcord.data.sheets import plain_header
 from netcord.errors import NetcordError
+from netcord.matches.schema import SIDES
 
 _OPTIONAL = (
     *("winner", "date", "event", "surface", "round", "indoor", "best_of", "note"),

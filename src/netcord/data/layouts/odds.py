@@ -3,11 +3,11 @@
 import polars as pl
 
 from netcord.data import levels
-from netcord.data.audit import Ledger
 from netcord.data.dates import DateOrder, read_dates
 from netcord.data.frames import first_match, number, text
-from netcord.data.schema import SIDES
+from netcord.data.ledger import Ledger
 from netcord.data.sheets import plain_header
+from netcord.matches.schema import SIDES
 
 REQUIRED = ("Date", "Winner", "Loser", "W1", "L1")
 

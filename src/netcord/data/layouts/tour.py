@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import polars as pl
 
 from netcord.data import levels
-from netcord.data.audit import Ledger
 from netcord.data.dates import DateOrder, read_dates
 from netcord.data.files import MAX_ROWS, check_row_count
 from netcord.data.frames import number, per_distinct, text
-from netcord.data.schema import ROW_SCHEMA, SERVE_STATISTICS, SIDES
+from netcord.data.ledger import Ledger
+from netcord.data.rows import ROW_SCHEMA
 from netcord.data.sheets import UNNAMED, plain_header
+from netcord.matches.schema import SERVE_STATISTICS, SIDES
 
 REQUIRED = ("tourney_id", "tourney_date", "tourney_level", "winner_name", "loser_name", "score")
 

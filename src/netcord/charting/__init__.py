@@ -1,0 +1,1 @@
+"""What all charts share. A chart is a Vega-Lite specification, kept beside its result."""

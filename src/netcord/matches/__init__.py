@@ -1,0 +1,1 @@
+"""The table of matches, and what every analysis asks of it: who, when and how often."""

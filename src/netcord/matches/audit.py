@@ -1,0 +1,99 @@
+"""The account of every row read."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+
+from netcord.results import Result
+
+LEFT_OUT, REPAIRED = "left out", "repaired"
+OTHER_TOUR = "other tour"
+NOTED_ROWS = pl.Schema(
+    {"file": pl.String, "line": pl.UInt32}
+    | dict.fromkeys(("action", "reason", "detail"), pl.String)
+)
+_REASON_SCHEMA = pl.Schema({"action": pl.String, "reason": pl.String, "rows": pl.UInt32})
+FILES = pl.Schema(
+    dict.fromkeys(("file", "layout", "tour"), pl.String)
+    | dict.fromkeys(("read", "used", "repaired", "left_out"), pl.UInt32)
+)
+PASSED_OVER = pl.Schema({"file": pl.String, "reason": pl.String})
+SIMILAR_NAMES = pl.Schema({"name": pl.String, "other": pl.String})
+_NAMES_SHOWN = 3
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Audit(Result):
+    """What became of every row: `read` is `used` plus `left_out`, and some used are `repaired`."""
+
+    title: str = "Rows repaired or left out"
+    rows: pl.DataFrame = field(default_factory=NOTED_ROWS.to_frame)
+    """Each row that was repaired or left out, once, with its file, line and cause."""
+    reasons: pl.DataFrame = field(default_factory=_REASON_SCHEMA.to_frame)
+    files: pl.DataFrame = field(default_factory=FILES.to_frame)
+    passed_over: pl.DataFrame = field(default_factory=PASSED_OVER.to_frame)
+    """Files and sheets that were not read as matches, and why."""
+    similar_names: pl.DataFrame = field(default_factory=SIMILAR_NAMES.to_frame)
+    """Pairs of names that may be one player. They are kept apart."""
+
+    @property
+    def read(self) -> int:
+        return int(self.files["read"].sum())
+
+    @property
+    def used(self) -> int:
+        return int(self.files["used"].sum())
+
+    @property
+    def repaired(self) -> int:
+        return int(self.files["repaired"].sum())
+
+    @property
+    def left_out(self) -> int:
+        return int(self.files["left_out"].sum())
+
+    def summary(self) -> str:
+        """The totals in a line."""
+        files = f"{self.files.height:,} file{'' if self.files.height == 1 else 's'}"
+        return (
+            f"Read {self.read:,} rows from {files}: {self.used:,} used "
+            f"({self.repaired:,} of them repaired) and {self.left_out:,} left out."
+        )
+
+    def notices(self, *, rows: bool = True) -> list[str]:
+        """What a command says after loading: at most a line each on rows, files and names."""
+        return [*(self._on_rows() if rows else ()), *self._on_files(), *self._on_names()]
+
+    def __repr__(self) -> str:
+        return "\n".join([self.summary(), str(self.reasons), *self.notices(rows=False)])
+
+    def _on_rows(self) -> list[str]:
+        # In a club's few rows, one score without games can change the table.
+        in_club = int(self.files.filter(tour="club")["repaired"].sum())
+        parts = []
+        for action, count in ((LEFT_OUT, self.left_out), (REPAIRED, in_club)):
+            if count:
+                reasons = self.reasons.filter(action=action)["reason"]
+                cause = reasons[0] if len(reasons) == 1 else f"most often: {reasons[0]}"
+                parts.append(f"{action.capitalize()} {count:,} of {self.read:,} rows ({cause}).")
+        return [" ".join([*parts, "`netcord check` lists them."])] if parts else []
+
+    def _on_files(self) -> list[str]:
+        parts = []
+        for reason, count in Counter(self.passed_over["reason"]).items():
+            if reason == OTHER_TOUR:
+                continue
+            names = [Path(file).name for file in self.passed_over.filter(reason=reason)["file"]]
+            named = ", ".join(names) if count <= _NAMES_SHOWN else f"{count} files"
+            parts.append(f"{named} ({reason})")
+        return [f"Passed over {'; '.join(parts)}."] if parts else []
+
+    def _on_names(self) -> list[str]:
+        pairs = [f"{name} and {other}" for name, other in self.similar_names.iter_rows()]
+        if not pairs:
+            return []
+        more = f"; and {len(pairs) - _NAMES_SHOWN} more" if len(pairs) > _NAMES_SHOWN else ""
+        shown = "; ".join(pairs[:_NAMES_SHOWN])
+        return [f"Similar names, kept apart: {shown}{more} (--aliases FILE merges names)."]

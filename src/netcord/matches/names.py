@@ -1,0 +1,207 @@
+"""Finding the player whom a typed name means."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from netcord.errors import NetcordError
+from netcord.matches.table import PAIR, Matches
+from netcord.tennis.levels import INDIVIDUAL_TOUR
+from netcord.wording import listed
+
+NEWCOMER = -1
+"""The key of a player with no match in the data."""
+
+_NEW = re.compile(r"[(\[]new[)\]]", re.IGNORECASE)
+_SHOWN_CANDIDATES, _SHOWN_PASSED_OVER, _MOST_ERRORS = 8, 2, 10
+_LONGEST_NAME = 200
+# A bare surname means a tour regular whose namesakes together have under a tenth as many matches.
+_REGULAR_MATCHES, _PROMINENCE = 20, 10
+_ON_TOUR = pl.col("level").is_in(INDIVIDUAL_TOUR) & ~pl.col("qualifying")
+# Letters that Unicode does not decompose into a base and an accent.
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "đ": "dj", "ł": "l", "æ": "ae", "œ": "oe", "ı": "i", "'": "", "’": ""}
+)
+
+
+@dataclass(frozen=True)
+class Player:
+    key: int
+    name: str
+
+
+def name_words(name: str) -> tuple[str, ...]:
+    """A name's words without case, accents or punctuation."""
+    plain = name.casefold().translate(_PLAIN_LETTERS)
+    if not plain.isascii():
+        decomposed = unicodedata.normalize("NFKD", plain)
+        plain = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+    return tuple(re.findall(r"\w+", plain))
+
+
+class PlayerFinder:
+    """Looks up players by full name, surname, `Surname I.` or id, in any case and without accents.
+
+    Anyone with a singles or doubles match in `matches` can be found. Of namesakes, those who played
+    `during` the period asked about come first, and `notes` says whenever that decided the matter.
+    With `newcomers`, a name followed by `(new)` is someone who has no match.
+    """
+
+    def __init__(
+        self, matches: Matches, during: Matches | None = None, *, newcomers: bool = False
+    ) -> None:
+        self._matches, self._newcomers = matches, newcomers
+        self._during = matches if during is None else during
+        self._notes: dict[str, None] = {}
+        played = pl.concat(
+            table[column]
+            for table in (matches.table, matches.other_discipline)
+            for column in ("winner_key", "loser_key", "winner_partner_key", "loser_partner_key")
+        )
+        players = matches.players[played.drop_nulls().unique().sort()]
+        self._names: dict[int, str] = dict(zip(players["key"], players["player"], strict=True))
+        self._ids: dict[str, int] = dict(zip(players["id"], players["key"], strict=True))
+        self._keys = {name: key for key, name in self._names.items()}
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(self._notes)
+
+    def find(self, name: str) -> Player:
+        """The one player meant. An unknown or ambiguous name lists the candidates."""
+        if not isinstance(name, str):
+            raise NetcordError(f"A player's name is text, not {name!r}.")
+        if len(name) > _LONGEST_NAME:
+            raise NetcordError(f"{name[:40]!r}... is too long to be a name.")
+        if self._newcomers and _NEW.search(name):
+            return Player(NEWCOMER, _NEW.sub("", name).strip() or "Newcomer")
+        fitting = self.candidates(name)
+        if not fitting:
+            raise self._unknown(name)
+        key = fitting[0] if len(fitting) == 1 else self._choose(name, fitting)
+        return Player(key, self._names[key])
+
+    def find_side(self, names: str) -> tuple[Player, ...]:
+        """One player or, from "A / B", a pair."""
+        if not isinstance(names, str) or names.strip() in self._keys:
+            return (self.find(names),)
+        parts = names.split(PAIR.strip())
+        if len(parts) > 2:
+            raise NetcordError(f"{names[:80]!r} is neither a player nor a pair, as in 'A / B'.")
+        side = tuple(self.find(part.strip()) for part in parts)
+        if len(side) == 2 and side[0].key == side[1].key != NEWCOMER:
+            raise NetcordError(f"Both players of the pair are {side[0].name}.")
+        return side
+
+    def find_sides(self, names: Iterable[tuple[str, str]]) -> dict[str, tuple[Player, ...]]:
+        """Sides by typed name, from (name, where it stands). One error lists the bad names."""
+        found: dict[str, tuple[Player, ...]] = {}
+        errors: dict[str, str] = {}
+        for name, place in names:
+            if name not in found and name not in errors and len(errors) < _MOST_ERRORS:
+                try:
+                    found[name] = self.find_side(name)
+                except NetcordError as error:
+                    errors[name] = f"{place}: {error}" if place else str(error)
+        if errors:
+            raise NetcordError("\n".join(errors.values()))
+        return found
+
+    def knows(self, name: str) -> bool:
+        """Whether the name could be someone's."""
+        return bool((self._newcomers and _NEW.search(name)) or self.candidates(name))
+
+    def candidates(self, name: str) -> list[int]:
+        """The keys of all whom the name fits best: in full, as an id, in a word, or in part."""
+        if name.strip() in self._keys:
+            return [self._keys[name.strip()]]
+        typed = name_words(name)
+        pool = dict.fromkeys(key for word in typed for key in self._by_word.get(word, ()))
+        fitting = [key for key in pool if _fits(typed, self._words[key])]
+        return (
+            [key for key in fitting if sorted(self._words[key]) == sorted(typed)]
+            or ([self._ids[name.strip()]] if name.strip() in self._ids else [])
+            or fitting
+        )
+
+    def _choose(self, name: str, fitting: list[int]) -> int:
+        """Prefer those who played in the period, then a surname, then a tour regular."""
+        typed = set(name_words(name))
+        by_surname = [key for key in fitting if typed & set(self._words[key][1:])]
+        present = _records(self._during, fitting)
+        records = present if present.height else _records(self._matches, fitting)
+        named = records.filter(pl.col("key").is_in(by_surname))
+        keys, on_tour = (named if named.height else records).select("key", "on_tour")
+        regular = on_tour.len() and on_tour[0] >= max(
+            _REGULAR_MATCHES, _PROMINENCE * on_tour[1:].sum()
+        )
+        if len(keys) != 1 and not regular:
+            raise NetcordError(
+                f"{name!r} could be {self._describe(keys.to_list() or fitting)}. "
+                "Give more of the name."
+            )
+        if others := [self._names[key] for key in by_surname or fitting if key != keys[0]]:
+            passed_over = listed(others, "or", most=_SHOWN_PASSED_OVER)
+            self._notes[f"Took {name!r} as {self._names[keys[0]]}, not {passed_over}."] = None
+        return int(keys[0])
+
+    def _unknown(self, name: str) -> NetcordError:
+        from rapidfuzz import fuzz, process
+
+        spellings = {key: " ".join(words) for key, words in self._words.items()}
+        typed = " ".join(name_words(name))
+        found = process.extract(typed, spellings, scorer=fuzz.WRatio, limit=3, score_cutoff=72)
+        message = f"No player is called {name!r}."
+        if found:
+            message += f" Did you mean {self._describe([key for _, _, key in found])}?"
+        if self._newcomers and typed:
+            message += f" For someone with no match in the data, write {name + ' (new)'!r}."
+        return NetcordError(message)
+
+    def _describe(self, keys: list[int]) -> str:
+        last = dict(_records(self._matches, keys).select("key", "season").iter_rows())
+        names = [
+            self._names[key] + (f" (last played {last[key]})" if last.get(key) else "")
+            for key in keys
+        ]
+        return listed(names, "or", most=_SHOWN_CANDIDATES)
+
+    @cached_property
+    def _words(self) -> dict[int, tuple[str, ...]]:
+        return {key: name_words(name) for key, name in self._names.items()}
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[int]]:
+        index = defaultdict(list)
+        for key, words in self._words.items():
+            for word in set(words):
+                index[word].append(key)
+        return index
+
+
+def side_name(side: Iterable[Player]) -> str:
+    """A player's name, or a pair's as "A / B"."""
+    return PAIR.join(player.name for player in side)
+
+
+def _records(matches: Matches, keys: list[int]) -> pl.DataFrame:
+    """key, on_tour and last season, for those who played: the most prominent first."""
+    own = matches.appearances("season", "level", "qualifying").filter(pl.col("key").is_in(keys))
+    records = own.group_by("key").agg(pl.col("season").max(), on_tour=_ON_TOUR.sum())
+    return records.sort("on_tour", "season", "key", descending=True, nulls_last=True)
+
+
+def _fits(typed: tuple[str, ...], words: tuple[str, ...]) -> bool:
+    """Whether each typed word is, or begins, a different word of the name."""
+    left = list(words)
+    for part in sorted(typed, key=len, reverse=True):
+        word = part if part in left else next((w for w in left if w.startswith(part)), None)
+        if word is None:
+            return False
+        left.remove(word)
+    return True

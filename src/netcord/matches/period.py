@@ -1,0 +1,135 @@
+"""Choosing a stretch of time: a season, two dates, the last 52 weeks, or everything up to a day."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from itertools import pairwise
+from typing import cast
+
+import numpy as np
+import polars as pl
+
+from netcord.errors import NetcordError
+from netcord.matches.seasons import as_season, name_seasons
+from netcord.matches.table import Matches, require_matches
+
+DateLike = date | str | np.datetime64
+YEAR = timedelta(weeks=52)
+_BREAK = timedelta(weeks=8)
+_MOST_STRAY_DAYS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Period:
+    """The matches of a stretch of time. Its days are None if they have no dates."""
+
+    matches: Matches
+    known: Matches
+    """Everything played by the cut-off, if one was given, and earlier seasons too."""
+    label: str
+    season: int | None
+    start: date | None
+    end: date | None
+
+    @property
+    def history(self) -> Matches:
+        """The period's matches and all earlier ones."""
+        span = self.known.span
+        if span is None or self.end is None or self.end >= span[1]:
+            return self.known
+        if self.season is None:
+            return self.known.filter(pl.col("date") <= self.end)
+        return self.known.filter(pl.col("date") <= self.end, pl.col("season") <= self.season)
+
+
+def as_date(value: DateLike) -> date:
+    """A date from a date, a datetime or ISO text."""
+    day: object = (
+        value.astype("datetime64[D]").item() if isinstance(value, np.datetime64) else value
+    )
+    # pandas' missing time passes for a datetime, but does not equal itself.
+    if isinstance(day, date) and day == day:
+        return day.date() if isinstance(day, datetime) else day
+    with suppress(ValueError):
+        return date.fromisoformat(str(day).strip())
+    raise NetcordError(f"{value!r} is not a date: write it as 2023-11-19.")
+
+
+def last_regular_day(dates: pl.Series, pause: timedelta) -> date | None:
+    """The day after which come only a `pause` and a few stray matches, if there is such a day.
+
+    They have a mistyped year, or are the very first of a new season.
+    """
+    days: list[date] = dates.drop_nulls().unique().sort().tail(_MOST_STRAY_DAYS + 1).to_list()
+    for day, following in pairwise(days):
+        if following - day > pause:
+            strays, regular = (dates > day).sum(), dates.is_between(day - YEAR, day).sum()
+            if 3 * strays <= regular:
+                return day
+    return None
+
+
+def select_period(
+    matches: Matches,
+    *,
+    season: int | str | None = None,
+    start: DateLike | None = None,
+    end: DateLike | None = None,
+    whole: bool = False,
+) -> Period:
+    """The matches of a season, between two dates (both included), or both.
+
+    `end` is a cut-off: of an event under way, only the rounds that must have been played are kept.
+    With neither a season nor a start, the period is the `whole` of the data, or else the 52 weeks
+    up to `end` or to the data's last day; a few stray matches after a long break are added to the
+    52 weeks before it. Matches without dates can only be taken all together.
+    """
+    require_matches(matches)
+    span = matches.span
+    if span is None:
+        if any(each is not None for each in (season, start, end)):
+            raise NetcordError("These matches have no dates, so no season or dates can be chosen.")
+        return Period(matches, matches, "all matches", None, None, None)
+
+    first = None if start is None else as_date(start)
+    cutoff = None if end is None else as_date(end)
+    if first and cutoff and first > cutoff:
+        raise NetcordError(f"The period starts on {first}, after its end on {cutoff}.")
+    known = matches if cutoff is None else matches.up_to(cutoff)
+    extent = f"the data run from {span[0]} to {span[1]}"
+    if not len(known):
+        raise NetcordError(f"No matches up to {cutoff}: {extent}.")
+    if season is not None:
+        return _season(known, as_season(season), first, cutoff)
+
+    last = min(cutoff or span[1], span[1])
+    if first is None and not whole:
+        anchor = last if cutoff else _last_day_in_play(matches.table) or last
+        first = anchor - min(YEAR - timedelta(days=1), anchor - date.min)
+    first = max(first or span[0], span[0])
+    # A period that reaches back to the first date keeps the rows that lack one.
+    chosen = known if first == span[0] else known.filter(pl.col("date") >= first)
+    if not len(chosen):
+        raise NetcordError(f"No matches in that period: {extent}.")
+    return Period(chosen, known, f"{first} to {last}", None, first, last)
+
+
+def _last_day_in_play(table: pl.DataFrame) -> date | None:
+    """Neither a mistyped year nor a fixture without a score may push real results out."""
+    scored = table["date"].filter(table["winner_games"].is_not_null())
+    return last_regular_day(scored, _BREAK) or cast(date | None, scored.max())
+
+
+def _season(known: Matches, season: int, first: date | None, cutoff: date | None) -> Period:
+    chosen, label = known.filter(pl.col("season") == season), str(season)
+    if not len(chosen):
+        seasons = name_seasons(known.table["season"].drop_nulls().unique().sort().to_list())
+        data = f"the data up to {cutoff}" if cutoff else "the data"
+        raise NetcordError(f"Season {season} is not in {data}, which have {seasons}.")
+    if first:
+        chosen, label = chosen.filter(pl.col("date") >= first), f"{label} from {first}"
+    if cutoff:
+        label = f"{label} to {cutoff}"
+    if not len(chosen):
+        raise NetcordError(f"No matches in {label}.")
+    return Period(chosen, known, label, season, *(chosen.span or (None, None)))

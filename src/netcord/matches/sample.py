@@ -1,0 +1,150 @@
+"""Which players, events and entries of a season are clustered."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from netcord.errors import NetcordError
+from netcord.matches.period import DateLike, Period, as_date, select_period
+from netcord.matches.table import Matches, appearances
+
+MIN_PLAYERS = 4
+PLAYED = pl.col("outcome") != "walkover"
+
+_TEAM_AND_FINALS = ("finals", "next_gen", "team_cup", "team_cup_lower", "team", "invitational")
+# The first tier with an event is used: its name, its events' levels, and other levels that count.
+_TIERS = (
+    ("tour", ("slam", "masters", "tour", "olympics"), _TEAM_AND_FINALS),
+    ("Challenger", ("challenger",), ()),
+    ("ITF", ("itf_major", "itf"), ()),
+    ("club", ("club",), ()),
+    ("exhibition", ("exhibition",), ()),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A season's counted matches, with its players and events in order of name."""
+
+    period: Period
+    tier: str
+    """The level of its events: "tour", "Challenger", "ITF", "club" or "exhibition"."""
+    table: pl.DataFrame
+    players: pl.DataFrame
+    """player, matches, key"""
+    events: pl.DataFrame
+    """event, venue, season, date, category, draw_size, surface, indoor, event_key"""
+    entrants: pl.DataFrame
+    """event_key, key: everyone in the events' draws."""
+    notes: tuple[str, ...]
+
+    @property
+    def entries(self) -> pl.DataFrame:
+        """player, event"""
+        named = self.entrants.join(self.players, on="key").join(self.events, on="event_key")
+        return named.select("player", "event").sort("player", "event")
+
+
+def select_sample(
+    matches: Matches,
+    *,
+    season: int | None,
+    end: DateLike | None,
+    min_matches: int,
+    purpose: str = "Clustering",
+) -> Sample:
+    """Players with `min_matches` main-draw matches, and the events that are not team or finals.
+
+    `purpose` opens the message if there are too few.
+    """
+    notes = []
+    if season is None and matches.tour != "club":
+        season = _latest_full_season(matches, end, min_matches)
+        if season is not None:
+            notes.append(f"No season given: using {season}, the latest with enough matches.")
+    period = select_period(matches, season=season, end=end)
+    tier, table, draws = _top_tier(period.matches.table)
+    if tier not in ("tour", "club") and table.height:
+        notes.append(f"There are no tour events in {period.label}, so {tier} events are used.")
+
+    counts = _match_counts(table)
+    players = (
+        counts.filter(pl.col("matches") >= min_matches)
+        .join(matches.players, on="key")
+        .select("player", "matches", "key")
+        .sort("player")
+    )
+    if players.height < MIN_PLAYERS:
+        raise NetcordError(_too_few(purpose, period, players.height, counts, min_matches))
+    entrants = _appearances(draws).unique()
+    events = _events(draws, entrants)
+    return Sample(period, tier, table.filter(PLAYED), players, events, entrants, tuple(notes))
+
+
+def _top_tier(table: pl.DataFrame) -> tuple[str, pl.DataFrame, pl.DataFrame]:
+    """The tier's name, the matches that count, and those of them in its individual events."""
+    main = table.filter(~pl.col("qualifying"))
+    for name, levels, others in _TIERS:
+        draws = main.filter(pl.col("level").is_in(levels))
+        if draws.height:
+            return name, main.filter(pl.col("level").is_in(levels + others)), draws
+    return "tour", main, main.clear()
+
+
+def _appearances(table: pl.DataFrame) -> pl.DataFrame:
+    return appearances(table, "event_key").select("event_key", "key")
+
+
+def _match_counts(table: pl.DataFrame) -> pl.DataFrame:
+    return _appearances(table.filter(PLAYED)).group_by("key").len("matches")
+
+
+def _latest_full_season(matches: Matches, end: DateLike | None, min_matches: int) -> int | None:
+    """The latest season with at least half as many regular players as the one before it."""
+    table = matches.table.select(
+        "season", "date", "level", "qualifying", "outcome", "event_key", "winner_key", "loser_key"
+    )
+    if end is not None:
+        table = matches.up_to(as_date(end)).table
+    seasons = table["season"].drop_nulls().unique().sort(descending=True).to_list()
+
+    def regulars(season: int) -> int:
+        _, counted, _ = _top_tier(table.filter(pl.col("season") == season))
+        return int((_match_counts(counted)["matches"] >= min_matches).sum())
+
+    for season in seasons:
+        if regulars(season) >= max(MIN_PLAYERS, regulars(season - 1) / 2):
+            return int(season)
+    return None
+
+
+def _too_few(
+    purpose: str, period: Period, found: int, counts: pl.DataFrame, min_matches: int
+) -> str:
+    problem = (
+        f"{purpose} needs {MIN_PLAYERS} players with {min_matches} or more main-draw matches, "
+        f"and there are {found} ({period.label})."
+    )
+    if counts.height < MIN_PLAYERS:
+        return problem
+    return f"{problem} Try --min-matches {counts['matches'].top_k(MIN_PLAYERS).to_list()[-1]}."
+
+
+def _events(draws: pl.DataFrame, entrants: pl.DataFrame) -> pl.DataFrame:
+    def commonest(name: str) -> pl.Expr:
+        return pl.col(name).drop_nulls().mode().sort().first()
+
+    events = draws.group_by("event_key").agg(
+        pl.col("event").cast(pl.String).first(),
+        pl.col("season", "date").min(),
+        *map(commonest, ("category", "surface", "indoor")),
+    )
+    events = events.join(entrants.group_by("event_key").len("draw_size"), on="event_key")
+    events = events.sort("event_key").with_columns(venue="event")
+    name = pl.col("event")
+    for mark in (pl.col("date"), pl.int_range(1, pl.len() + 1).over("event")):
+        marked = pl.format("{} ({})", name, mark).fill_null(name)
+        events = events.with_columns(
+            event=pl.when(name.is_duplicated()).then(marked).otherwise(name)
+        )
+    return events.sort("event")

@@ -1,0 +1,146 @@
+"""The table of matches that every analysis starts from."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date
+from pathlib import Path
+from typing import Literal, cast
+
+import polars as pl
+
+from netcord.errors import NetcordError
+from netcord.matches.audit import Audit
+from netcord.matches.schema import MATCH_SCHEMA, PLAYER_FACTS, SIDE_FACTS, SIDES
+
+Tour = Literal["atp", "wta", "club"]
+PAIR = " / "
+"""What stands between the names of a doubles pair."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Matches:
+    """One tour's or club's singles, or its doubles: each match once, in playing order.
+
+    Keys and row order depend on the matches alone, not on the order of files or rows.
+    """
+
+    table: pl.DataFrame
+    """A row a match. In doubles, each side also has a `partner_key`."""
+    players: pl.DataFrame
+    """A row a player, of singles or doubles: key, player, id, hand, height, nation."""
+    tour: Tour
+    is_doubles: bool = False
+    other_discipline: pl.DataFrame = field(default_factory=MATCH_SCHEMA.to_frame)
+    """The doubles if `table` holds singles, and the other way round."""
+    audit: Audit = field(default_factory=Audit)
+    inputs: tuple[Path, ...] = ()
+    credits: tuple[str, ...] = ()
+    """Whom to credit for the data, and on what terms: a line a source."""
+    simulated: bool = False
+
+    @property
+    def label(self) -> str:
+        """What to call the data in a title."""
+        name = "club" if self.tour == "club" else "tour" if self.simulated else self.tour.upper()
+        return "simulated " * self.simulated + name + " doubles" * self.is_doubles
+
+    @property
+    def span(self) -> tuple[date, date] | None:
+        """The first and last date, if there are dates."""
+        first, last = self.table["date"].min(), self.table["date"].max()
+        return None if first is None else (cast(date, first), cast(date, last))
+
+    def singles(self) -> "Matches":
+        """The same data's singles."""
+        return self._switched() if self.is_doubles else self
+
+    def doubles(self) -> "Matches":
+        """The same data's doubles, which every analysis then uses in place of the singles."""
+        return self if self.is_doubles else self._switched()
+
+    def implied_by(self, *names: str) -> "Matches":
+        """The doubles if any of these names is a pair's, as in "A / B"."""
+        return self.doubles() if any(PAIR.strip() in str(name) for name in names) else self
+
+    def filter(self, *conditions: pl.Expr) -> "Matches":
+        """The singles and doubles that meet every condition. Player keys stay as they are."""
+        return replace(
+            self,
+            table=self.table.filter(*conditions),
+            other_discipline=self.other_discipline.filter(*conditions),
+        )
+
+    def up_to(self, day: date) -> "Matches":
+        """The matches that must have been played by the end of a day."""
+        return self.filter(pl.col("played_by") <= day)
+
+    def appearances(self, *columns: str) -> pl.DataFrame:
+        """A row for each player in each match: the winners' rows, then the losers'.
+
+        It has `match` (the row of `table`), `key`, `won` (on the winner's side, whatever the
+        outcome), `partner`, `opponent` and `opponent_partner`, then the `columns` asked for. Each
+        is a column of the match, as `date`; of the player, as `games` or `rank`; or of the
+        opponent, as `opponent_games`.
+        """
+        return appearances(self.table, *columns, doubles=self.is_doubles)
+
+    def side_names(self, side: str) -> pl.Series:
+        """Each match's "winner" or "loser" by name, a pair as "A / B"."""
+        first, second = (
+            self.players["player"].gather(self.table[f"{side}_{key}"])
+            for key in ("key", "partner_key")
+        )
+        return (first + (PAIR + second).fill_null("")).alias(side)
+
+    def _switched(self) -> "Matches":
+        if self.other_discipline.is_empty():
+            raise NetcordError(f"These data hold no {'singles' if self.is_doubles else 'doubles'}.")
+        return replace(
+            self,
+            table=self.other_discipline,
+            other_discipline=self.table,
+            is_doubles=not self.is_doubles,
+        )
+
+    def __len__(self) -> int:
+        return self.table.height
+
+    def __repr__(self) -> str:
+        return f"<Matches: {self.label}, {len(self):,} matches, {self.players.height:,} players>"
+
+
+def appearances(table: pl.DataFrame, *columns: str, doubles: bool = False) -> pl.DataFrame:
+    """`Matches.appearances` for some rows of its table."""
+
+    def source(column: str, side: str, seat: str, other: str) -> str:
+        fact = column.removeprefix("opponent_")
+        if fact not in (*PLAYER_FACTS, *SIDE_FACTS):
+            return column
+        if fact != column:
+            return f"{other}_{fact}"
+        return f"{side}_{seat * (fact in PLAYER_FACTS)}{fact}"
+
+    nobody = pl.lit(None, pl.UInt32)
+    seats = (("", "partner_"), ("partner_", ""))[: 1 + doubles]
+    return pl.concat(
+        table.select(
+            match=pl.int_range(pl.len(), dtype=pl.UInt32),
+            key=f"{side}_{seat}key",
+            won=pl.lit(side == "winner"),
+            partner=f"{side}_{beside}key" if doubles else nobody,
+            opponent=f"{other}_key",
+            opponent_partner=f"{other}_partner_key" if doubles else nobody,
+            **{column: source(column, side, seat, other) for column in columns},
+        )
+        for side, other in (SIDES, SIDES[::-1])
+        for seat, beside in seats
+    )
+
+
+def require_matches(matches: object) -> None:
+    """Refuse anything but loaded matches, at least one of them."""
+    if not isinstance(matches, Matches):
+        raise NetcordError(
+            f"Expected matches, not a {type(matches).__name__}: read them with netcord.load first."
+        )
+    if not len(matches):
+        raise NetcordError("There are no matches to work from: the selection is empty.")

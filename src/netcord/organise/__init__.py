@@ -1,0 +1,1 @@
+"""What an organiser plans next: seeded brackets, boxes and social pairings."""

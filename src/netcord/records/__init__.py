@@ -1,0 +1,1 @@
+"""Facts about players and events: matches, careers, meetings, upsets, runs and standings."""

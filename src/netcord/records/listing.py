@@ -1,0 +1,109 @@
+"""`list_matches`: the matches as netcord understood them."""
+
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from netcord.errors import NetcordError
+from netcord.matches.names import PlayerFinder, name_words, side_name
+from netcord.matches.period import DateLike, select_period
+from netcord.matches.schema import SIDES
+from netcord.matches.table import Matches, require_matches
+from netcord.results import Result
+from netcord.tennis.surfaces import as_surface
+from netcord.wording import count, listed, setting
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class MatchList(Result):
+    table: pl.DataFrame
+    """date, event, round, surface, winner, loser, score, winner_games, loser_games, outcome,
+    division, level, season, format, file and line: in playing order."""
+
+
+def list_matches(
+    matches: Matches,
+    *,
+    player: str | None = None,
+    against: str | None = None,
+    event: str | None = None,
+    season: int | None = None,
+    start: DateLike | None = None,
+    end: DateLike | None = None,
+    surface: str | None = None,
+) -> MatchList:
+    """Every match, singles and doubles, or those chosen. A pair is written "A / B".
+
+    Args:
+        player, against: a player or a pair on one side, and one on the other.
+        event: words of the name of an event or a division.
+
+    >>> finals = netcord.list_matches(netcord.demo(), player="Castroni", season=2025).table
+    >>> finals.columns[4:7]
+    ['winner', 'loser', 'score']
+    """
+    require_matches(matches)
+    if not matches.is_doubles:
+        both = pl.concat([matches.table, matches.other_discipline])
+        matches = replace(matches, table=both.sort("date", maintain_order=True))
+    period = select_period(matches, season=season, start=start, end=end, whole=True)
+    chosen, about = period.matches, [matches.label, period.label]
+    finder = PlayerFinder(period.known, period.matches)
+    if sides := [finder.find_side(name) for name in (player, against) if name is not None]:
+        if len(sides) == 2 and set(sides[0]) & set(sides[1]):
+            raise NetcordError(
+                f"{setting('player')} and {setting('against')} name the same player."
+            )
+        chosen = chosen.filter(between(*([each.key for each in side] for side in sides)))
+        about.insert(0, " against ".join(map(side_name, sides)))
+    if event is not None:
+        chosen = chosen.filter(_at_event(period.matches.table, event))
+    if surface is not None:
+        chosen = chosen.filter(pl.col("surface") == as_surface(surface))
+        about.append(f"on {as_surface(surface)}")
+    return MatchList(
+        title=f"{count(len(chosen), 'match', 'matches')}: {', '.join(about)}",
+        notes=finder.notes,
+        inputs=matches.inputs,
+        table=named_matches(chosen),
+    )
+
+
+def named_matches(matches: Matches) -> pl.DataFrame:
+    """The rows of `matches.table` with names, in the columns that every list of matches has."""
+    return matches.table.select(
+        *("date", "event", "round", "surface"),
+        *map(matches.side_names, SIDES),
+        *("score", "winner_games", "loser_games", "outcome"),
+        *("division", "level", "season", "format", "file", "line"),
+    ).with_columns(pl.col(pl.Categorical, pl.Enum).cast(pl.String))
+
+
+def between(keys: list[int], others: list[int] | None = None) -> pl.Expr:
+    """Whether a match has all of `keys` on one side, and all of `others` on the other."""
+
+    def on(side: str, players: list[int]) -> pl.Expr:
+        first, second = pl.col(f"{side}_key"), pl.col(f"{side}_partner_key")
+        return pl.all_horizontal(
+            True, *((first == key) | second.eq_missing(key) for key in players)
+        )
+
+    return pl.any_horizontal(on(a, keys) & on(b, others or []) for a, b in (SIDES, SIDES[::-1]))
+
+
+def _at_event(table: pl.DataFrame, typed: str) -> pl.Expr:
+    columns = ("event", "division")
+    names = sorted({name for column in columns for name in table[column].drop_nulls().unique()})
+    words = name_words(str(typed))
+    fitting = [name for name in names if name_words(name) == words] or [
+        name for name in names if words and set(words) <= set(name_words(name))
+    ]
+    if not fitting:
+        from rapidfuzz import process, utils
+
+        near = process.extract(
+            str(typed), names, processor=utils.default_process, limit=3, score_cutoff=72
+        )
+        hint = f" Did you mean {listed([name for name, _, _ in near], 'or')}?" if near else ""
+        raise NetcordError(f"No event in this period is called {typed!r}.{hint}")
+    return pl.any_horizontal(pl.col(columns).is_in(fitting))

@@ -1,1 +1,0 @@
-"""Charts as Vega-Lite specifications: the same in the page, in print and in a notebook."""

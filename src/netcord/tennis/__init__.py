@@ -1,0 +1,1 @@
+"""The rules of tennis: formats, levels and rounds. Holds no data."""

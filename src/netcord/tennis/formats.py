@@ -1,0 +1,175 @@
+"""How a match is scored: its sets, their games and their tiebreaks."""
+
+import re
+from dataclasses import dataclass, replace
+
+from netcord.errors import NetcordError
+
+_MOST_GAMES = 30
+
+
+@dataclass(frozen=True)
+class SetRules:
+    """A set is won on reaching `games` with a lead of two, or by its tiebreak."""
+
+    games: int = 6
+    tiebreak_at: int | None = 6
+    """The games-all score at which a tiebreak is played. None for an advantage set."""
+    tiebreak_points: int = 7
+    sudden_death: bool = False
+    """Whether the tiebreak needs no lead of two points, as in Fast4."""
+
+    def __post_init__(self) -> None:
+        if not (1 <= self.games <= _MOST_GAMES and 1 <= self.tiebreak_points <= _MOST_GAMES):
+            raise NetcordError(f"A set or a tiebreak is played to between 1 and {_MOST_GAMES}.")
+        if self.tiebreak_at is not None and not self.games - 1 <= self.tiebreak_at <= _MOST_GAMES:
+            raise NetcordError(
+                f"A set to {self.games} cannot have its tiebreak at {self.tiebreak_at} all."
+            )
+
+    @property
+    def is_match_tiebreak(self) -> bool:
+        """Whether a tiebreak is played in place of the whole set."""
+        return self.tiebreak_at == 0
+
+    def is_won(self, games: int, against: int) -> bool:
+        """Whether the set ends at exactly this score, won by whoever has `games`."""
+        last = self.tiebreak_at
+        if last is not None and against >= last:
+            return (games, against) == (last + 1, last)
+        return games == max(self.games, against + 2)
+
+    def is_under_way(self, games: int, against: int) -> bool:
+        """Whether the set can stand at this score, with more to play."""
+        most, least = max(games, against), min(games, against)
+        if self.tiebreak_at is not None and most > self.tiebreak_at:
+            return False
+        return most < self.games or most - least < 2
+
+
+TIEBREAK_SET = SetRules()
+ADVANTAGE_SET = SetRules(tiebreak_at=None)
+MATCH_TIEBREAK = SetRules(games=1, tiebreak_at=0, tiebreak_points=10)
+FAST4_SET = SetRules(games=4, tiebreak_at=3, tiebreak_points=5, sudden_death=True)
+
+
+@dataclass(frozen=True)
+class Format:
+    """The rules of one match. `Format.parse` reads them from words, and `str` writes those.
+
+    >>> Format.parse("bo3, no-ad, match tiebreak").final_set.tiebreak_points
+    10
+    >>> str(Format(best_of=1, sets=SetRules(games=8, tiebreak_at=8)))
+    'pro set to 8'
+    """
+
+    best_of: int = 3
+    sets: SetRules = TIEBREAK_SET
+    final_set: SetRules | None = None
+    """The rules of the deciding set, if they differ."""
+    no_ad: bool = False
+    """Whether one point decides a game at deuce."""
+    timed: bool = False
+    """Whether play stops at a time, not a score. Most games then win, and a draw is possible."""
+
+    def __post_init__(self) -> None:
+        if self.best_of not in (1, 3, 5):
+            raise NetcordError(f"A match is the best of 1, 3 or 5 sets, not {self.best_of!r}.")
+        # One spelling for each format, so that equal rules compare equal.
+        if self.best_of == 1 and self.final_set is not None:
+            object.__setattr__(self, "sets", self.final_set)
+        if self.final_set == self.sets:
+            object.__setattr__(self, "final_set", None)
+
+    @property
+    def sets_to_win(self) -> int:
+        return self.best_of // 2 + 1
+
+    def set_rules(self, number: int) -> SetRules:
+        """The rules of the first, second, ... set."""
+        return (self.final_set or self.sets) if number == self.best_of else self.sets
+
+    @classmethod
+    def parse(cls, text: "Format | str | int") -> "Format":
+        """A format from phrases such as "best of 5, final set tiebreak to 10" or "pro set to 8"."""
+        if isinstance(text, Format):
+            return text
+        words = re.sub(r"[\s_-]+", " ", str(text).lower()).replace("tie break", "tiebreak")
+        rules = cls()
+        for phrase in re.split("[,;]", words):
+            rules = _with_phrase(rules, phrase.strip(), text)
+        return rules
+
+    def __str__(self) -> str:
+        if self.timed:
+            phrases = ["timed"]
+        elif self.best_of == 1 and self.sets.games > 6:
+            phrases = [f"pro set to {self.sets.games}", *_tiebreak_phrases(self.sets)]
+        else:
+            phrases = [f"best of {self.best_of}", *_set_phrases(self.sets)]
+        if self.no_ad:
+            phrases.append("no-ad")
+        if final := self.final_set:
+            if final.is_match_tiebreak and not final.sudden_death:
+                phrases.append(f"match tiebreak to {final.tiebreak_points}".removesuffix(" to 10"))
+            else:
+                own = _set_phrases(final) or ["tiebreak to 7"]
+                phrases += [f"final set {phrase.removeprefix('sets ')}" for phrase in own]
+        return ", ".join(phrases)
+
+
+def _set_phrases(rules: SetRules) -> list[str]:
+    return [*([] if rules.games == 6 else [f"sets to {rules.games}"]), *_tiebreak_phrases(rules)]
+
+
+def _tiebreak_phrases(rules: SetRules) -> list[str]:
+    if rules.tiebreak_at is None:
+        return ["advantage"]
+    phrase = "sudden-death tiebreak" if rules.sudden_death else "tiebreak"
+    phrase += "" if rules.tiebreak_points == 7 else f" to {rules.tiebreak_points}"
+    phrase += "" if rules.tiebreak_at == rules.games else f" at {rules.tiebreak_at}"
+    return [] if phrase == "tiebreak" else [phrase]
+
+
+def _with_phrase(rules: Format, phrase: str, text: object) -> Format:
+    if found := re.fullmatch(r"(?:best ?of|bo)? ?(\d{1,3})(?:\.0)?(?: sets?)?", phrase):
+        return replace(rules, best_of=int(found[1]))
+    if found := re.fullmatch(r"(?:(\d\d?) game )?pro ?set(?: to)? ?(\d\d?)?", phrase):
+        games = int(found[1] or found[2] or 8)
+        return replace(rules, best_of=1, sets=SetRules(games, games))
+    if found := re.fullmatch(r"first to (\d\d?)(?: games)?", phrase):
+        return replace(rules, best_of=1, sets=SetRules(int(found[1]), int(found[1]) - 1))
+    if found := re.fullmatch(r"(?:match|super|champions) ?tiebreak(?: to (\d\d?))?", phrase):
+        return replace(rules, final_set=SetRules(1, 0, int(found[1] or 10)))
+    match phrase:
+        case "one set":
+            return replace(rules, best_of=1)
+        case "no ad" | "noad":
+            return replace(rules, no_ad=True)
+        case "fast4" | "fast 4":
+            return replace(rules, sets=FAST4_SET, no_ad=True)
+        case "timed":
+            return replace(rules, best_of=1, timed=True)
+    general, finals = re.subn(r" ?\b(final|deciding|last) set\b ?", "", phrase)
+    changed = _changed_set((rules.final_set or TIEBREAK_SET) if finals else rules.sets, general)
+    if changed is None:
+        raise NetcordError(
+            f"{str(text)[:80]!r} is not a match format. Join phrases such as 'best of 5', 'no-ad', "
+            "'match tiebreak', 'final set advantage', 'final set tiebreak to 10', 'sets to 4', "
+            "'fast4', 'pro set to 8', 'first to 9' or 'timed' with commas."
+        )
+    return replace(rules, final_set=changed) if finals else replace(rules, sets=changed)
+
+
+def _changed_set(rules: SetRules, phrase: str) -> SetRules | None:
+    if re.fullmatch(r"advantage( sets?)?|no tiebreaks?", phrase):
+        return replace(rules, tiebreak_at=None)
+    if found := re.fullmatch(r"(?:sets? )?to (\d\d?)|short sets?", phrase):
+        games = int(found[1] or 4)
+        return replace(rules, games=games, tiebreak_at=games)
+    tiebreak = r"(sudden death )?tiebreaks?(?: to (\d\d?))?(?: at (\d\d?)(?: all| \3)?)?"
+    if found := re.fullmatch(tiebreak, phrase):
+        return SetRules(
+            rules.games, int(found[3] or rules.games), int(found[2] or 7), bool(found[1])
+        )
+    return None

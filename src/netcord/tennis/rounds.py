@@ -1,0 +1,28 @@
+"""The rounds of an event."""
+
+QUALIFYING_ROUNDS = ("Q1", "Q2", "Q3", "Q4")
+# In playing order: qualifying, early rounds, round robin, knock-out, bronze match, final.
+ROUNDS = (
+    *QUALIFYING_ROUNDS,
+    "ER",
+    "R256",
+    "R128",
+    "R64",
+    "R32",
+    "RR",
+    "R16",
+    "QF",
+    "SF",
+    "BR",
+    "F",
+)
+ROUND_WORDS = {
+    **{name: f"qualifying round {name[1:]}" for name in QUALIFYING_ROUNDS},
+    **{f"R{size}": f"round of {size}" for size in (256, 128, 64, 32, 16)},
+    "ER": "early rounds",
+    "RR": "round robin",
+    "QF": "quarter-final",
+    "SF": "semi-final",
+    "BR": "bronze match",
+    "F": "final",
+}
