@@ -311,7 +311,7 @@ def test_dates_that_could_go_either_way(write):
     def sheet(*days):
         return write("club.csv", "date,winner,loser,score", *(f"{d},Ann,Bea,6-1 6-1" for d in days))
 
-    with pytest.raises(NetcordError, match=r"03/04/2026 \(line 2\) could be.*--dates day-first"):
+    with pytest.raises(NetcordError, match=r"03/04/2026 \(line 2\) could be.*dates=.day-first"):
         netcord.load(sheet("03/04/2026"))
     assert netcord.load(sheet("03/04/2026"), dates="day-first").table["date"][0].month == 4
     assert netcord.load(sheet("03/04/2026"), dates="month-first").table["date"][0].month == 3

@@ -51,7 +51,7 @@ def test_a_broken_match_file_in_a_folder_is_refused(write, tour_file, tmp_path, 
 def test_tours_never_mix(write, tour_file, tmp_path):
     tour_file({}, name="a.csv")
     women = tour_file(WOMEN | {"tourney_level": "P"}, name="b.csv")
-    with pytest.raises(NetcordError, match="--tour atp or --tour wta"):
+    with pytest.raises(NetcordError, match="tour='atp' or tour='wta'"):
         netcord.load(tmp_path)
     assert netcord.check(tmp_path).files["tour", "used"].rows() == [("atp", 1), ("wta", 1)]
     # The other tour's files are not even opened when their names tell.
@@ -152,3 +152,9 @@ def test_order_and_repeats_change_nothing(seed, club):
     other = netcord.load([pl.DataFrame(mixed[11:]), pl.DataFrame(mixed[:11])])
     assert_frame_equal(other.table.drop("file", "line"), clean.table.drop("file", "line"))
     assert_frame_equal(netcord.rate(other).table, netcord.rate(clean).table)
+
+
+def test_the_results_cannot_be_their_own_aliases(write):
+    path = write("club.csv", "winner,loser,score", "Ann,Bea,6-1 6-1")
+    with pytest.raises(NetcordError, match="both as results and as `aliases`"):
+        netcord.load(path, aliases=path)

@@ -1,11 +1,12 @@
 """Reading dates in any usual spelling, without guessing between day and month."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 import polars as pl
 
 from netcord.data.frames import per_distinct
 from netcord.errors import NetcordError
+from netcord.wording import setting
 
 DateOrder = Literal["day-first", "month-first"]
 
@@ -89,7 +90,7 @@ def _evident_order(readings: pl.DataFrame, sheet: pl.DataFrame, name: object) ->
         row = sheet.filter(pl.col("date_text") == texts[0]).row(0, named=True)
         return f"{row['date_text']} (line {row['line']})"
 
-    fix = "--dates day-first or --dates month-first"
+    fix = " or ".join(setting("dates", each) for each in get_args(DateOrder))
     if len(only_day) and len(only_month):
         raise NetcordError(
             f"{name} has dates both day-first, as {example(only_day)}, and month-first, as "

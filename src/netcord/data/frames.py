@@ -1,10 +1,46 @@
 """Doing slow work once for each distinct value, and other shared steps on frames."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import polars as pl
 
+from netcord.errors import NetcordError
 from netcord.matches.schema import SIDES
+
+
+def is_frame(value: object) -> bool:
+    """Whether `as_frame` takes this."""
+    is_pandas = hasattr(value, "reset_index") and hasattr(value, "columns")
+    return is_pandas or isinstance(value, pl.DataFrame | pl.LazyFrame)
+
+
+def as_frame(value: Any, role: str = "data") -> pl.DataFrame:
+    """A polars, lazy or pandas frame as a polars one. `role` names it if it is none of these.
+
+    From pandas come numbers, categories and otherwise text, and an index that is not row numbers.
+    """
+    if not is_frame(value):
+        raise NetcordError(
+            f"Cannot read a value of type {type(value).__name__}: "
+            f"give the {role} as a path, or a polars or pandas frame."
+        )
+    if isinstance(value, pl.DataFrame | pl.LazyFrame):
+        return value.lazy().collect()
+    index = value.index
+    row_numbers = index.names == [None] and index.dtype.kind == "i"
+    if not row_numbers and not set(index.names) & set(value.columns):
+        value = value.reset_index()
+    # Column by column, since polars needs pyarrow to convert a whole frame.
+    columns: dict[str, pl.Series] = {}
+    for number, (name, column) in enumerate(value.items(), 1):
+        if column.dtype.kind in "iuf":
+            cells = pl.Series(column.to_numpy("float64", na_value=float("nan")), nan_to_null=True)
+        else:
+            words = column.astype("string").to_numpy(object, na_value=None).tolist()
+            cells = pl.Series(words, dtype=pl.Categorical if column.dtype == "category" else str)
+        columns[f"{name}_{number}" if str(name) in columns else str(name)] = cells
+    return pl.DataFrame(columns)
 
 
 def per_distinct(

@@ -11,6 +11,7 @@ from netcord.data.aliases import read_aliases
 from netcord.data.assembly import assemble
 from netcord.data.dates import DateOrder
 from netcord.data.files import find_files
+from netcord.data.frames import as_frame, is_frame
 from netcord.data.layouts import tour as tour_layout
 from netcord.data.layouts.club_headers import check_columns
 from netcord.data.ledger import Ledger
@@ -20,6 +21,7 @@ from netcord.errors import NetcordError
 from netcord.matches.audit import OTHER_TOUR, Audit
 from netcord.matches.table import Matches, Tour
 from netcord.output import PathLike
+from netcord.wording import setting
 
 Data = PathLike | pl.DataFrame | pl.LazyFrame | Iterable[Any]
 Aliases = PathLike | Mapping[str, str]
@@ -52,7 +54,7 @@ def load(
     if len(chosen) > 1:
         kinds = " and ".join("a club's" if each == "club" else each.upper() for each in chosen)
         apart = ", or give the club's sheet alone" if "club" in chosen else ""
-        choices = " or ".join(f"--tour {each}" for each in chosen if each != "club")
+        choices = " or ".join(setting("tour", each) for each in chosen if each != "club")
         raise NetcordError(f"The data hold {kinds} matches. Choose with {choices}{apart}.")
     table, players = assemble(reader.take_rows(chosen[0]), merges, reader.ledger)
     audit = reader.ledger.audit(table["file"], reader.inputs)
@@ -107,13 +109,18 @@ def _read(
     if dates is not None and dates not in get_args(DateOrder):
         raise NetcordError(f"{dates!r} is not an order of dates: choose day-first or month-first.")
     reader = Reader(tour=tour and tour.lower(), columns=check_columns(columns or {}), dates=dates)
-    merges = read_aliases(aliases)
     paths, frames = _paths_and_frames(data)
     files = find_files(paths)
     if aliases is not None and not isinstance(aliases, Mapping):
         reader.inputs.append(Path(aliases))
         own = Path(aliases).resolve()
+        if any(named and file.resolve() == own for file, named in files.items()):
+            raise NetcordError(
+                f"{aliases} is given both as results and as {setting('aliases')}, which takes a "
+                "file of two columns: a spelling, and the name it stands for."
+            )
         files = {file: named for file, named in files.items() if file.resolve() != own}
+    merges = read_aliases(aliases)
     reader.read_files(files)
     for number, frame in enumerate(frames, 1):
         name = f"frame {number}" if len(frames) > 1 else "frame"
@@ -123,40 +130,18 @@ def _read(
 
 
 def _paths_and_frames(data: Data) -> tuple[list[Path], list[pl.DataFrame]]:
-    single = isinstance(data, str | bytes | Mapping | pl.LazyFrame) or hasattr(data, "columns")
+    single = isinstance(data, str | bytes | Mapping) or is_frame(data)
     paths, frames = [], []
     for each in data if isinstance(data, Iterable) and not single else [data]:
         if isinstance(each, str | os.PathLike):
             if not os.fspath(each):
                 raise NetcordError("An empty path names no file or folder.")
             paths.append(Path(os.path.expanduser(each)))  # noqa: PTH111 (never raises)
-        elif isinstance(each, pl.DataFrame | pl.LazyFrame):
-            frames.append(each.lazy().collect())
-        elif hasattr(each, "reset_index") and hasattr(each, "columns"):
-            frames.append(_from_pandas(each))
         else:
-            raise NetcordError(
-                f"Cannot read a value of type {type(each).__name__}: "
-                "give paths, or a polars or pandas frame."
-            )
+            frames.append(as_frame(each))
     if not paths and not frames:
         raise NetcordError("No data were given: name a file or a folder.")
     return paths, frames
-
-
-def _from_pandas(frame: Any) -> pl.DataFrame:
-    """Column by column, since polars needs pyarrow to convert a whole frame."""
-    if any(name is not None and name not in frame.columns for name in frame.index.names):
-        frame = frame.reset_index()
-    columns: dict[str, pl.Series] = {}
-    for name, column in frame.items():
-        if column.dtype.kind in "iuf":
-            values = pl.Series(column.to_numpy(dtype="float64", na_value=float("nan")))
-        else:
-            cells = column.astype("string").to_numpy(dtype=object, na_value=None)
-            values = pl.Series(cells.tolist(), dtype=pl.String)
-        columns.setdefault(str(name), values)
-    return pl.DataFrame(columns)
 
 
 def _chosen_tours(reader: Reader) -> list[str]:

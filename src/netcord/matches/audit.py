@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from netcord.results import Result
+from netcord.wording import call, setting
 
 LEFT_OUT, REPAIRED = "left out", "repaired"
 OTHER_TOUR = "other tour"
@@ -78,7 +79,7 @@ class Audit(Result):
                 reasons = self.reasons.filter(action=action)["reason"]
                 cause = reasons[0] if len(reasons) == 1 else f"most often: {reasons[0]}"
                 parts.append(f"{action.capitalize()} {count:,} of {self.read:,} rows ({cause}).")
-        return [" ".join([*parts, "`netcord check` lists them."])] if parts else []
+        return [" ".join([*parts, f"{call('check')} lists them."])] if parts else []
 
     def _on_files(self) -> list[str]:
         parts = []
@@ -96,4 +97,4 @@ class Audit(Result):
             return []
         more = f"; and {len(pairs) - _NAMES_SHOWN} more" if len(pairs) > _NAMES_SHOWN else ""
         shown = "; ".join(pairs[:_NAMES_SHOWN])
-        return [f"Similar names, kept apart: {shown}{more} (--aliases FILE merges names)."]
+        return [f"Similar names, kept apart: {shown}{more} ({setting('aliases')} merges names)."]
