@@ -16,9 +16,11 @@ from netcord.data.sheets import plain_header
 from netcord.errors import NetcordError
 from netcord.matches.schema import SIDES
 
+_PARTS = ("_partner_name", "_rating", "_partner_rating", "_team")
 _OPTIONAL = (
     *("winner", "date", "event", "surface", "round", "indoor", "best_of", "note"),
-    *("kind", "partner"),
+    *("kind", "partner", "division"),
+    *(f"{side}{part}" for side in ("player1", "player2", *SIDES) for part in _PARTS),
     *("winner_id", "loser_id", "player1_id", "player2_id"),
 )
 _PAIR = r"[\p{L}.)] *(/|&|\+| and ) *\p{L}"
@@ -76,6 +78,13 @@ def read(
         *("file", "line", "date", "score", "winner_id", "loser_id"),
         *(each for each in ("flipped", "undecided") if each in rows),
         **{f"{side}_name": side for side in SIDES},
+        **{
+            f"{side}{part}": number(cell, pl.Float32()) if "rating" in part else cell
+            for side in SIDES
+            for part in _PARTS
+            for cell in [pl.col(f"{side}{part}")]
+        },
+        division="division",
         event=event,
         event_id=event,
         season=pl.col("date").dt.year(),
@@ -168,7 +177,7 @@ def _with_winners(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
                 ("winner", "player1", "player2"),
                 ("loser", "player2", "player1"),
             )
-            for part in ("", "_id")
+            for part in ("", "_id", *_PARTS)
         },
     )
 

@@ -8,17 +8,21 @@ from netcord.errors import NetcordError
 
 _ORDINALS = ("1st|first", "2nd|second", "3rd|third", "4th|fourth", "5th|fifth")
 _SET_HEADERS = [rf"(set|s){n}|({words})set" for n, words in enumerate(_ORDINALS, 1)]
-_FIRST, _SECOND = "w|winner|p1|player1|a|playera|home", "l|loser|p2|player2|b|playerb|away"
+_FIRST, _SECOND = "w|winner|p1|player1|a|playera|home", "l|loser|p2|player2|b|playerb|away|visitor"
 # Each field's usual headers, the likeliest first, without case, spaces or punctuation.
 _HEADERS = {
     "winner": ("winners?(name)?|winningplayer", "wonby|whowon|victor", "won|w"),
     "loser": ("loo?sers?(name)?|losingplayer", "runnerup|defeated|beaten", "lost|l"),
     "player1": (
         "(player|p|name)(1|a|one)(name)?",
-        "home(player)?|challenger",
+        "home(player(one)?)?|challenger",
         "player(name)?|(your)?name",
     ),
-    "player2": ("(player|p|name)(2|b|two)(name)?", "away(player)?|challenged|defender", "opponent"),
+    "player2": (
+        "(player|p|name)(2|b|two)(name)?",
+        "(away|visitor)(player(one)?)?|challenged|defender",
+        "opponent",
+    ),
     "score": ("(match|final|full|set)?scores?(line)?", "(match|final)?results?", "sets"),
     "date": (
         "date",
@@ -28,8 +32,19 @@ _HEADERS = {
     ),
     "event": (
         "(event|tournament|tourney|competition)(name)?",
-        "league|division|box|ladder|group|draw",
+        "league|ladder|draw|season",
     ),
+    "division": ("division|box|group",),
+    **{
+        f"player{n}_{field}": (f"({side}){words}",)
+        for n, side in ((1, "home"), (2, "away|visitor"))
+        for field, words in {
+            "partner_name": "playertwo",
+            "rating": "playeronerating",
+            "partner_rating": "playertworating",
+            "team": "team",
+        }.items()
+    },
     "surface": ("(court)?surface", "court(type)?"),
     "round": ("round|rd|stage", "week|matchday|leg", "month|period|session|season|year"),
     "indoor": ("indoors?(outdoors?)?",),
