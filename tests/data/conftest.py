@@ -86,7 +86,7 @@ def noted():
 
     def noted(matches):
         audit = matches.audit
-        assert audit.used == len(matches)
+        assert audit.used == len(matches) + matches.other_discipline.height
         assert audit.read == audit.used + audit.left_out
         assert audit.rows.height == audit.repaired + audit.left_out == audit.reasons["rows"].sum()
         return audit.rows.select("line", "action", "reason").rows()

@@ -20,7 +20,7 @@ def test_every_row_of_both_tours_is_accounted_for(atp, wta, noted):
         assert matches.players["player"].is_unique().all()
         never_null = ("event", "level", "best_of", "outcome", *(f"{side}_id" for side in SIDES))
         assert not any(matches.table[name].has_nulls() for name in never_null)
-    assert sorted(atp.audit.passed_over["reason"]) == ["doubles", "not match results", "players"]
+    assert sorted(atp.audit.passed_over["reason"]) == ["not match results", "players"]
 
 
 def test_completed_tour_matches_of_five_seasons(atp, wta):

@@ -1,14 +1,17 @@
-"""From one tour's rows, in any layouts, to the table of matches and the table of players."""
+"""From one tour's rows, in any layouts, to the tables of singles, doubles and players."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import polars as pl
 
 from netcord.data import duplicates, events, players, repairs
 from netcord.data.ledger import Ledger
+from netcord.data.rows import PARTNERS, ROW_SCHEMA, conformed, exchanged, seats_in
 from netcord.data.similar_names import similar_names
+from netcord.data.usual_formats import usual_format
 from netcord.matches.schedule import played_by
-from netcord.matches.schema import MATCH_SCHEMA, SIDES
+from netcord.matches.schema import MATCH_SCHEMA, PLAYER_FACTS, SIDES
 from netcord.tennis.rounds import QUALIFYING_ROUNDS
 
 _ORDER_BITS = {
@@ -21,39 +24,79 @@ _ORDER_BITS = {
 }
 
 
-def assemble(
-    rows: pl.DataFrame, aliases: Mapping[str, str], ledger: Ledger
-) -> tuple[pl.DataFrame, pl.DataFrame]:
+class Assembled(NamedTuple):
+    """The fields of `Matches` that the rows settle. `table` holds singles, if there are any."""
+
+    table: pl.DataFrame
+    other_discipline: pl.DataFrame
+    is_doubles: bool
+    players: pl.DataFrame
+
+    @property
+    def files(self) -> pl.Series:
+        """The file of each row that was used."""
+        return pl.concat([self.table["file"], self.other_discipline["file"]])
+
+
+def assemble(rows: pl.DataFrame, aliases: Mapping[str, str], ledger: Ledger) -> Assembled:
     """The matches, each once and in playing order, and their players."""
-    rows = rows.with_columns(qualifying=pl.col("round").is_in(QUALIFYING_ROUNDS).fill_null(False))
-    rows = repairs.settle_dates(rows, ledger)
-    rows, spellings = players.identify_players(rows, aliases, ledger)
+    disciplines = [repairs.settle_dates(each, ledger) for each in _by_discipline(rows)]
+    disciplines, spellings = players.identify_players(disciplines, aliases, ledger)
+    singles, doubles = (_each_once(each, ledger) for each in disciplines)
+    if singles["source"].n_unique() > 1:
+        from netcord.data.merging import merge_sources
+
+        singles, spellings = merge_sources(singles, spellings, ledger)
+    known = players.player_table(spellings, singles, doubles)
+    singles, doubles = (_in_playing_order(each, known) for each in (singles, doubles))
+    known = known.drop("old_key")
+    without_ids = known.filter(pl.col("id") == pl.col("player")).select("key", "player")
+    if without_ids.height:
+        names = dict(without_ids.iter_rows())
+        ledger.similar_names += similar_names(names, pl.concat([singles, doubles]))
+    if singles.is_empty() and not doubles.is_empty():
+        return Assembled(doubles, singles, True, known)
+    return Assembled(singles, doubles, False, known)
+
+
+def _by_discipline(rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The singles, without a partner's columns, and the doubles."""
+    rows = conformed(rows, ROW_SCHEMA).with_columns(
+        qualifying=pl.col("round").is_in(QUALIFYING_ROUNDS).fill_null(False)
+    )
+    partners = pl.col(f"{seat}_{fact}" for seat in PARTNERS for fact in ("name", "id"))
+    paired = rows.select(pl.any_horizontal(partners.is_not_null())).to_series()
+    singles = rows.select(pl.exclude("^.*_partner_.*$"))
+    return singles.filter(~paired) if paired.any() else singles, rows[paired.arg_true()]
+
+
+def _each_once(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """One discipline's rows with their scores and events worked out, and no repeats."""
+    rows = _with_pairs_in_order(rows)
     rows = repairs.read_scores(rows, ledger)
     rows = repairs.check_statistics(rows, ledger)
     rows = events.identify_events(rows, ledger).with_row_index("row")
+    rows = usual_format(rows)
     repeats = duplicates.repeats(rows, ledger)
-    if len(repeats):
-        rows = rows.filter(~pl.col("row").is_in(repeats.implode()))
-    if rows["source"].n_unique() > 1:
-        from netcord.data.merging import merge_sources
-
-        rows, spellings = merge_sources(rows, spellings, ledger)
-    table, known = _in_playing_order(rows, spellings)
-    without_ids = known.filter(pl.col("id") == pl.col("player")).select("key", "player")
-    if without_ids.height:
-        ledger.similar_names += similar_names(dict(without_ids.iter_rows()), table)
-    return table, known
+    return rows.filter(~pl.col("row").is_in(repeats.implode())) if len(repeats) else rows
 
 
-def _in_playing_order(
-    rows: pl.DataFrame, spellings: pl.DataFrame
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    playing = pl.concat([rows["winner_key"], rows["loser_key"]]).unique()
-    table = players.player_table(spellings.filter(pl.col("key").is_in(playing.implode())))
-    ids = table["id"].cast(pl.Categorical)
-    for side in SIDES:
-        keys = rows[f"{side}_key"].replace_strict(table["old_key"], table["key"])
-        rows = rows.with_columns(keys, ids.gather(keys).alias(f"{side}_id"))
+def _with_pairs_in_order(rows: pl.DataFrame, by: str = "key") -> pl.DataFrame:
+    for side in SIDES if seats_in(rows) != SIDES else ():
+        columns = {f"{side}_{fact}": f"{side}_partner_{fact}" for fact in PLAYER_FACTS}
+        rows = exchanged(rows, pl.col(f"{side}_{by}") > pl.col(f"{side}_partner_{by}"), columns)
+    return rows
+
+
+def _in_playing_order(rows: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
+    """The finished table, with the players' final keys, and each pair in order of name."""
+    ids, places = known["id"].cast(pl.Categorical), known["player"].rank("ordinal")
+    for seat in seats_in(rows):
+        keys = rows[f"{seat}_key"].replace_strict(known["old_key"], known["key"]).cast(pl.UInt32)
+        rows = rows.with_columns(
+            keys, ids.gather(keys).alias(f"{seat}_id"), places.gather(keys).alias(f"{seat}_place")
+        )
+    rows = _with_pairs_in_order(rows, by="place")
     # Qualifying dated by the event's Monday still precedes a main draw that began on Sunday.
     main_start = pl.when(~pl.col("qualifying")).then("date").min().over("event_key")
     late = pl.col("qualifying") & (pl.col("date") > main_start) & (pl.col("level") != "club")
@@ -62,8 +105,11 @@ def _in_playing_order(
         date=pl.when(late).then(main_start).otherwise("date"),
     )
     rows = rows.with_columns(played_by=played_by())
-    order = rows.select(_sort_key().arg_sort()).to_series()
-    return rows.select(MATCH_SCHEMA.names())[order], table.drop("old_key")
+    partners = [f"{seat}_key" for seat in seats_in(rows) if seat in PARTNERS]
+    order = rows.select(pl.arg_sort_by(_sort_key(), *partners)).to_series()
+    return conformed(
+        rows.select(pl.selectors.by_name(MATCH_SCHEMA, require_all=False))[order], MATCH_SCHEMA
+    )
 
 
 def _sort_key() -> pl.Expr:

@@ -4,7 +4,7 @@ import polars as pl
 
 from netcord.data.ledger import Ledger
 
-_PAIR = ("source", "winner_key", "loser_key")
+_PAIR = ("source", pl.col("^(winner|loser)(_partner)?_key$"))
 _KEPT_FIRST = (
     pl.col("outcome") == "unknown",
     pl.col("outcome") == "unfinished",
@@ -40,13 +40,13 @@ def repeats(rows: pl.DataFrame, ledger: Ledger) -> pl.Series:
     # A knock-out round is played once; in a group or a league, two players may meet again.
     may_meet_again = pl.col("round").is_null() | (pl.col("round") == "RR") | _is_sheet()
     day = pl.when(_is_sheet()).then("date")
-    occasion = (day, pl.when(may_meet_again).then("score_key"))
+    occasion = (day, "occasion", pl.when(may_meet_again).then("score_key"))
     left = _drop(left, pl.struct(*_PAIR, "event_key", "round", "stage", *occasion), ledger)
 
     # A file of events in play may give one another name and other dates than the season's file.
     left = _drop(left, pl.struct(*_PAIR, "event_id", "round", "stage", *occasion), ledger)
 
-    same_day = pl.struct(*_PAIR, "date", "round", "stage", "score_key")
+    same_day = pl.struct(*_PAIR, "date", "round", "stage", "occasion", "score_key")
     left = left.with_columns(original=pl.col("event_key").first().over(same_day))
     # The legs of a satellite share a date, so one like result there may be a real rematch.
     lone = (pl.len().over("event_key", "original") == 1) & (pl.col("level") == "itf")

@@ -56,13 +56,12 @@ def load(
         apart = ", or give the club's sheet alone" if "club" in chosen else ""
         choices = " or ".join(setting("tour", each) for each in chosen if each != "club")
         raise NetcordError(f"The data hold {kinds} matches. Choose with {choices}{apart}.")
-    table, players = assemble(reader.take_rows(chosen[0]), merges, reader.ledger)
-    audit = reader.ledger.audit(table["file"], reader.inputs)
-    if table.is_empty():
+    assembled = assemble(reader.take_rows(chosen[0]), merges, reader.ledger)
+    audit = reader.ledger.audit(assembled.files, reader.inputs)
+    if assembled.table.is_empty():
         raise _nothing_usable(audit)
     return Matches(
-        table=table,
-        players=players,
+        **assembled._asdict(),
         tour=cast(Tour, chosen[0]),
         audit=audit,
         inputs=audit.inputs,
@@ -81,7 +80,7 @@ def check(
     """What `load` does with every row. Unless `tour` is given, all tours are accounted for."""
     reader, merges = _read(data, tour, columns, aliases, dates)
     used = [
-        assemble(reader.take_rows(each), merges, reader.ledger)[0]["file"]
+        assemble(reader.take_rows(each), merges, reader.ledger).files
         for each in _chosen_tours(reader)
     ]
     return reader.ledger.audit(pl.concat(used), reader.inputs)

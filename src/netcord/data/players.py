@@ -1,11 +1,13 @@
 """Working out who is who: by id where there is one, by name where there is none."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import combinations
 
 import polars as pl
 
-from netcord.data.frames import both_sides, text
+from netcord.data.frames import text
 from netcord.data.ledger import Ledger
+from netcord.data.rows import SEATS, mentions, seats_in
 from netcord.matches.schema import PLAYER_SCHEMA, SIDES
 
 _FACTS = ("id", "name", "hand", "height", "nation")
@@ -26,16 +28,19 @@ def folded(name: pl.Expr) -> pl.Expr:
 
 
 def identify_players(
-    rows: pl.DataFrame, aliases: Mapping[str, str], ledger: Ledger
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Rows with each side's key, and every spelling of each key's player.
+    disciplines: Sequence[pl.DataFrame], aliases: Mapping[str, str], ledger: Ledger
+) -> tuple[list[pl.DataFrame], pl.DataFrame]:
+    """Rows with each player's key, and every spelling of each key's player.
 
-    A key stands for a player within one source. Rows that lack two real players are left out.
+    A key stands for a player within one source. Rows that lack a real player are left out.
     """
-    mentions = both_sides(rows, _FACTS, "source")
+    named = pl.concat(
+        mentions(rows, _FACTS, "source").with_columns(in_doubles=seats_in(rows) == SEATS)
+        for rows in disciplines
+    )
     spellings = (
-        mentions.with_row_index("at")
-        .group_by("source", *_FACTS)
+        named.with_row_index("at")
+        .group_by("source", "in_doubles", *_FACTS)
         .agg("at", mentions=pl.len())
         .with_columns(
             text("name"),
@@ -48,13 +53,13 @@ def identify_players(
     places = spellings.select(pl.int_range(pl.len(), dtype=pl.UInt32).alias("place"), "at")
     places = places.explode("at", empty_as_null=False)
     place = places["place"].clone().scatter(places["at"], places["place"])
-    found = spellings.select("key", "by_name")[place]
-    for number, side in enumerate(SIDES):
-        half = found.slice(number * rows.height, rows.height)
-        rows = rows.with_columns(
-            half["key"].alias(f"{side}_key"), half["by_name"].alias(f"{side}_by_name")
-        )
-    return _with_two_players(rows, ledger), spellings.drop("at").drop_nulls("key")
+    found, keyed = spellings.select("key", "by_name")[place], []
+    for rows in disciplines:
+        for seat in seats_in(rows):
+            own, found = found.head(rows.height), found.slice(rows.height)
+            rows = rows.with_columns(own.select(pl.all().name.prefix(f"{seat}_")))
+        keyed.append(_with_real_players(rows, ledger))
+    return keyed, spellings.drop("at").drop_nulls("key")
 
 
 def _with_keys(spellings: pl.DataFrame, aliases: Mapping[str, str]) -> pl.DataFrame:
@@ -106,43 +111,62 @@ def _aliased(spellings: pl.DataFrame, aliases: Mapping[str, str]) -> pl.DataFram
     return spellings.with_columns(id=pl.when("aliased").then(home).otherwise(id_))
 
 
-def _with_two_players(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
-    winner, loser = pl.col("winner_key"), pl.col("loser_key")
-    names = pl.concat_str("winner_name", "loser_name", separator=" v ", ignore_nulls=True)
-    by_name = pl.col("winner_by_name") | pl.col("loser_by_name")
+def _with_real_players(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    seats = seats_in(rows)
+    keys = [pl.col(f"{seat}_key") for seat in seats]
+    names = pl.concat_str([f"{seat}_name" for seat in seats], separator=", ", ignore_nulls=True)
+    by_name = pl.any_horizontal(f"{seat}_by_name" for seat in seats)
     ledger.repair(rows, by_name, "blank id, found by name", names)
-    sound = rows.select((winner != loser).fill_null(False)).to_series()
-    if sound.all():
-        return rows
-    faulty = ledger.leave_out(rows[(~sound).arg_true()], winner == loser, "winner is loser", names)
-    ledger.leave_out(faulty, pl.col("line").is_not_null(), "player missing or unknown", names)
-    return rows.filter(sound)
+    missing = pl.any_horizontal(key.is_null() for key in keys)
+    twice = pl.any_horizontal(one == other for one, other in combinations(keys, 2))
+    unsound = rows.select(missing | twice).to_series()
+    reason = "winner is loser" if seats == SIDES else "a player is named twice"
+    faulty = ledger.leave_out(rows[unsound.arg_true()], twice, reason, names)
+    ledger.leave_out(faulty, missing, "player missing or unknown", names)
+    return rows.filter(~unsound) if unsound.any() else rows
 
 
-def player_table(spellings: pl.DataFrame) -> pl.DataFrame:
-    """One row a player, in order of name, with `old_key` beside the columns of `PLAYER_SCHEMA`."""
-    name = pl.col("name")
+def player_table(
+    spellings: pl.DataFrame, singles: pl.DataFrame, doubles: pl.DataFrame
+) -> pl.DataFrame:
+    """One row a player, with `old_key` beside the columns of `PLAYER_SCHEMA`.
+
+    Those who play singles come first, in order of name, and doubles change nothing about them.
+    """
+    name, key = pl.col("name"), pl.col("key")
+    in_singles, in_doubles = (
+        key.is_in(mentions(rows, ("key",))["key"].unique().implode()) for rows in (singles, doubles)
+    )
     # The preferred source's commonest spelling wins, but not one all in capitals or lower case.
     careless = (name == name.str.to_uppercase()) | (name == name.str.to_lowercase())
-    ranked = spellings.with_columns(
-        pl.col("mentions").sum().over("key", "source", "name").alias("uses"),
-        hand=pl.when(pl.col("hand").is_in(["R", "L", "A"])).then("hand"),
-        careless=careless,
-    ).sort(
-        ~pl.col("aliased"),
-        "source",
-        "careless",
-        -pl.col("uses").cast(pl.Int64),
-        -pl.col("mentions").cast(pl.Int64),
-        *_FACTS,
-        nulls_last=True,
+    ranked = (
+        spellings.filter(
+            pl.when("in_doubles").then(in_doubles & ~in_singles).otherwise(in_singles | in_doubles)
+        )
+        .with_columns(
+            uses=pl.col("mentions").sum().over("key", "source", "name"),
+            hand=pl.when(pl.col("hand").is_in(["R", "L", "A"])).then("hand"),
+            careless=careless,
+        )
+        .sort(
+            ~pl.col("aliased"),
+            "source",
+            "careless",
+            -pl.col("uses").cast(pl.Int64),
+            -pl.col("mentions").cast(pl.Int64),
+            *_FACTS,
+            nulls_last=True,
+        )
     )
     players = (
         ranked.group_by("key")
         .agg(pl.col(_FACTS).first(ignore_nulls=True))
         .with_columns(name=pl.coalesce("name", "id"), id=pl.coalesce("id", "name"))
-        .sort("name", "id", "key")
+        .with_columns(in_singles=in_singles)
+        .sort(~pl.col("in_singles"), "name", "id", "key")
     )
-    unique = pl.when(name.is_duplicated()).then(pl.format("{} ({})", name, "id")).otherwise(name)
+    shared = pl.when("in_singles").then(pl.struct(name, "in_singles").is_duplicated())
+    with_id = pl.format("{} ({})", name, "id")
+    unique = pl.when(shared.otherwise(name.is_duplicated())).then(with_id).otherwise(name)
     players = players.rename({"key": "old_key"}).with_row_index("key")
     return players.with_columns(player=unique).select("old_key", *PLAYER_SCHEMA)

@@ -24,9 +24,7 @@ from netcord.progress import track
 NOT_MATCHES = "not match results"
 # Headers that together mark a file as something other than singles results.
 _OTHER_KINDS = (
-    ("doubles", {"winner1id"}),
     ("doubles", {"winner1", "winner2"}),
-    ("doubles", {"winner1name", "winner2name"}),
     ("doubles", {"player3", "player4"}),
     ("players", {"playerid", "namelast"}),
     ("players", {"atpname"}),
@@ -151,7 +149,7 @@ class Reader:
         if kind := _other_kind(headers):
             return kind
         if {"tourneyid", "tourneylevel"} <= plain:
-            require_columns(tour_layout.REQUIRED, headers, name)
+            require_columns(tour_layout.required(headers), headers, name)
             rows = tour_layout.read_rough(sheet, name, self.dates, self.ledger)
             self._add_tour_rows(rows, name, tour, sheet.height - rows.height)
             return None

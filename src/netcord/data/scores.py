@@ -56,6 +56,19 @@ def parse_score(text: str | None, *, match_tiebreaks: bool = False) -> Score:
     return UNREADABLE if contradicts_winner(score) else score
 
 
+def is_score(text: str | None) -> bool:
+    """Whether a cell holds games, or says why there are none, as W/O does."""
+    return read_score(text) != UNREADABLE
+
+
+def lead(text: str | None) -> int | None:
+    """Who won by a score that looks finished: 1 the first side, -1 the second."""
+    score = read_score(text)
+    margin = (score.winner_sets or 0) - (score.loser_sets or 0)
+    decided = margin != 0 and score.outcome in ("completed", "unknown")
+    return (1 if margin > 0 else -1) if decided else None
+
+
 def contradicts_winner(score: Score) -> bool:
     """Whether a score gives the match to the loser, or ends level with no word of why."""
     if score.winner_sets is None or score.loser_sets is None:

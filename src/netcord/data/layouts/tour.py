@@ -30,6 +30,13 @@ _COLUMNS = {
     **{name: name for name in ("score", "best_of", "minutes")},
     **{f"{s}_{name}": f"{s}_{_OWN_NAMES.get(name, name)}" for s in SIDES for name in _PLAYER},
     **{
+        f"{side}{number}_{name}": f"{side}{seat}_{_OWN_NAMES.get(name, name)}"
+        for side in SIDES
+        for number, seat in ((1, ""), (2, "_partner"))
+        for name in _PLAYER
+        if name != "entry"
+    },
+    **{
         f"{side[0]}_{header}": f"{side}_{name}"
         for side in SIDES
         for header, name in zip(_STATISTICS, SERVE_STATISTICS, strict=True)
@@ -41,6 +48,12 @@ _TYPES["date_number"] = pl.Int32()
 _PIECE_BYTES = 8 * 2**20
 _BLANKS = ["NA", "N/A", "NAN", "NULL", "NONE", "NR", "-", "#N/A"]
 _EVENT_FACTS = ("event_id", "event", "level_text", "surface_text", "indoor_text", "date_number")
+
+
+def required(headers: list[str]) -> tuple[str, ...]:
+    if "winner1name" in map(plain_header, headers):
+        return tuple(header.replace("er_name", "er1_name") for header in REQUIRED)
+    return REQUIRED
 
 
 def read_clean(content: bytes, name: str) -> pl.DataFrame | None:
@@ -90,7 +103,9 @@ def _known_columns(headers: list[str]) -> dict[str, str] | None:
     others = [cell for cell in headers if cell not in known]
     respelled = any(plain_header(cell) in _PLAIN_HEADERS for cell in others)
     repeated = len({cell.lower() for cell in headers}) < len(headers)
-    return known if set(REQUIRED) <= set(known) and not respelled and not repeated else None
+    return (
+        known if set(required(headers)) <= set(known) and not respelled and not repeated else None
+    )
 
 
 def _typed(frame: pl.DataFrame, known: dict[str, str]) -> pl.DataFrame:
