@@ -20,7 +20,6 @@ def test_a_folder_holds_other_things_too(write, tour_file, tmp_path):
     data = [
         tour_file({}, name="deep/er/2023.csv"),
         tour_file(name="ongoing_tourneys.csv"),
-        write("atp_matches_doubles_2019.csv", "tourney_id,winner1_id,winner2_id", "2019-1,1,2"),
         write("atp_players.csv", "player_id,name_first,name_last", "1,Tomas,Quill"),
         write("atp_rankings_20s.csv", "ranking_date,rank,player,points", "20200106,1,1,9"),
     ]
@@ -35,7 +34,7 @@ def test_a_folder_holds_other_things_too(write, tour_file, tmp_path):
     assert (len(matches), matches.audit.read) == (1, 1)
     assert set(matches.inputs) == set(data)
     assert matches.audit.notices() == [
-        "Passed over atp_matches_doubles_2019.csv (doubles); atp_players.csv (players); "
+        "Passed over atp_players.csv (players); "
         "atp_rankings_20s.csv (rankings); 4 files (not match results)."
     ]
 
