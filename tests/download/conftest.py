@@ -68,6 +68,6 @@ def site(monkeypatch, tmp_path):
         monkeypatch.setenv("NETCORD_BASE_URL", f"http://127.0.0.1:{site.port}")
         monkeypatch.setenv("NETCORD_DATA", str(site.folder))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(transfer, "RETRY_WAITS", (0.0, 0.0))
+        monkeypatch.setattr(transfer, "BACKOFF", lambda _: 0.0)
         yield site
         server.shutdown()

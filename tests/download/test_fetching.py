@@ -1,5 +1,7 @@
 import gzip
+import hashlib
 import itertools
+import json
 import socket
 import subprocess
 import sys
@@ -90,7 +92,12 @@ def test_only_what_changed_is_downloaded(stocked):
         "2023_challenger.csv": "unchanged",
         "2023_atp_quali.csv": "unchanged",
     }
-    assert stocked.requests == [LISTING, "2023.csv", "atp_quali/2023_atp_quali.csv (304)"]
+    assert stocked.requests == [
+        LISTING,
+        "2023.csv",
+        "2023_challenger.csv (304)",
+        "atp_quali/2023_atp_quali.csv (304)",
+    ]
     assert held(stocked)["2023.csv"] == stocked.files["2023.csv"]
 
 
@@ -139,6 +146,15 @@ FAULTS = {
     "500": (status(500), "500 Internal Server Error"),
     "cut": (lambda r: r.reply(200, WHOLE[:400], {"Content-Length": len(WHOLE)}), "connection"),
     "cut unannounced": (lambda r: r.reply(200, WHOLE[:-9], {"Content-Length": None}), "arrived"),
+    "cut between rows": (
+        lambda r: r.reply(200, WHOLE[: WHOLE.rindex(b"2023-1")], {"Content-Length": None}),
+        "arrived",
+    ),
+    "being rewritten": (lambda r: r.reply(200, WHOLE[:-20]), "arrived"),
+    "incomplete gzip": (
+        lambda r: r.reply(200, gzip.compress(WHOLE)[:-12], {"Content-Encoding": "gzip"}),
+        "incomplete",
+    ),
     "hung up": (lambda r: None, "connection"),
     "silent": (lambda r: time.sleep(0.6), "connection"),
     "page": (lambda r: r.reply(200, PAGE), "2023.csv"),
@@ -176,6 +192,47 @@ def test_a_failure_keeps_the_earlier_file_and_the_rest_go_on(
 def test_a_passing_failure_is_retried(stocked, kind):
     stocked.faults["2023.csv"] = [FAULTS[kind][0]] * 2
     assert statuses(seasons=2023)["2023.csv"] == "updated"
+
+
+def test_an_unlisted_file_cut_in_its_last_cell_is_not_stored(stocked):
+    before, path = held(stocked), "atp_quali/2023_atp_quali.csv"
+    stocked.faults[path] = [lambda r: r.reply(200, WHOLE[:-2], {"Content-Length": None})] * 3
+    with pytest.raises(NetcordError, match="cut short"):
+        netcord.fetch(seasons=2023)
+    assert held(stocked)["2023_atp_quali.csv"] == before["2023_atp_quali.csv"]
+
+
+def test_a_gzipped_file_is_stored_unpacked(stocked):
+    packed = gzip.compress(WHOLE)
+    stocked.faults["2023.csv"] = [lambda r: r.reply(200, packed, {"Content-Encoding": "gzip"})]
+    netcord.fetch(seasons=2023)
+    assert held(stocked)["2023.csv"] == WHOLE
+
+
+@pytest.mark.parametrize("score", ["6-0 6-0", "6-0 0-6 6-0"])
+def test_a_listing_newer_than_the_bytes_neither_fails_nor_hides_the_update(stocked, score):
+    old, stocked.files["2023.csv"] = season(2023), season(2023, score=score)
+    stocked.faults["2023.csv"] = [lambda r: r.reply(200, old, {"ETag": "old"})]
+    assert statuses(seasons=2023)["2023.csv"] == "unchanged"
+    assert statuses(seasons=2023)["2023.csv"] == "updated"
+
+
+def test_a_listing_older_than_the_bytes_hides_nothing(stocked):
+    netcord.fetch(seasons=2023)
+    entry = {"name": "2023.csv", "size": len(WHOLE), "mtime": hashlib.sha256(WHOLE).hexdigest()}
+    stocked.faults[LISTING] = [lambda r: r.reply(200, json.dumps({"files": [entry]}).encode())]
+    stocked.files["2023.csv"] = season(2023, score="6-0")
+    assert statuses(seasons=2023)["2023.csv"] == "updated"
+
+
+def test_a_damaged_optional_file_is_a_note_and_its_earlier_copy_stays(stocked, cli, shared):
+    before = held(stocked)["2023_atp_quali.csv"]
+    damaged = (shared / "data" / "tml-rough" / "2025_atp_quali.csv").read_bytes()
+    stocked.files["atp_quali/2023_atp_quali.csv"] = damaged
+    run = cli("fetch", "--seasons", "2023")
+    assert run.code == 0, run.err
+    assert "Damaged on the site, and not fetched: 2023_atp_quali.csv." in run.err
+    assert held(stocked)["2023_atp_quali.csv"] == before
 
 
 def test_a_short_retry_after_is_honoured(stocked, monkeypatch):

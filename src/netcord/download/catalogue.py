@@ -34,6 +34,8 @@ class SiteFile:
     """Its place under the site's /data/."""
     required: bool
     """Whether the site must have it: true of a past season's tour file."""
+    main: bool = False
+    """Whether it holds the tour's main draws, without which a season is of no use."""
     ongoing: bool = False
 
     @property
@@ -62,7 +64,7 @@ def wanted_files(tour: str, seasons: Seasons | None, today: date) -> list[SiteFi
     ongoing = _ONGOING[tour] if years[-1] >= today.year else ()
     return [
         *(
-            SiteFile(series.format(year), required=series == main and year < today.year)
+            SiteFile(series.format(year), series == main and year < today.year, series == main)
             for year in reversed(years)
             for series, since in _SERIES[tour].items()
             if year >= since
@@ -72,7 +74,7 @@ def wanted_files(tour: str, seasons: Seasons | None, today: date) -> list[SiteFi
 
 
 def read_listing(client: httpx.Client) -> dict[str, Listed]:
-    """The size and time of the site's files by name. It only saves requests, so it may be empty."""
+    """The size and time of the site's files by name, as they were up to an hour ago, if known."""
     try:
         entries = json.loads(download(client, "api/data-files", {}).content or b"")["files"]
         return {str(e["name"]): Listed(int(e["size"]), str(e["mtime"])) for e in entries}

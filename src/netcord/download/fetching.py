@@ -2,14 +2,16 @@
 
 import os
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 import httpx
 import polars as pl
 
+from netcord.data.loading import verify_layout
 from netcord.download.catalogue import (
     BASE_URL,
     CREDIT,
@@ -28,13 +30,14 @@ from netcord.progress import track
 from netcord.results import Result
 
 _FAILURES_IN_A_ROW = 3
+_DAMAGED = "damaged on the site"
 _SCHEMA = pl.Schema({"file": pl.String, "status": pl.String, "rows": pl.Int64})
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Fetched(Result):
     files: pl.DataFrame
-    """file, status (new, updated, unchanged or not on the site) and rows."""
+    """file, status (new, updated, unchanged, not on the site or damaged on the site) and rows."""
     folder: Path
 
 
@@ -64,7 +67,12 @@ def fetch(
         raise NetcordError("\n  ".join(lines))
     if files["rows"].count() == 0:
         raise NetcordError(f"{address} has none of those seasons' files.")
-    return Fetched(title=summary, notes=(CREDIT,), files=files, folder=store.folder)
+    notes = [
+        f"{status.capitalize()}, and not fetched: {', '.join(names)}."
+        for status in ("not on the site", _DAMAGED)
+        if (names := files.filter(status=status)["file"].to_list())
+    ]
+    return Fetched(title=summary, notes=(CREDIT, *notes), files=files, folder=store.folder)
 
 
 def _as_address(text: str) -> httpx.URL:
@@ -113,21 +121,37 @@ def _update_all(
 def _update(
     client: httpx.Client, store: Store, file: SiteFile, listed: Listed | None
 ) -> tuple[str, int | None]:
-    """Bring one file up to date, giving its status and number of rows."""
+    """Bring one file up to date, giving its status and number of rows.
+
+    The listing can be older or newer than the file, so the file itself is always asked for.
+    """
     held = store.held(file)
     stamp = f"{listed.size} {listed.modified}" if listed else None
-    if held and stamp and held.listed == stamp:
-        return "unchanged", held.rows
     # A listing that has changed outranks HTTP dates, which are only good to the second.
-    conditions = held.conditions if held and not (stamp and held.listed) else {}
+    conditions = held.conditions if held and stamp in (None, held.listed) else {}
     try:
-        got = download(client, f"data/{file.path}", conditions, listed.size if listed else 0)
+        got = download(client, f"data/{file.path}", conditions, partial(_is_whole, listed))
     except MissingError:
-        if file.required or listed or (held and not file.ongoing):
+        if file.required or ((listed or held) and not file.ongoing):
             raise
         return "not on the site", None
-    if held and got.content is None:
-        store.confirm(file, replace(held, listed=stamp))
-        return "unchanged", held.rows
-    status, stored = store.put(file, got.content or b"", stamp, got.conditions)
-    return status, stored.rows
+    if got.content is None:
+        return "unchanged", held and held.rows
+    try:
+        rows = verify_layout(got.content, file.name)
+    except NetcordError:
+        if file.main:
+            raise
+        return _DAMAGED, held and held.rows
+    describes = listed is not None and listed.size == len(got.content)
+    return store.put(file, got.content, rows, stamp if describes else None, got.conditions), rows
+
+
+def _is_whole(listed: Listed | None, content: bytes, end_marked: bool) -> bool:
+    """The site rewrites its files in place, so even a whole response can hold part of a file."""
+    if not end_marked and listed and len(content) <= listed.size:
+        return len(content) == listed.size
+    if content.endswith((b"\n", b"\r")):
+        return True
+    header, last = content.partition(b"\n")[0], content.rpartition(b"\n")[2]
+    return end_marked and last.count(b",") >= header.count(b",")

@@ -5,7 +5,6 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from netcord.data.loading import verify_layout
 from netcord.download.catalogue import SiteFile
 from netcord.errors import NetcordError
 from netcord.output import write_files
@@ -20,7 +19,7 @@ class Version:
     digest: str
     rows: int
     listed: str | None
-    """What the site's listing said of the file when it was last checked."""
+    """What the site's listing said of the file, if that fitted these bytes."""
     conditions: dict[str, str]
 
 
@@ -38,21 +37,21 @@ class Store:
         version = self._versions.get(file.name)
         return version if version and version.digest == self._digest_on_disk(file) else None
 
-    def confirm(self, file: SiteFile, version: Version) -> None:
-        """Record that the file held is the site's current one."""
-        if version != self._versions.get(file.name):
-            self._write(file, version, {})
-
     def put(
-        self, file: SiteFile, content: bytes, listed: str | None, conditions: dict[str, str]
-    ) -> tuple[str, Version]:
-        """Check a download and let it replace the file. Says whether it is new or updated."""
-        rows = verify_layout(content, file.name)
+        self,
+        file: SiteFile,
+        content: bytes,
+        rows: int,
+        listed: str | None,
+        conditions: dict[str, str],
+    ) -> str:
+        """Let a download replace the file. Says whether it is new, updated or unchanged."""
         version = Version(hashlib.sha256(content).hexdigest(), rows, listed, conditions)
         path, on_disk, held = self.folder / file.name, self._digest_on_disk(file), self.held(file)
         if on_disk == version.digest:
-            self.confirm(file, version)
-            return "unchanged", version
+            if version != held:
+                self._write(file, version, {})
+            return "unchanged"
         if on_disk and file.name not in self._versions:
             raise NetcordError(f"{path} was not downloaded by netcord; move it to get the site's")
         if held and not file.ongoing and rows < _LEAST_SHARE_KEPT * held.rows:
@@ -60,7 +59,7 @@ class Store:
                 f"it has shrunk from {held.rows:,} rows to {rows:,}; delete {path} to accept that"
             )
         self._write(file, version, {path: content})
-        return "updated" if on_disk else "new", version
+        return "updated" if on_disk else "new"
 
     def _write(self, file: SiteFile, version: Version, contents: dict[Path, bytes]) -> None:
         versions = self._versions | {file.name: version}

@@ -1,21 +1,25 @@
 """One download, with bounds on its size, its time and its retries."""
 
+import gzip
+import io
 import time
-from collections.abc import Mapping
+import zlib
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 
 import httpx
+import tenacity
+import urllib3
 
 from netcord.errors import NetcordError
-from netcord.progress import announce
+from netcord.wording import setting
 
 MAX_BYTES = 32 * 2**20
 MAX_SECONDS = 300.0
 SILENCE_SECONDS = 20.0
 MAX_WAIT_SECONDS = 30.0
-RETRY_WAITS = (0.5, 2.0)
+BACKOFF = tenacity.wait_exponential(multiplier=0.5, exp_base=4)
+_TRIES = 3
 _MAX_REDIRECTS = 5
 _TRANSIENT_STATUSES = (408, 429, 500, 502, 503, 504)
 
@@ -40,26 +44,32 @@ class Download:
     """Request headers that ask for the file only if it has changed since."""
 
 
+def _pause(state: tenacity.RetryCallState) -> float:
+    error = state.outcome and state.outcome.exception()
+    return max(BACKOFF(state), error.wait if isinstance(error, TransientError) else 0.0)
+
+
+@tenacity.retry(
+    retry=tenacity.retry_if_exception(
+        lambda error: isinstance(error, TransientError) and error.wait <= MAX_WAIT_SECONDS
+    ),
+    stop=tenacity.stop_after_attempt(_TRIES),
+    wait=_pause,
+    reraise=True,
+)
 def download(
-    client: httpx.Client, path: str, conditions: Mapping[str, str], least_bytes: int = 0
+    client: httpx.Client,
+    path: str,
+    conditions: Mapping[str, str],
+    is_whole: Callable[[bytes, bool], bool] = lambda content, end_marked: True,
 ) -> Download:
-    """The file at `path`, trying again after a failure that may pass."""
-    for pause in RETRY_WAITS:
-        try:
-            return _attempt(client, path, conditions, least_bytes)
-        except TransientError as error:
-            if error.wait > MAX_WAIT_SECONDS:
-                raise
-            if error.wait > max(RETRY_WAITS):
-                announce("The site is busy, and has asked for a pause.")
-            time.sleep(max(pause, error.wait))
-    return _attempt(client, path, conditions, least_bytes)
+    """The file at `path`, trying again after a failure that may pass.
 
-
-def _attempt(
-    client: httpx.Client, path: str, conditions: Mapping[str, str], least_bytes: int
-) -> Download:
-    request = client.build_request("GET", path, headers=conditions, timeout=SILENCE_SECONDS)
+    `is_whole` judges the content, knowing whether the response itself marked where it ends.
+    """
+    request = client.build_request(
+        "GET", path, headers={**conditions, "Accept-Encoding": "gzip"}, timeout=SILENCE_SECONDS
+    )
     try:
         response = _send(client, request)
         try:
@@ -71,9 +81,11 @@ def _attempt(
             response.close()
     except httpx.RequestError as error:
         raise TransientError(f"the connection failed ({str(error) or 'timed out'})") from error
-    # The site rewrites its files in place, so a whole response can hold half a file.
-    if len(content) < least_bytes:
-        raise TransientError(f"only {len(content):,} of {least_bytes:,} bytes arrived")
+    packed = "gzip" in response.headers.get("Content-Encoding", "").lower()
+    content = _unpacked(content) if packed else content
+    end_marked = packed or bool({"content-length", "transfer-encoding"} & {*response.headers})
+    if not is_whole(content, end_marked):
+        raise TransientError(f"it was cut short: only {len(content):,} bytes arrived")
     asks = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
     marks = {ask: response.headers.get(header, "") for ask, header in asks.items()}
     return Download(content, {ask: mark for ask, mark in marks.items() if mark and mark.isascii()})
@@ -88,7 +100,9 @@ def _send(client: httpx.Client, request: httpx.Request) -> httpx.Response:
         response.close()
         old, new = request.url, response.next_request.url
         if (new.scheme, new.netloc) not in ((old.scheme, old.netloc), ("https", old.netloc)):
-            raise NetcordError(f"the site points to {new}; if you trust it, set --base-url")
+            raise NetcordError(
+                f"the site points to {new}; if you trust it, set {setting('base_url')}"
+            )
         request = response.next_request
     raise NetcordError("the site redirects in a circle")
 
@@ -106,25 +120,34 @@ def _check_status(response: httpx.Response) -> None:
 
 
 def _asked_wait(header: str) -> float:
-    """Retry-After is a number of seconds or a date."""
-    if header.isdecimal():
-        return float(header)
     try:
-        return max(0.0, (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds())
-    except (TypeError, ValueError):
+        return urllib3.Retry().parse_retry_after(header)
+    except urllib3.exceptions.InvalidHeader:
         return 0.0
 
 
 def _read(response: httpx.Response) -> bytes:
-    too_large = NetcordError(f"it is larger than the limit of {MAX_BYTES / 2**20:g} MiB")
+    """The body as it was sent: httpx would unpack an incomplete gzip stream without a word."""
     declared = response.headers.get("Content-Length", "")
-    if declared.isdecimal() and int(declared) > MAX_BYTES:
-        raise too_large
+    _check_size(int(declared) if declared.isdecimal() else 0)
     content, deadline = bytearray(), time.monotonic() + MAX_SECONDS
-    for chunk in response.iter_bytes():
+    for chunk in response.iter_raw():
         content += chunk
-        if len(content) > MAX_BYTES:
-            raise too_large
+        _check_size(len(content))
         if time.monotonic() > deadline:
             raise NetcordError(f"it had not ended after {MAX_SECONDS:g} s")
     return bytes(content)
+
+
+def _unpacked(packed: bytes) -> bytes:
+    try:
+        content = gzip.GzipFile(fileobj=io.BytesIO(packed)).read(MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise TransientError("an incomplete or damaged gzip stream arrived") from error
+    _check_size(len(content))
+    return content
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise NetcordError(f"it is larger than the limit of {MAX_BYTES / 2**20:g} MiB")

@@ -28,6 +28,5 @@ def fetch(
     # Said first, because some files arrive even when others fail.
     terminal.say(CREDIT)
     result = fetching.fetch(tour=tour, seasons=seasons, folder=folder, base_url=base_url)
-    if absent := result.files.filter(status="not on the site")["file"].to_list():
-        terminal.say(f"Not on the site: {', '.join(absent)}.")
+    terminal.say(*(note for note in result.notes if note != CREDIT))
     terminal.show(f"{result.title}.")
