@@ -62,3 +62,12 @@ def test_a_replaced_file_stays_private(tmp_path):
 def test_an_unknown_ending_is_refused():
     with pytest.raises(NetcordError, match=r"\.parquet"):
         write_table(TABLE, Path("table.txt"))
+
+
+def test_a_read_only_file_is_kept(tmp_path):
+    path = tmp_path / "final.csv"
+    path.write_text("kept")
+    path.chmod(0o444)
+    with pytest.raises(NetcordError, match="read-only"):
+        write_table(TABLE, path)
+    assert path.read_text() == "kept"

@@ -1,10 +1,11 @@
 """The one way in which netcord compiles an inner loop."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import caching, event
 
 from netcord import progress
 
@@ -19,6 +20,22 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         pass
 
 
+class _OptionalCache(caching.FunctionCache):  # type: ignore[misc]
+    """A cache that is damaged, full or read-only costs a compilation, not the command."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # Unpickling can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(sig, data)
+
+
 event.register("numba:compile", _CompileNotice())
 
 
@@ -28,7 +45,7 @@ def kernel(function: F) -> F:
     numba caches beside the source or, if that is read-only, in the user's cache folder.
     """
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": True}
-    try:
-        return cast(F, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # Neither folder can be written to.
-        return cast(F, numba.njit(**options)(function))
+    compiled = numba.njit(**options)(function)
+    with suppress(RuntimeError):  # Neither folder can be written to.
+        compiled._cache = _OptionalCache(function)
+    return cast(F, compiled)

@@ -8,9 +8,12 @@ from pathlib import Path
 import polars as pl
 
 from netcord.errors import NetcordError
+from netcord.wording import call
 
 PathLike = str | os.PathLike[str]
 TABLE_FORMATS = ("csv", "json", "parquet", "xlsx")
+_AS_TEXT = pl.col(pl.Categorical, pl.Enum).cast(pl.String)
+_PORTRAIT_COLUMNS, _LONGEST_HEADING = 8, 120
 _XLSX_ROWS = 1_048_575
 _FORMULA_START = r"^([=+\-@\t\r])"
 
@@ -18,6 +21,11 @@ _FORMULA_START = r"^([=+\-@\t\r])"
 def table_format(path: PathLike) -> str:
     """The format that a file's ending asks for."""
     ending = Path(path).suffix.lower().removeprefix(".")
+    if ending == "html":
+        raise NetcordError(
+            f"Cannot write a table as {path}: end its name in .csv, .json, .parquet or .xlsx. "
+            f"For a page, see {call('report')}, or `netcord.page` in Python."
+        )
     if ending not in TABLE_FORMATS:
         raise NetcordError(f"Cannot write {path}: end its name in .csv, .json, .parquet or .xlsx.")
     return ending
@@ -25,16 +33,49 @@ def table_format(path: PathLike) -> str:
 
 def encode_table(table: pl.DataFrame, format: str) -> bytes:
     """A table as the bytes of a CSV, JSON, Parquet or xlsx file."""
-    table = table.with_columns(pl.col(pl.Categorical, pl.Enum).cast(pl.String))
+    if format == "xlsx":
+        return encode_workbook({"Sheet1": table})
+    table = table.with_columns(_AS_TEXT)
     if format == "csv":
         return _defuse_formulas(table).write_csv().encode()
     if format == "json":
         return table.write_json().encode() + b"\n"
     buffer = io.BytesIO()
-    if format == "parquet":
-        table.write_parquet(buffer)
-    else:
-        _write_workbook(table, buffer)
+    table.write_parquet(buffer)
+    return buffer.getvalue()
+
+
+def encode_workbook(sheets: Mapping[str, pl.DataFrame], title: str = "") -> bytes:
+    """Tables as a workbook that prints a page wide, with the title and the header on each page."""
+    from xlsxwriter import Workbook
+    from xlsxwriter.worksheet import Worksheet
+
+    buffer = io.BytesIO()
+    # An ampersand starts a code in a page's heading.
+    heading = "".join(filter(str.isprintable, title[:_LONGEST_HEADING])).replace("&", "&&")
+    with Workbook(buffer, {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
+        for name, table in sheets.items():
+            if table.height > _XLSX_ROWS:
+                raise NetcordError(
+                    f"{table.height:,} rows do not fit in a workbook; use .csv or .parquet."
+                )
+            sheet = workbook.add_worksheet(name)
+            # Left alone, xlsxwriter turns text that looks like a formula or a link into one.
+            sheet.add_write_handler(str, Worksheet.write_string)
+            table.with_columns(_AS_TEXT).write_excel(
+                workbook,
+                sheet,
+                autofit=True,
+                freeze_panes=(1, 0),
+                table_style="Table Style Light 1",
+                column_formats={pl.selectors.integer(): "0"},
+            )
+            sheet.set_header(f"&L{heading}")
+            sheet.set_footer("&R&P / &N")
+            sheet.repeat_rows(0)
+            sheet.fit_to_pages(1, 0)
+            if table.width > _PORTRAIT_COLUMNS:
+                sheet.set_landscape()
     return buffer.getvalue()
 
 
@@ -51,6 +92,9 @@ def write_files(contents: Mapping[Path, bytes], *, inputs: Iterable[Path] = ()) 
             raise NetcordError(f"Cannot write {path}: it is not an ordinary file.")
         if path.exists() and any(path.samefile(source) for source in sources):
             raise NetcordError(f"Will not write over {path}: it is an input. Choose another name.")
+        # Replacing a file asks only its folder's leave.
+        if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+            raise NetcordError(f"Cannot write {path}: it is read-only.")
     drafts: dict[Path, Path] = {}
     try:
         for path, content in contents.items():
@@ -78,16 +122,3 @@ def _defuse_formulas(table: pl.DataFrame) -> pl.DataFrame:
     headers = pl.Series(table.columns, dtype=pl.String).str.replace(_FORMULA_START, "'$1")
     defused = table.with_columns(pl.col(pl.String).str.replace(_FORMULA_START, "'$1"))
     return defused.rename(dict(zip(table.columns, headers, strict=True)))
-
-
-def _write_workbook(table: pl.DataFrame, buffer: io.BytesIO) -> None:
-    from xlsxwriter import Workbook
-    from xlsxwriter.worksheet import Worksheet
-
-    if table.height > _XLSX_ROWS:
-        raise NetcordError(f"{table.height:,} rows do not fit in a workbook; use .csv or .parquet.")
-    with Workbook(buffer, {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
-        sheet = workbook.add_worksheet()
-        # Left alone, xlsxwriter turns text that looks like a formula or a link into one.
-        sheet.add_write_handler(str, Worksheet.write_string)
-        table.write_excel(workbook, sheet, autofit=True, dtype_formats={pl.Int16: "0"})

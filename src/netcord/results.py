@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from netcord.charting.figure import Figure, as_altair
-from netcord.output import PathLike, write_table
+from netcord.output import PathLike, encode_table, encode_workbook, table_format, write_files
 
 if TYPE_CHECKING:
     from altair import TopLevelMixin
@@ -34,7 +34,15 @@ class Result:
 
     def save(self, path: PathLike) -> None:
         """Write the main frame as .csv, .json, .parquet or .xlsx."""
-        write_table(self.main_table(), path, inputs=self.inputs)
+        if table_format(path) == "xlsx":
+            content = encode_workbook(self.worksheets(), self.title)
+        else:
+            content = encode_table(self.main_table(), table_format(path))
+        write_files({Path(path): content}, inputs=self.inputs)
+
+    def worksheets(self) -> dict[str, pl.DataFrame]:
+        """The sheets of the saved workbook, the main frame first."""
+        return {"Sheet1": self.main_table()}
 
     def charts(self) -> "dict[str, TopLevelMixin]":
         """The result's Altair charts by name. Each says in its subtitle what data it shows."""

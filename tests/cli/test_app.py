@@ -1,8 +1,10 @@
+import signal
 import subprocess
 import sys
 
 import pytest
 
+from netcord.cli import app
 from netcord.cli.app import COMMANDS
 from netcord.cli.source import Source
 
@@ -21,7 +23,56 @@ def test_a_closed_pipe_ends_quietly(tmp_path, format):
     words = [sys.executable, "-m", "netcord", "rate", tmp_path, "--format", format]
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
         run.stdout.close()
-        assert "pipe" not in run.stderr.read().lower()
+        said = run.stderr.read()
+    assert run.returncode == 141
+    assert said.startswith("1 match")
+    assert len(said.splitlines()) == 1
+
+
+@pytest.mark.parametrize("redirect", [">&-", ">/dev/full", ">out.csv"])
+def test_output_that_cannot_be_written_is_an_error(tmp_path, redirect):
+    rows = "".join(f"Ann {n},Bea {n},6-1 6-1\n" for n in range(200))
+    (tmp_path / "club.csv").write_text("winner,loser,score\n" + rows)
+    # The limit on a file's size cuts a write short, as a disk that fills does.
+    line = f'ulimit -f 1; "$0" -u -m netcord matches club.csv --format csv {redirect}'
+    run = subprocess.run(
+        ["sh", "-c", line, sys.executable], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert run.returncode == 1
+    assert run.stderr.splitlines()[-1].startswith("Error: ")
+
+
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize(
+    "moment",
+    [
+        "event == 'import' and details[0] == 'typer'",
+        "event == 'os.rename' and '.part' in details[0]",
+    ],
+    ids=["starting", "writing"],
+)
+def test_a_signal_ends_quietly_and_leaves_nothing(tmp_path, sent, moment):
+    (tmp_path / "club.csv").write_text("winner,loser,score\nAnn,Bea,6-1 6-1\n")
+    script = (
+        "import signal, sys; from netcord.__main__ import program; "
+        f"sys.addaudithook(lambda event, details: {moment} and signal.raise_signal({sent:d})); "
+        "program()"
+    )
+    words = [sys.executable, "-c", script, "matches", "club.csv", "-o", "out.csv"]
+    run = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (128 + sent, "")
+    assert [file.name for file in tmp_path.iterdir()] == ["club.csv"]
+
+
+def test_typer_reads_the_arguments_itself_so_that_windows_expands_wildcards(monkeypatch):
+    given = []
+    monkeypatch.setattr(app, "build_app", lambda _: lambda words, **_: given.append(words))
+    app.main()
+    assert given == [None]
+
+
+def test_an_absurd_number_is_a_mistyped_command(cli):
+    assert cli("rate", "--demo", "--top", "9" * 23).code == 2
 
 
 def test_ctrl_c_ends_quietly(cli, monkeypatch):

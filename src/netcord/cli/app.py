@@ -1,13 +1,13 @@
 """The `netcord` program: its commands, and how it ends."""
 
-import gc
 import os
 import pkgutil
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from netcord import progress, wording
 from netcord.cli import commands, terminal
@@ -16,6 +16,17 @@ from netcord.errors import NetcordError
 COMMANDS = tuple(module.name for module in pkgutil.iter_modules(commands.__path__))
 # Options that take every following word, so that `--odds odds/*.xlsx` works.
 _MANY_VALUED = ("--odds",)
+
+
+class _Commands(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Spell `--odds a b` as `--odds a --odds b`, which is what the parser understands."""
+        spelled: list[str] = []
+        for word in args:
+            if len(spelled) > 1 and spelled[-2] in _MANY_VALUED and not word.startswith("-"):
+                spelled.append(spelled[-2])
+            spelled.append(word)
+        return super().parse_args(ctx, spelled)
 
 
 def _show_version(asked: bool) -> None:
@@ -39,6 +50,7 @@ def _netcord(
 
 def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
+        cls=_Commands,
         callback=_netcord,
         no_args_is_help=True,
         add_completion=False,
@@ -51,44 +63,31 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     return app
 
 
-def _repeat_many_valued(words: list[str]) -> list[str]:
-    """Spell `--odds a b` as `--odds a --odds b`, which is what the parser understands."""
-    spelled: list[str] = []
-    for word in words:
-        if len(spelled) > 1 and spelled[-2] in _MANY_VALUED and not word.startswith("-"):
-            spelled.append(spelled[-2])
-        spelled.append(word)
-    return spelled
-
-
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit: 0 if it worked, 1 for unusable input, 2 for a mistyped command."""
-    words = _repeat_many_valued(sys.argv[1:] if arguments is None else arguments)
+    first = (sys.argv[1:] if arguments is None else arguments)[:1]
     try:
         with progress.listening(terminal.ProgressBars()), wording.for_command_line():
-            app = build_app((words[0],) if words and words[0] in COMMANDS else COMMANDS)
+            app = build_app(tuple(name for name in COMMANDS if name in first) or COMMANDS)
             try:
-                app(words, prog_name="netcord")
+                # Left to read the arguments itself, typer expands wildcards on Windows.
+                app(arguments, prog_name="netcord")
             finally:
-                sys.stdout.flush()
+                _flush()
     except BrokenPipeError:
-        # Python flushes again as it exits, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
-    except KeyboardInterrupt:
-        sys.exit(130)
     except (NetcordError, OSError) as error:
         terminal.say(f"Error: {error}")
         sys.exit(1)
     except MemoryError:
-        terminal.say("Error: out of memory. Try fewer files or a shorter window.")
+        terminal.say("Error: out of memory. Try fewer files or a shorter period.")
         sys.exit(1)
 
 
-def program() -> None:
-    """`main` in a process of its own, which need not collect garbage as it imports and exits."""
-    gc.set_threshold(200_000)
+def _flush() -> None:
     try:
-        main()
-    finally:
-        gc.freeze()
+        sys.stdout.flush()
+    except OSError:
+        # Python flushes again as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise

@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from netcord.results import Result
 
 
+def _is_page(path: Path | None) -> bool:
+    return path is not None and path.suffix.lower() in (".html", ".htm")
+
+
 def _known_table_format(path: Path | None) -> Path | None:
     """Refuse an unknown ending before the work, not after it."""
     if path is not None:
@@ -27,9 +31,11 @@ Season = Annotated[int | None, typer.Option(metavar="YEAR", help="The season to 
 Start = Annotated[
     str | None, typer.Option("--from", metavar="DATE", help="First day, as in 2023-04-01.")
 ]
-End = Annotated[str | None, typer.Option("--to", metavar="DATE", help="Last day, included.")]
+End = Annotated[
+    str | None, typer.Option("--to", metavar="DATE", help="Last day. Nothing played later counts.")
+]
 AsOf = Annotated[
-    str | None, typer.Option(metavar="DATE", help="Use only matches dated up to this day.")
+    str | None, typer.Option(metavar="DATE", help="Use only what had been played by this day.")
 ]
 Surface = Annotated[
     Literal["hard", "clay", "grass", "carpet"] | None,
@@ -47,7 +53,15 @@ ParametersFile = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Parameters from `netcord tune`, instead of the defaults."),
 ]
-BestOf = Annotated[int, typer.Option(metavar="3|5", help="The most sets in a match.")]
+BestOf = Annotated[int | None, typer.Option(metavar="1|3|5", help="The most sets in a match.")]
+MatchFormat = Annotated[
+    str | None,
+    typer.Option(
+        metavar="RULES",
+        help="As in 'no-ad, match tiebreak', 'best of 5, final set advantage', 'fast4' or "
+        "'pro set to 8'. By default, the data's usual format.",
+    ),
+]
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same output.")]
 Top = Annotated[int, typer.Option(min=1, max=MOST_ROWS, help="Rows to show in the terminal.")]
 Format = Annotated[
@@ -66,13 +80,30 @@ Output = Annotated[
 ]
 
 
+OutputOrPage = Annotated[
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        callback=lambda path: path if _is_page(path) else _known_table_format(path),
+        help="Write a page (.html), or every row (.csv, .json, .parquet or .xlsx).",
+    ),
+]
+
+
 def deliver(result: "Result", format: str, output: Path | None) -> bool:
     """Say the notes, then save or print the main table if asked. False if neither was asked."""
     from netcord.output import encode_table
 
     terminal.say(*result.notes)
     if output is not None:
-        result.save(output)
+        if _is_page(output):
+            from netcord.reporting.pages import page
+
+            page(result).save(output)
+        else:
+            result.save(output)
         terminal.say(f"Wrote {output}: {result.title}.")
     if format != "table":
         content = encode_table(result.main_table(), format)

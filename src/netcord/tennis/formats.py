@@ -95,10 +95,18 @@ class Format:
         if isinstance(text, Format):
             return text
         words = re.sub(r"[\s_-]+", " ", str(text).lower()).replace("tie break", "tiebreak")
-        rules = cls()
-        for phrase in re.split("[,;]", words):
-            rules = _with_phrase(rules, phrase.strip(), text)
-        return rules
+        rules, final = cls(), None
+        for phrase in map(str.strip, re.split("[,;]", words)):
+            general, of_final = re.subn(r" ?\b(final|deciding|last) set\b ?", "", phrase)
+            if found := re.fullmatch(
+                r"(?:match|super|champions) ?tiebreak(?: to (\d\d?))?", general
+            ):
+                final = SetRules(1, 0, int(found[1] or 10))
+            elif of_final:
+                final = _changed_set(final or TIEBREAK_SET, general, text)
+            else:
+                rules = _with_phrase(rules, phrase, text)
+        return replace(rules, final_set=final)
 
     def __str__(self) -> str:
         if self.timed:
@@ -139,8 +147,6 @@ def _with_phrase(rules: Format, phrase: str, text: object) -> Format:
         return replace(rules, best_of=1, sets=SetRules(games, games))
     if found := re.fullmatch(r"first to (\d\d?)(?: games)?", phrase):
         return replace(rules, best_of=1, sets=SetRules(int(found[1]), int(found[1]) - 1))
-    if found := re.fullmatch(r"(?:match|super|champions) ?tiebreak(?: to (\d\d?))?", phrase):
-        return replace(rules, final_set=SetRules(1, 0, int(found[1] or 10)))
     match phrase:
         case "one set":
             return replace(rules, best_of=1)
@@ -150,18 +156,10 @@ def _with_phrase(rules: Format, phrase: str, text: object) -> Format:
             return replace(rules, sets=FAST4_SET, no_ad=True)
         case "timed":
             return replace(rules, best_of=1, timed=True)
-    general, finals = re.subn(r" ?\b(final|deciding|last) set\b ?", "", phrase)
-    changed = _changed_set((rules.final_set or TIEBREAK_SET) if finals else rules.sets, general)
-    if changed is None:
-        raise NetcordError(
-            f"{str(text)[:80]!r} is not a match format. Join phrases such as 'best of 5', 'no-ad', "
-            "'match tiebreak', 'final set advantage', 'final set tiebreak to 10', 'sets to 4', "
-            "'fast4', 'pro set to 8', 'first to 9' or 'timed' with commas."
-        )
-    return replace(rules, final_set=changed) if finals else replace(rules, sets=changed)
+    return replace(rules, sets=_changed_set(rules.sets, phrase, text))
 
 
-def _changed_set(rules: SetRules, phrase: str) -> SetRules | None:
+def _changed_set(rules: SetRules, phrase: str, text: object) -> SetRules:
     if re.fullmatch(r"advantage( sets?)?|no tiebreaks?", phrase):
         return replace(rules, tiebreak_at=None)
     if found := re.fullmatch(r"(?:sets? )?to (\d\d?)|short sets?", phrase):
@@ -172,4 +170,8 @@ def _changed_set(rules: SetRules, phrase: str) -> SetRules | None:
         return SetRules(
             rules.games, int(found[3] or rules.games), int(found[2] or 7), bool(found[1])
         )
-    return None
+    raise NetcordError(
+        f"{str(text)[:80]!r} is not a match format. Join phrases such as 'best of 5', 'no-ad', "
+        "'match tiebreak', 'final set advantage', 'final set tiebreak to 10', 'sets to 4', "
+        "'fast4', 'pro set to 8', 'first to 9' or 'timed' with commas."
+    )
