@@ -20,12 +20,29 @@ ENTRIES, FEATURES, TRUTH = Design(separation=8, contrast=12).draw(0, "all", "all
 X = FEATURES.numeric
 
 
-def test_fuzzy_pam_keeps_scikit_learns_conventions():
-    checks = check_estimator(SpatialFuzzyPAM(3, fuzziness=1.1), on_skip=None, on_fail=None)
+@pytest.mark.parametrize(
+    ("estimator", "exceptions"),
+    [
+        (SpatialFuzzyPAM(3, fuzziness=1.1), {}),
+        (Blockmodel(rounds=2), {"check_clustering": "It gives coordinates, which are not counts."}),
+    ],
+)
+def test_scikit_learns_checks_pass(estimator, exceptions):
+    checks = check_estimator(estimator, expected_failed_checks=exceptions, on_skip=None)
     assert len(checks) > 30
-    failures = {str(check["exception"]) for check in checks if check["status"] == "failed"}
-    # Some checks ask for one cluster, which has no silhouette.
-    assert all("n_clusters must be a whole number from 2" in failure for failure in failures)
+    assert {check["check_name"] for check in checks if check["status"] == "xfail"} == {*exceptions}
+
+
+def test_there_are_never_more_clusters_than_distinct_points():
+    table = np.repeat([[0.0, 1], [1, 0], [5, 5]], 6, axis=0)
+    assert np.bincount(SpatialFuzzyPAM().fit_predict(table)).tolist() == [6, 6, 6]
+    with pytest.raises(NetcordError, match=r"4 clusters.* only 3"):
+        SpatialFuzzyPAM(4).fit(table)
+
+
+def test_a_column_that_differs_only_by_rounding_is_constant():
+    padded = np.column_stack([X, np.resize([0.3, 0.1 + 0.2], len(X))])
+    assert SpatialFuzzyPAM().fit(padded).objective_ == SpatialFuzzyPAM().fit(X).objective_
 
 
 def test_fuzzy_pam_takes_entries_through_a_pipeline():

@@ -8,7 +8,7 @@ from scipy.spatial.distance import pdist
 
 import netcord
 from benchmarks.measure import SHARED, Row, best_times
-from netcord.clustering.attributes import player_tally
+from netcord.clustering.inputs.attributes import player_tally
 from netcord.matches.sample import select_sample
 from netcord.matches.table import Matches
 from netcord.style.words import TRAITS

@@ -11,12 +11,12 @@ from scipy import sparse
 from netcord.errors import NetcordError
 from netcord.methods.blockmodel import fit_blockmodel
 from netcord.methods.cosine import Cosine
-from netcord.methods.distances import Space
+from netcord.methods.distances import Space, varies
 from netcord.methods.features import Features
 from netcord.methods.fuzzy_selection import (
-    CLUSTER_COUNTS,
     FUZZINESS,
     best_candidate,
+    cluster_counts,
     silhouette_grid,
 )
 
@@ -66,11 +66,11 @@ class SpatialFuzzyPAM(ClusterMixin, BaseEstimator):  # type: ignore[misc]
             self, X, dtype=np.float64, ensure_all_finite="allow-nan", ensure_min_samples=2
         )
         self._check_settings(*table.shape)
-        possible = [count for count in CLUSTER_COUNTS if count <= max(2, len(table) // 2)]
+        space = Space.of(self._features(table))
         grid = silhouette_grid(
-            Space.of(self._features(table)),
+            space,
             _similarities(entries, len(table)),
-            clusters=possible if self.n_clusters is None else [self.n_clusters],
+            clusters=cluster_counts(space) if self.n_clusters is None else [self.n_clusters],
             fuzziness=FUZZINESS if self.fuzziness is None else [self.fuzziness],
             beta=self.beta,
             seed=_seed(self.random_state),
@@ -90,7 +90,7 @@ class SpatialFuzzyPAM(ClusterMixin, BaseEstimator):  # type: ignore[misc]
 
     def _check_settings(self, units: int, attributes: int) -> None:
         limits = (
-            ("n_clusters", Integral, 2, units),
+            ("n_clusters", Integral, 1, units),
             ("fuzziness", Real, 1, 10),
             ("beta", Real, 0, 1_000_000),
             ("threshold", Real, 0, 1),
@@ -110,7 +110,7 @@ class SpatialFuzzyPAM(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     def _features(self, table: Any) -> Features:
         coded = np.isin(np.arange(table.shape[1]), list(self.categorical))
         codes = np.unique_inverse(table[:, coded]).inverse_indices
-        if not (np.fmax.reduce(table) > np.fmin.reduce(table)).any():
+        if not varies(table).any():
             raise NetcordError("No column of X varies, so there is nothing to cluster by.")
         return Features(table[:, ~coded], np.where(np.isnan(table[:, coded]), -1, codes))
 
@@ -129,7 +129,7 @@ class Blockmodel(ClusterMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: None = None) -> Self:
         """Fit to X, sparse or dense. `labels_` are the rows' blocks."""
-        entries = validate_data(self, X, accept_sparse="csr")
+        entries = validate_data(self, X, accept_sparse="csr", ensure_non_negative=True)
         blocks = fit_blockmodel(entries, seed=_seed(self.random_state), rounds=self.rounds)
         self.labels_, self.column_labels_, self.icl_ = blocks.rows, blocks.columns, blocks.icl
         return self
@@ -137,6 +137,7 @@ class Blockmodel(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.positive_only = True
+        tags.input_tags.categorical = True  # scikit-learn's only tag for whole numbers
         return tags
 
 

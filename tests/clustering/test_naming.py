@@ -5,7 +5,7 @@ import polars as pl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from netcord.clustering.naming import name_groups, name_player_blocks
+from netcord.clustering.summaries.naming import name_groups, name_player_blocks
 from netcord.style.words import TRAITS
 
 EVENTS = pl.DataFrame(

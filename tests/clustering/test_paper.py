@@ -6,8 +6,8 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import netcord
-from netcord.clustering.network import entry_matrix
-from netcord.clustering.sides import cluster_labels, features_of
+from netcord.clustering.fitting.modes import cluster_labels, features_of
+from netcord.clustering.fitting.network import entry_matrix
 from netcord.methods.cosine import Cosine
 from netcord.methods.distances import Space
 from netcord.methods.fuzzy_pam import fuzzy_pam

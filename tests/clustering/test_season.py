@@ -9,9 +9,9 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import netcord
-from netcord.clustering.attributes import event_facts, event_tally, player_tally
-from netcord.clustering.stability import compare_partitions
-from netcord.clustering.venues import look_up_venues
+from netcord.clustering.fitting.stability import compare_partitions
+from netcord.clustering.inputs.attributes import event_facts, event_tally, player_tally
+from netcord.clustering.inputs.venues import look_up_venues
 from netcord.errors import NetcordError
 from netcord.matches.sample import select_sample
 from netcord.matches.schema import SERVE_STATISTICS, SIDES
@@ -195,13 +195,13 @@ def test_events_of_one_name_stay_apart(tour):
         ({"season": 1990}, "Season 1990 is not in the data"),
         ({"player_clusters": 900}, "900 clusters of players: there are only"),
         ({"player_clusters": 60}, "the limit is 50"),
-        ({"event_clusters": 1}, "--event-clusters must be a whole number, 2 or more"),
+        ({"event_clusters": 1}, "`event_clusters` must be a whole number, 2 or more"),
         ({"player_clusters": 2.5}, "whole number"),
-        ({"player_fuzziness": 0.9}, "--player-fuzziness must be from 1"),
-        ({"event_beta": float("nan")}, "--event-beta must be from 0"),
-        ({"min_matches": 500}, r"Try --min-matches \d+"),
-        ({"resamples": -1}, "--resamples"),
-        ({"seed": -1}, "--seed"),
+        ({"player_fuzziness": 0.9}, "`player_fuzziness` must be from 1"),
+        ({"event_beta": float("nan")}, "`event_beta` must be from 0"),
+        ({"min_matches": 500}, r"Try min_matches=\d+"),
+        ({"resamples": -1}, "`resamples`"),
+        ({"seed": -1}, "`seed`"),
         ({"attributes": "raw"}, "paper or style"),
     ],
 )
@@ -280,3 +280,10 @@ def test_the_venue_table_never_contradicts_a_file_that_knows(shared, season):
     agrees = (look_up_venues(events, "atp")["setting"] == "indoor") == events["indoor"]
     assert agrees.all()
     assert agrees.count() > 0.7 * events.height
+
+
+def test_doubles_are_refused(tour):
+    doubles = replace(tour.matches, is_doubles=True)
+    for call in (netcord.cluster, netcord.styles, lambda matches: netcord.similar(matches, "A")):
+        with pytest.raises(NetcordError, match="is for singles"):
+            call(doubles)

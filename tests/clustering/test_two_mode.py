@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 import netcord
-from netcord.clustering.forms import read_forms
+from netcord.clustering.inputs.entry_tables import read_entry_tables
 from netcord.errors import NetcordError
 from netcord.methods.agreement import adjusted_rand
 
@@ -39,7 +39,9 @@ def read(tmp_path):
     def run(players=None, entries=ENTRIES):
         (tmp_path / "entries.csv").write_text(entries, "utf-8")
         (tmp_path / "players.csv").write_text(players or "", "utf-8-sig")
-        return read_forms(tmp_path / "entries.csv", players and tmp_path / "players.csv", None)
+        return read_entry_tables(
+            tmp_path / "entries.csv", players and tmp_path / "players.csv", None
+        )
 
     return run
 
@@ -75,7 +77,7 @@ def test_entries_alone_get_the_blockmodel_alone(forms):
     assert blocks.players.columns == ["player", "block"]
     with pytest.raises(NetcordError, match="none were given"):
         netcord.cluster_entries(forms[0], player_clusters=2)
-    with pytest.raises(NetcordError, match="--joint needs attributes"):
+    with pytest.raises(NetcordError, match="`joint` needs attributes"):
         netcord.cluster_entries(forms[0], joint=True)
 
 
@@ -95,7 +97,9 @@ def test_similarities_are_saved_unless_there_are_too_many(forms, tmp_path, monke
 
 
 def test_a_constant_attribute_is_said_to_be_left_out(forms):
-    fit = netcord.cluster_entries(forms[0], forms[1].with_columns(legs=2), player_clusters=2)
+    fit = netcord.cluster_entries(
+        forms[0], forms[1].with_columns(legs=pl.Series([0.3, 0.1 + 0.2] * 12)), player_clusters=2
+    )
     assert "Player attributes left out, as too seldom known or all alike: legs." in fit.notes
 
 
@@ -187,7 +191,7 @@ def test_cells_are_read_as_they_were_meant(read, typed, values):
         (column("50%", "50", "3%", "4%"), "line 3: '50' in column 'x' has no % sign"),
         (column("180 cm", "175 cm", "180 cm", "190 cm"), "line 2: '180 cm' .* unit"),
         (column(1, 2, 3, 4) + "ann;5\n", "line 6: 'ann' already has a different row"),
-        ("player,x\nAnn,1\nBea,2\n", "for 2 of the players with entries: Cy, Di"),
+        ("player,x\nAnn,1\nBea,2\n", "for 2 of the players with entries: Cy and Di"),
         ("player,x\n", "has no rows"),
     ],
 )
@@ -213,7 +217,7 @@ def test_a_numeric_id_is_not_an_attribute(read, header, used):
 
 def test_text_that_few_share_is_not_a_category(forms):
     born = pl.Series("born", [f"1990-01-{max(day, 2):02}" for day in range(1, 25)])
-    read = read_forms(forms[0], forms[1].with_columns(born), None)
+    read = read_entry_tables(forms[0], forms[1].with_columns(born), None)
     assert read.players.columns == ["player", "serve"]
     assert read.notes == ["Ids, and text that few players share, are not used: born."]
 

@@ -77,7 +77,7 @@ def test_court_speed_does_not_depend_on_who_entered(tour):
     ("settings", "known"),
     [
         ({"season": 2024}, pl.col("season") <= 2024),
-        ({"season": 2025, "end": "2025-07-01"}, pl.col("date") <= pl.date(2025, 7, 1)),
+        ({"season": 2025, "end": "2025-07-01"}, pl.col("played_by") <= pl.date(2025, 7, 1)),
     ],
 )
 def test_later_matches_are_never_used(tour, settings, known):
@@ -90,7 +90,7 @@ def test_later_matches_are_never_used(tour, settings, known):
 def test_a_refit_with_weights_is_a_fit_to_those_matches(tour, found):
     kept = found.fit.table["minutes"].to_numpy() % 2 == 0
     half = tour.matches.filter(pl.col("minutes") % 2 == 0)
-    direct = fit_styles(half, select_period(half, season=2025), found.players["key"])
+    direct = fit_styles(select_period(half, season=2025), found.players["key"])
     assert_frame_equal(found.fit.refit(kept).traits(), direct.traits(), abs_tol=0.05)
     with pytest.raises(netcord.NetcordError, match="weight"):
         found.fit.refit(kept[1:])

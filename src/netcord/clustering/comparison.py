@@ -8,13 +8,14 @@ from typing import Any
 
 import polars as pl
 
-from netcord.clustering import tables
-from netcord.clustering.groups import group_table, solutions, unit_table
-from netcord.clustering.models import Models
+from netcord.clustering.fitting.models import Models
+from netcord.clustering.fitting.modes import MEMBERSHIP_THRESHOLDS, Mode
 from netcord.clustering.result import Clustering
-from netcord.clustering.sides import MEMBERSHIP_THRESHOLDS, Side
-from netcord.clustering.tables import MODELS, stack, tagged
+from netcord.clustering.summaries import tables
+from netcord.clustering.summaries.groups import group_table, solutions, unit_table
+from netcord.clustering.summaries.tables import MODELS, stack, tagged
 from netcord.methods.agreement import adjusted_rand
+from netcord.wording import setting
 
 
 def compare_models(
@@ -26,20 +27,20 @@ def compare_models(
     inputs: tuple[Path, ...],
 ) -> Clustering:
     """Every table of the paper that the fitted models support."""
-    units: dict[str, pl.DataFrame] = {side.name: unit_table(models, side) for side in models.sides}
+    units: dict[str, pl.DataFrame] = {mode.name: unit_table(models, mode) for mode in models.modes}
     parts = defaultdict(list)
-    for side in models.sides:
-        for name, frame in _side_tables(models, side, units[side.name]):
-            parts[name].append(tagged(frame, side=side.name))
+    for mode in models.modes:
+        for name, frame in _mode_tables(models, mode, units[mode.name]):
+            parts[name].append(tagged(frame, side=mode.name))
     players, events = units["player"], units.get("event")
     if events is not None:
         for model in _models_in(players, events):
             density = tables.densities(players, events, models.entries, model)
             parts["densities"].append(tagged(density, model=model))
-    side_notes = [note for side in models.sides for note in _side_notes(models, side)]
+    mode_notes = [note for mode in models.modes for note in _mode_notes(models, mode)]
     return Clustering(
         title=title,
-        notes=(*notes, *models.notes, *side_notes),
+        notes=(*notes, *models.notes, *mode_notes),
         inputs=inputs,
         players=players,
         events=events,
@@ -62,37 +63,38 @@ def _models_in(*frames: pl.DataFrame) -> list[str]:
     return [model for model in MODELS if all(model in frame.columns for frame in frames)]
 
 
-def _side_tables(
-    models: Models, side: Side, units: pl.DataFrame
+def _mode_tables(
+    models: Models, mode: Mode, units: pl.DataFrame
 ) -> Iterator[tuple[str, pl.DataFrame]]:
-    yield "attribute_summary", tables.attribute_summary(side)
-    if fit := models.fits.get(side.name):
+    yield "attribute_summary", tables.attribute_summary(mode)
+    if fit := models.fits.get(mode.name):
         yield "silhouettes", tables.silhouettes(fit)
-        yield "medoid_profiles", tables.medoid_profiles(side, fit)
-        yield from (("solutions", frame) for frame in solutions(models, side))
+        yield "medoid_profiles", tables.medoid_profiles(mode, fit)
+        yield from (("solutions", frame) for frame in solutions(models, mode))
     for model in _models_in(units):
-        yield "groups", tagged(group_table(models, side, units[model]), model=model)
-        yield "group_means", tagged(tables.group_means(side, units[model]), model=model)
+        yield "groups", tagged(group_table(models, mode, units[model]), model=model)
+        yield "group_means", tagged(tables.group_means(mode, units[model]), model=model)
     yield from (("contingency", frame) for frame in tables.contingency(units))
 
 
-def _named_attributes(side: Side) -> pl.DataFrame | None:
-    return pl.DataFrame([side.names, *side.attributes]) if side.attributes.width else None
+def _named_attributes(mode: Mode) -> pl.DataFrame | None:
+    return pl.DataFrame([mode.names, *mode.attributes]) if mode.attributes.width else None
 
 
-def _side_notes(models: Models, side: Side) -> Iterator[str]:
-    if not (fit := models.fits.get(side.name)):
+def _mode_notes(models: Models, mode: Mode) -> Iterator[str]:
+    if not (fit := models.fits.get(mode.name)):
         return
-    if not fit.gower and (gaps := side.attributes.height - side.attributes.drop_nulls().height):
+    if not fit.gower and (gaps := mode.attributes.height - mode.attributes.drop_nulls().height):
         yield (
             f"Missing attributes are estimated from the known ones for {gaps} of the "
-            f"{side.units.height} {side.name}s."
+            f"{mode.units.height} {mode.name}s."
         )
     if (workable := fit.chosen.workable_beta) is not None:
         sizes = "/".join(map(str, fit.partition.sizes))
+        beta = setting(f"{mode.name}_beta", fit.partition.beta)
         yield (
-            f"Warning: --{side.name}-beta {fit.partition.beta:g} collapses the {side.name} "
-            f"clusters to sizes {sizes}. Try {workable:.2g}, or leave the option out."
+            f"Warning: {beta} collapses the {mode.name} "
+            f"clusters to sizes {sizes}. Try {workable:.2g}, or leave it out."
         )
 
 
@@ -100,34 +102,34 @@ def _summary(
     models: Models, units: Mapping[str, pl.DataFrame], settings: Mapping[str, Any]
 ) -> dict[str, Any]:
     summary: dict[str, Any] = {"settings": {**settings, "seed": int(models.seed)}}
-    for side in (models.players, models.events):
-        summary[f"{side.name}s"] = _side_summary(models, side, units.get(side.name))
+    for mode in (models.players, models.events):
+        summary[f"{mode.name}s"] = _mode_summary(models, mode, units.get(mode.name))
     summary["entries"] = models.entries.height if models.crisp else 0
     for model, fit in models.crisp.items():
-        counts = {f"{side}_groups": groups.n_unique() for side, groups in fit.groups.items()}
+        counts = {f"{mode}_groups": groups.n_unique() for mode, groups in fit.groups.items()}
         summary["blockmodel" if model == "block" else model] = {**fit.scores, **counts}
     return summary
 
 
-def _side_summary(models: Models, side: Side, units: pl.DataFrame | None) -> dict[str, Any]:
+def _mode_summary(models: Models, mode: Mode, units: pl.DataFrame | None) -> dict[str, Any]:
     if units is None:
         return {"count": 0}
     summary = {
         "count": units.height,
-        "attributes": side.attributes.columns,
-        "left_out": list(side.left_out),
+        "attributes": mode.attributes.columns,
+        "left_out": list(mode.left_out),
     }
-    if fit := models.fits.get(side.name):
+    if fit := models.fits.get(mode.name):
         summary["fuzzy_pam"] = {
             "clusters": fit.chosen.clusters,
             "fuzziness": fit.partition.fuzziness,
             "beta": fit.partition.beta,
-            "fixed": side.choices.fixed,
+            "fixed": mode.choices.fixed,
             "distance": "gower" if fit.gower else "squared_euclidean",
-            "threshold": MEMBERSHIP_THRESHOLDS[side.name],
+            "threshold": MEMBERSHIP_THRESHOLDS[mode.name],
             "objective": fit.partition.objective,
             "silhouette": fit.chosen.silhouette,
-            "medoids": side.names.gather(fit.partition.medoids).to_list(),
+            "medoids": mode.names.gather(fit.partition.medoids).to_list(),
             "fuzzy": int((units["cluster"] == "fuzzy").sum()),
             "collapsed": fit.chosen.collapsed,
         }

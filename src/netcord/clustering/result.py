@@ -1,6 +1,7 @@
 """The result of clustering, and the folder that it is saved as."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
@@ -9,8 +10,10 @@ import numpy as np
 import polars as pl
 
 from netcord.charting.figure import Figure
-from netcord.clustering.network import entry_matrix
-from netcord.clustering.sides import SideName
+from netcord.clustering.charts import calendar, network, profiles
+from netcord.clustering.fitting.modes import ModeName
+from netcord.clustering.fitting.network import entry_matrix
+from netcord.clustering.summaries.tables import stack
 from netcord.errors import NetcordError
 from netcord.methods.cosine import Cosine
 from netcord.output import PathLike, encode_table, write_files
@@ -66,7 +69,7 @@ class Clustering(Result):
     """side, clusters, fuzziness, beta, silhouette, objective, collapsed, chosen (Tables 3, 4)."""
     solutions: pl.DataFrame | None
     """side, clusters, unit, cluster, top_cluster, membership, is_medoid, name: the best partition
-    for each number of clusters tried. `name` describes `top_cluster`."""
+    for each number of clusters tried. `name` describes `top_cluster`, and `membership` is in it."""
     medoid_profiles: pl.DataFrame | None
     """side, cluster, medoid, attribute, label, value, z (Figures 3 and 4)."""
     group_means: pl.DataFrame | None
@@ -78,7 +81,22 @@ class Clustering(Result):
     summary: dict[str, Any]
     """Every setting, the objectives and the ICL."""
 
-    def similarities(self, side: SideName = "player") -> pl.DataFrame:
+    @property
+    def memberships(self) -> pl.DataFrame | None:
+        """side, unit, cluster, membership: the `membership_1`… columns in long form."""
+        frames = []
+        clusters = self.groups.filter(model="cluster").select("side", "group")
+        for mode, cluster in clusters.iter_rows():
+            shares = self.tables()[f"{mode}s"].select(
+                side=pl.lit(mode),
+                unit=mode,
+                cluster=pl.lit(cluster),
+                membership=f"membership_{cluster}",
+            )
+            frames.append(shares)
+        return stack(frames)
+
+    def similarities(self, side: ModeName = "player") -> pl.DataFrame:
         """The cosine similarity of entries between every two players, or every two events."""
         if side not in ("player", "event"):
             raise NetcordError(f"The side is 'player' or 'event', not {side!r}.")
@@ -112,25 +130,25 @@ class Clustering(Result):
 
     def _saved_tables(self) -> dict[str, pl.DataFrame]:
         tables = self.tables()
-        for side in get_args(SideName):
-            if (units := tables.get(f"{side}s")) is None:
+        for mode in get_args(ModeName):
+            if (units := tables.get(f"{mode}s")) is None:
                 continue
-            tables[f"{side}s"] = units.drop("key", "event_key", strict=False)
+            tables[f"{mode}s"] = units.drop("key", "event_key", strict=False)
             if self.entries is not None and units.height <= _MOST_SAVED_SIMILARITIES:
                 rounded = pl.col("similarity").round(6)
-                tables[f"{side}_similarities"] = self.similarities(side).with_columns(rounded)
+                tables[f"{mode}_similarities"] = self.similarities(mode).with_columns(rounded)
         return tables
 
     def figures(self) -> list[Figure | None]:
-        from netcord.clustering.charts import calendar, network, profiles
+        return [self._chosen_map(), *self.paper_figures()]
 
-        return [
-            self._chosen_map(),
-            calendar.calendar(self),
-            network.entry_matrix(self),
-            network.densities(self),
-            *profiles.profiles(self),
-        ]
+    def paper_figures(self) -> Iterator[Figure | None]:
+        """The calendar by block, and the paper's Figures 1 to 6."""
+        if self.events is not None and self.entries is not None and self.densities is not None:
+            yield calendar.calendar(self.events, self.groups)
+            yield network.entry_matrix(self.players, self.events, self.entries)
+            yield network.densities(self.densities.filter(model="block"))
+        yield from profiles.profiles(self.groups, self.medoid_profiles, self.group_means)
 
     def _chosen_map(self) -> Figure | None:
         fit = self.summary["players"].get("fuzzy_pam")

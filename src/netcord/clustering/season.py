@@ -6,19 +6,21 @@ from typing import Literal
 
 import polars as pl
 
-from netcord.clustering.attributes import FROM_SCORES, event_facts, event_tally, player_tally
 from netcord.clustering.comparison import compare_models
-from netcord.clustering.models import Models, fit_models
+from netcord.clustering.fitting.models import Models, fit_models
+from netcord.clustering.fitting.modes import Choices, Mode, left_out_note
+from netcord.clustering.fitting.stability import Bootstrap
+from netcord.clustering.inputs.attributes import FROM_SCORES, event_facts, event_tally, player_tally
 from netcord.clustering.result import Clustering
-from netcord.clustering.sides import Choices, Side, left_out_note, require_whole
-from netcord.clustering.stability import Bootstrap
 from netcord.errors import NetcordError
 from netcord.matches.period import DateLike
 from netcord.matches.sample import Sample, select_sample
 from netcord.matches.table import Matches
+from netcord.methods.arguments import require_whole
 from netcord.methods.distances import Floats
 from netcord.style.model import fit_styles
 from netcord.style.traits import LEVEL_NOTES, style_sample
+from netcord.wording import setting
 
 Tables = tuple[pl.DataFrame, pl.DataFrame]
 Measure = Callable[[Floats | None], Tables]
@@ -31,7 +33,7 @@ _MAX_RESAMPLES = 10_000
 def cluster(
     matches: Matches,
     *,
-    season: int | None = None,
+    season: int | str | None = None,
     end: DateLike | None = None,
     attributes: Literal["paper", "style"] = "paper",
     joint: bool = False,
@@ -60,9 +62,8 @@ def cluster(
         seed: the same seed gives the same result.
     """
     if attributes not in ("paper", "style"):
-        raise NetcordError(f"--attributes is paper or style, not {attributes!r}.")
-    require_whole("--min-matches", min_matches, 1)
-    require_whole("--resamples", resamples, 0, _MAX_RESAMPLES)
+        raise NetcordError(f"{setting('attributes')} is paper or style, not {attributes!r}.")
+    require_whole("resamples", resamples, 0, _MAX_RESAMPLES)
     player_choices = Choices("player", player_clusters, player_fuzziness, player_beta)
     event_choices = Choices("event", event_clusters, event_fuzziness, event_beta)
 
@@ -70,13 +71,13 @@ def cluster(
     sample = select(matches, season=season, end=end, min_matches=min_matches)
     facts = event_facts(sample, matches.tour, simulated=matches.simulated)
     source = _style_measure if attributes == "style" else _paper_measure
-    match_count, measure = source(matches, sample, facts)
+    match_count, measure = source(sample, facts)
     player_table, event_table = measure(None)
     calendar = sample.events.select(
         "event", "date", *facts["surface", "nation", "category"], "event_key"
     )
-    players = Side.of(sample.players, player_table, player_choices, _PLAYER_COVERAGE)
-    events = Side.of(calendar, event_table, event_choices, _EVENT_COVERAGE)
+    players = Mode.of(sample.players, player_table, player_choices, _PLAYER_COVERAGE)
+    events = Mode.of(calendar, event_table, event_choices, _EVENT_COVERAGE)
     bootstrap = Bootstrap(match_count, measure, resamples, facts.columns) if resamples else None
     models = fit_models(
         players, events, sample.entries, joint=joint, seed=seed, bootstrap=bootstrap
@@ -86,7 +87,7 @@ def cluster(
     if attributes == "style":
         notes.append(LEVEL_NOTES[False])
     period = sample.period
-    counts = " and ".join(f"{side.units.height} {side.name}s" for side in models.sides)
+    counts = " and ".join(f"{mode.units.height} {mode.name}s" for mode in models.modes)
     settings = {
         "data": matches.label,
         "season": period.season and int(period.season),
@@ -107,7 +108,7 @@ def cluster(
 
 
 def _paper_sample(
-    matches: Matches, *, season: int | None, end: DateLike | None, min_matches: int
+    matches: Matches, *, season: int | str | None, end: DateLike | None, min_matches: int
 ) -> Sample:
     """The sample less the few, if few, without serve statistics: results say nothing of style."""
     sample = select_sample(matches, season=season, end=end, min_matches=min_matches)
@@ -119,7 +120,7 @@ def _paper_sample(
     return replace(sample, players=sample.players.filter(measured), notes=notes)
 
 
-def _paper_measure(_: Matches, sample: Sample, facts: pl.DataFrame) -> tuple[int, Measure]:
+def _paper_measure(sample: Sample, facts: pl.DataFrame) -> tuple[int, Measure]:
     """The number of matches behind the attributes, and the attributes for any weights on them."""
     players, events = player_tally(sample), event_tally(sample)
 
@@ -129,9 +130,9 @@ def _paper_measure(_: Matches, sample: Sample, facts: pl.DataFrame) -> tuple[int
     return sample.table.height, measure
 
 
-def _style_measure(matches: Matches, sample: Sample, facts: pl.DataFrame) -> tuple[int, Measure]:
+def _style_measure(sample: Sample, facts: pl.DataFrame) -> tuple[int, Measure]:
     styles, keys = (
-        fit_styles(matches, sample.period, sample.players["key"]),
+        fit_styles(sample.period, sample.players["key"]),
         sample.events["event_key"],
     )
 
@@ -144,21 +145,21 @@ def _style_measure(matches: Matches, sample: Sample, facts: pl.DataFrame) -> tup
 
 
 def _attribute_notes(models: Models, facts: pl.DataFrame, resamples: int) -> Iterator[str]:
-    for side in models.sides:
-        if side.left_out:
-            yield left_out_note(side, _left_out(side, facts))
+    for mode in models.modes:
+        if mode.left_out:
+            yield left_out_note(mode, _left_out(mode, facts))
     if "ace_rate" in models.players.left_out:
         yield "With too few serve statistics, player clusters show level rather than style."
     if resamples and "event" in models.fits and "event" not in models.stability:
         yield "The stability of event clusters is not measured: no event attribute comes from play."
 
 
-def _left_out(side: Side, facts: pl.DataFrame) -> Iterator[str]:
+def _left_out(mode: Mode, facts: pl.DataFrame) -> Iterator[str]:
     """The attributes left out. If all those of serve and return are, they are named as one."""
-    others, names = {*FROM_SCORES, *facts.columns}, list(side.left_out)
-    if set(side.attributes.columns) <= others:
+    others, names = {*FROM_SCORES, *facts.columns}, list(mode.left_out)
+    if set(mode.attributes.columns) <= others:
         names = [name for name in names if name in others]
-        yield f"the {len(side.left_out) - len(names)} that need serve statistics"
+        yield f"the {len(mode.left_out) - len(names)} that need serve statistics"
     tiers_unknown = 0 < facts["category"].count() < _EVENT_COVERAGE * facts.height
     for name in names:
         explain = name == "category" and tiers_unknown

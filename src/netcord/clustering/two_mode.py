@@ -4,10 +4,10 @@ from os import PathLike
 from pathlib import Path
 
 from netcord.clustering.comparison import compare_models
-from netcord.clustering.forms import Table, read_forms
-from netcord.clustering.models import fit_models
+from netcord.clustering.fitting.models import fit_models
+from netcord.clustering.fitting.modes import Choices, Mode, left_out_note
+from netcord.clustering.inputs.entry_tables import Table, read_entry_tables
 from netcord.clustering.result import Clustering
-from netcord.clustering.sides import Choices, Side, left_out_note
 
 
 def cluster_entries(
@@ -24,7 +24,7 @@ def cluster_entries(
     event_beta: float | None = None,
     seed: int = 0,
 ) -> Clustering:
-    """Fit the blockmodel to a list of entries, and fuzzy PAM to each side that has attributes.
+    """Fit the blockmodel to a list of entries, and fuzzy PAM to each mode that has attributes.
 
     Each table is a path, or a polars or pandas frame. The other arguments are those of `cluster`.
     There are no matches to resample, so stability is not measured.
@@ -36,13 +36,13 @@ def cluster_entries(
     """
     player_choices = Choices("player", player_clusters, player_fuzziness, player_beta)
     event_choices = Choices("event", event_clusters, event_fuzziness, event_beta)
-    forms = read_forms(entries, players, events)
+    tables = read_entry_tables(entries, players, events)
     rows, columns = (
-        Side.of(table[:, :1], table.drop(choices.side), choices)
-        for table, choices in ((forms.players, player_choices), (forms.events, event_choices))
+        Mode.of(table[:, :1], table.drop(choices.mode), choices)
+        for table, choices in ((tables.players, player_choices), (tables.events, event_choices))
     )
-    models = fit_models(rows, columns, forms.entries, joint=joint, seed=seed)
-    notes = [left_out_note(side, side.left_out) for side in models.sides if side.left_out]
+    models = fit_models(rows, columns, tables.entries, joint=joint, seed=seed)
+    notes = [left_out_note(mode, mode.left_out) for mode in models.modes if mode.left_out]
     if models.fits:
         notes.append("Stability is not measured: that takes matches to resample.")
     given = (entries, players, events)
@@ -50,6 +50,6 @@ def cluster_entries(
         models,
         title=f"Clusters of {rows.units.height:,} players and {columns.units.height:,} events",
         settings={"data": "entries", "joint": bool(joint)},
-        notes=[*forms.notes, *notes],
+        notes=[*tables.notes, *notes],
         inputs=tuple(Path(table) for table in given if isinstance(table, str | PathLike)),
     )

@@ -6,17 +6,20 @@ import polars as pl
 
 from netcord.errors import NetcordError
 from netcord.matches.period import DateLike, Period, as_date, select_period
-from netcord.matches.table import Matches, appearances
+from netcord.matches.table import Matches, appearances, require_matches
+from netcord.methods.arguments import require_whole
+from netcord.tennis.levels import ITF, KNOCKOUT_TOUR, TOP_LEVEL
+from netcord.wording import setting
 
 MIN_PLAYERS = 4
-PLAYED = pl.col("outcome") != "walkover"
+MAIN_CIRCUIT = "tour-level"
 
-_TEAM_AND_FINALS = ("finals", "next_gen", "team_cup", "team_cup_lower", "team", "invitational")
-# The first tier with an event is used: its name, its events' levels, and other levels that count.
-_TIERS = (
-    ("tour", ("slam", "masters", "tour", "olympics"), _TEAM_AND_FINALS),
+_CONTESTED = pl.col("outcome") != "walkover"
+# The first circuit with an event is used: its name, its events' levels, and others that count.
+_CIRCUITS = (
+    (MAIN_CIRCUIT, KNOCKOUT_TOUR, TOP_LEVEL),
     ("Challenger", ("challenger",), ()),
-    ("ITF", ("itf_major", "itf"), ()),
+    ("ITF", ITF, ()),
     ("club", ("club",), ()),
     ("exhibition", ("exhibition",), ()),
 )
@@ -27,8 +30,8 @@ class Sample:
     """A season's counted matches, with its players and events in order of name."""
 
     period: Period
-    tier: str
-    """The level of its events: "tour", "Challenger", "ITF", "club" or "exhibition"."""
+    circuit: str
+    """The level of its events: `MAIN_CIRCUIT`, "Challenger", "ITF", "club" or "exhibition"."""
     table: pl.DataFrame
     players: pl.DataFrame
     """player, matches, key"""
@@ -48,24 +51,26 @@ class Sample:
 def select_sample(
     matches: Matches,
     *,
-    season: int | None,
+    season: int | str | None,
     end: DateLike | None,
     min_matches: int,
     purpose: str = "Clustering",
 ) -> Sample:
     """Players with `min_matches` main-draw matches, and the events that are not team or finals.
 
-    `purpose` opens the message if there are too few.
+    `purpose` opens the message if that cannot be done.
     """
+    require_singles(matches, purpose)
+    require_whole("min_matches", min_matches, 1)
     notes = []
     if season is None and matches.tour != "club":
         season = _latest_full_season(matches, end, min_matches)
         if season is not None:
             notes.append(f"No season given: using {season}, the latest with enough matches.")
     period = select_period(matches, season=season, end=end)
-    tier, table, draws = _top_tier(period.matches.table)
-    if tier not in ("tour", "club") and table.height:
-        notes.append(f"There are no tour events in {period.label}, so {tier} events are used.")
+    circuit, table, draws = _top_circuit(period.matches.table)
+    if circuit not in (MAIN_CIRCUIT, "club") and table.height:
+        notes.append(f"{period.label} has no {MAIN_CIRCUIT} events: {circuit} events are used.")
 
     counts = _match_counts(table)
     players = (
@@ -78,17 +83,28 @@ def select_sample(
         raise NetcordError(_too_few(purpose, period, players.height, counts, min_matches))
     entrants = _appearances(draws).unique()
     events = _events(draws, entrants)
-    return Sample(period, tier, table.filter(PLAYED), players, events, entrants, tuple(notes))
+    return Sample(
+        period, circuit, table.filter(_CONTESTED), players, events, entrants, tuple(notes)
+    )
 
 
-def _top_tier(table: pl.DataFrame) -> tuple[str, pl.DataFrame, pl.DataFrame]:
-    """The tier's name, the matches that count, and those of them in its individual events."""
+def require_singles(matches: Matches, purpose: str) -> None:
+    require_matches(matches)
+    if matches.is_doubles:
+        raise NetcordError(
+            f"{purpose} is for singles: doubles results do not say which partner served or "
+            "returned."
+        )
+
+
+def _top_circuit(table: pl.DataFrame) -> tuple[str, pl.DataFrame, pl.DataFrame]:
+    """The circuit's name, the matches that count, and those of them in its individual events."""
     main = table.filter(~pl.col("qualifying"))
-    for name, levels, others in _TIERS:
+    for name, levels, others in _CIRCUITS:
         draws = main.filter(pl.col("level").is_in(levels))
         if draws.height:
             return name, main.filter(pl.col("level").is_in(levels + others)), draws
-    return "tour", main, main.clear()
+    return MAIN_CIRCUIT, main, main.clear()
 
 
 def _appearances(table: pl.DataFrame) -> pl.DataFrame:
@@ -96,20 +112,19 @@ def _appearances(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def _match_counts(table: pl.DataFrame) -> pl.DataFrame:
-    return _appearances(table.filter(PLAYED)).group_by("key").len("matches")
+    return _appearances(table.filter(_CONTESTED)).group_by("key").len("matches")
 
 
 def _latest_full_season(matches: Matches, end: DateLike | None, min_matches: int) -> int | None:
     """The latest season with at least half as many regular players as the one before it."""
-    table = matches.table.select(
-        "season", "date", "level", "qualifying", "outcome", "event_key", "winner_key", "loser_key"
+    known = matches if end is None else matches.up_to(as_date(end))
+    table = known.table.select(
+        "season", "level", "qualifying", "outcome", "event_key", "winner_key", "loser_key"
     )
-    if end is not None:
-        table = matches.up_to(as_date(end)).table
     seasons = table["season"].drop_nulls().unique().sort(descending=True).to_list()
 
     def regulars(season: int) -> int:
-        _, counted, _ = _top_tier(table.filter(pl.col("season") == season))
+        _, counted, _ = _top_circuit(table.filter(pl.col("season") == season))
         return int((_match_counts(counted)["matches"] >= min_matches).sum())
 
     for season in seasons:
@@ -127,7 +142,7 @@ def _too_few(
     )
     if counts.height < MIN_PLAYERS:
         return problem
-    return f"{problem} Try --min-matches {counts['matches'].top_k(MIN_PLAYERS).to_list()[-1]}."
+    return f"{problem} Try {setting('min_matches', counts['matches'].top_k(MIN_PLAYERS).min())}."
 
 
 def _events(draws: pl.DataFrame, entrants: pl.DataFrame) -> pl.DataFrame:

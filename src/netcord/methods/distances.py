@@ -1,6 +1,7 @@
 """Dissimilarities between the rows of an attribute table, never held as an N × N matrix."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ Indices = NDArray[np.int64]
 
 MAX_GOWER_UNITS = 5_000
 _MEDOID_COMPLETENESS = 0.8
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,12 @@ class Space:
     def __len__(self) -> int:
         return int(self.points.shape[1])
 
+    @cached_property
+    def distinct(self) -> int:
+        """How many different units could be medoids, and so the most clusters there can be."""
+        points = np.nan_to_num(self.points[:, self.eligible], nan=-1).round(9)
+        return len(np.unique(points.T, axis=0))
+
     def take(self, units: Indices) -> "Space":
         """Some of the units, on the scale of all."""
         return Space(np.ascontiguousarray(self.points[:, units]), self.gower, self.eligible[units])
@@ -75,6 +83,12 @@ class Space:
         return np.maximum(totals, 0.0, out=totals)
 
 
+def varies(table: Floats) -> NDArray[np.bool_]:
+    """Whether each column's known values differ by more than 0.3 does from 0.1 + 0.2."""
+    low, high = np.fmin.reduce(table, axis=0), np.fmax.reduce(table, axis=0)
+    return np.asarray(high - low > _ROUNDING * np.maximum(abs(low), abs(high)))
+
+
 def _z_scores(numeric: Floats) -> Floats:
     """Columns in sample standard deviations from their means. Missing values stay missing."""
     centred = numeric - np.nanmean(numeric, axis=0)
@@ -86,7 +100,7 @@ def _known(table: Floats) -> Indices:
 
 
 def _varying(table: Floats) -> Floats:
-    return table[:, np.fmax.reduce(table, axis=0) > np.fmin.reduce(table, axis=0)]
+    return table[:, varies(table)]
 
 
 def _filled(scores: Floats) -> Floats:

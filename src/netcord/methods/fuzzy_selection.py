@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from netcord.errors import NetcordError
 from netcord.methods.cosine import Cosine
 from netcord.methods.distances import Indices, Space
 from netcord.methods.fuzzy_pam import FuzzyPartition, fuzzy_pam
@@ -37,6 +38,12 @@ class Candidate:
         return self.workable_beta is not None
 
 
+def cluster_counts(space: Space) -> list[int]:
+    """The usual numbers of clusters, as far as there are different units to fill them."""
+    most = min(max(2, len(space) // 2), space.distinct)
+    return [count for count in CLUSTER_COUNTS if count <= most] or [1]
+
+
 def silhouette_grid(
     space: Space,
     network: Cosine,
@@ -47,6 +54,11 @@ def silhouette_grid(
     seed: int = 0,
 ) -> list[Candidate]:
     """A fit for each number of clusters and fuzziness, each with its own β unless one is given."""
+    if max(clusters) > space.distinct:
+        raise NetcordError(
+            f"Cannot make {max(clusters)} clusters: the attributes tell only {space.distinct} "
+            "kinds apart."
+        )
 
     def fit_row(count: int) -> list[Candidate]:
         starts = starting_medoids(space, count, np.random.default_rng([seed, count]))

@@ -22,7 +22,7 @@ def silhouettes(space: Space, labels: Indices) -> Floats:
 def fuzzy_silhouette(space: Space, memberships: Floats) -> float:
     """Mean silhouette, weighting each unit by the gap between its two largest memberships."""
     ordered = np.sort(memberships, axis=1)
-    gaps = ordered[:, -1] - ordered[:, -2]
+    gaps = np.ptp(ordered[:, -2:], axis=1)
     if not gaps.any():
         return 0.0
     return float(np.average(silhouettes(space, memberships.argmax(axis=1)), weights=gaps))

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from netcord.charting.figure import Figure
-from netcord.clustering.charts import network, profiles
-from netcord.clustering.charts.calendar import calendar
+from netcord.clustering.charts import network
 from netcord.forecast.form_charts import form_panels
 from netcord.rating.charts import leaders
 from netcord.reporting import listings
@@ -38,8 +37,7 @@ def contents_of(found: Findings) -> Contents:
         figures.append(court_speed(found.styles.events))
         tables += [listings.traits_table(found.styles), listings.courts_table(found.styles)]
     if paper := found.paper:
-        figures += [calendar(paper), network.entry_matrix(paper), network.densities(paper)]
-        figures += profiles.profiles(paper)
+        figures += paper.paper_figures()
         tables += [listings.blocks_table(paper), *paper_tables(paper)]
     drawn = {figure.name: figure for figure in figures if figure}
     filled = {

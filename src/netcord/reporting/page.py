@@ -8,11 +8,11 @@ import polars as pl
 import vl_convert
 
 from netcord.charting.figure import Spec, as_altair
-from netcord.clustering.sides import require_whole
 from netcord.errors import NetcordError
 from netcord.forecast.arguments import files_among
 from netcord.forecast.parameters import Parameters, parameters_for
 from netcord.matches.table import Matches
+from netcord.methods.arguments import require_whole
 from netcord.output import PathLike, write_files
 from netcord.progress import track
 from netcord.reporting.contents import contents_of
@@ -76,8 +76,8 @@ def report(
         parameters: the forecast model's, as from `tune`.
         seed: the same seed gives the same page.
     """
-    require_whole("--min-matches", min_matches, 1)
-    require_whole("--seed", seed, 0)
+    require_whole("min_matches", min_matches, 1)
+    require_whole("seed", seed, 0)
     scope = choose_scope(matches, season)
     found = investigate(scope, parameters_for(scope.known, parameters), min_matches, seed)
     contents = contents_of(found)

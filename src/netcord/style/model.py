@@ -10,7 +10,6 @@ from scipy.special import expit, logit
 
 from netcord.errors import NetcordError
 from netcord.matches.period import Period
-from netcord.matches.table import Matches
 from netcord.methods.ridge_logistic import Floats, RidgeFit, fit_ridge_logistic
 from netcord.methods.shrinkage import Population, fit_population
 from netcord.style.serves import STEPS, Serves, gather_serves
@@ -120,9 +119,9 @@ class StyleFit:
         return np.asarray(self.offsets + events + surfaces[surface])
 
 
-def fit_styles(matches: Matches, period: Period, reference: ArrayLike) -> StyleFit:
+def fit_styles(period: Period, reference: ArrayLike) -> StyleFit:
     """Fit the period, and the earlier matches that help. `reference` holds player keys."""
-    serves = gather_serves(matches, period)
+    serves = gather_serves(period)
     offsets = logit((serves.successes.sum(axis=1) + 0.5) / (serves.trials.sum(axis=1) + 1))
     return StyleFit(serves, np.asarray(reference, np.int64), offsets, _fit_steps(serves, offsets))
 

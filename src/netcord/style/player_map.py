@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from netcord.charting.figure import TOOLTIP, Figure, Spec, data, keyed, layer, number, tips, words
 from netcord.charting.map_labels import FONT_SIZE, LONGEST, place_labels
-from netcord.charting.theme import ACCENT, INK, PAPER, group_swatch
+from netcord.charting.theme import ACCENT, INK, MUTED, PAPER, Swatch, group_swatch
 from netcord.style.labels import label
 
 Floats = NDArray[np.float64]
+BETWEEN = Swatch("Between clusters", MUTED, "triangle-left", "◄")
 _HEIGHT, _MARGIN = 460, 0.05
 _OPPOSED = -0.5
 _STARS = 4
@@ -65,15 +66,23 @@ def cluster_map(
     """One partition from `Clustering.solutions`. Medoids and the `notable` are named."""
     points = projection.points.join(
         solution, left_on="player", right_on="unit", maintain_order="left"
-    ).with_columns(group=pl.format("{}: {}", "top_cluster", "name"))
-    groups = points.select("top_cluster", "name", "group").unique().sort("top_cluster")
-    key = [group_swatch(str(cluster), group) for cluster, _, group in groups.iter_rows()]
+    ).with_columns(top=pl.format("{}: {}", "top_cluster", "name"))
+    groups = points.select("top_cluster", "top").unique().sort("top_cluster")
+    key = [group_swatch(str(cluster), group) for cluster, group in groups.iter_rows()]
+    title = f"{points.height} players in {len(key)} clusters{_BASES.get(basis or '', '')}"
+    between = pl.col("cluster") == "fuzzy"
+    if points.select(between.any()).item():
+        key.append(BETWEEN)
     points = points.with_columns(
-        tips(points, "{player}\nCluster {group}\nMembership {membership:.0%}")
+        group=pl.when(between).then(pl.lit(BETWEEN.label)).otherwise("top"),
+        place=pl.when(between).then(pl.lit("Between clusters, nearest to")).otherwise(pl.lit("In")),
+    )
+    points = points.with_columns(
+        tips(points, "{player}\n{place} cluster {top}\nMembership {membership:.0%}")
     )
     medoids = points.filter("is_medoid")["player"].to_list()
     shade = number(
-        "membership", scale={"domain": [0.4, 1], "range": [0.2, 0.9], "clamp": True}, legend=None
+        "membership", scale={"domain": [0.6, 1], "range": [0.55, 0.9], "clamp": True}, legend=None
     )
     spec = _map(
         points.select("player", "x", "y", "group", "membership", "tip"),
@@ -82,7 +91,6 @@ def cluster_map(
         [*notable[:_STARS], *medoids, *notable],
     )
     caption = f"{_caption(projection)} Fainter marks belong less firmly to their cluster."
-    title = f"{points.height} players in {len(key)} clusters{_BASES.get(basis or '', '')}"
     return Figure(name, title, caption, spec, key)
 
 

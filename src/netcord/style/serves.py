@@ -11,7 +11,7 @@ from scipy import sparse
 from netcord.errors import NetcordError
 from netcord.matches.period import YEAR, Period
 from netcord.matches.schema import SIDES
-from netcord.matches.table import Matches
+from netcord.matches.table import Matches, appearances
 from netcord.methods.ridge_logistic import Floats, indicator_design
 from netcord.tennis.surfaces import SURFACES
 
@@ -47,26 +47,24 @@ class Serves:
         return len(self.players), len(self.players), len(self.events), len(SURFACES) + 1
 
 
-def gather_serves(matches: Matches, period: Period) -> Serves:
+def gather_serves(period: Period) -> Serves:
     """The period's matches with statistics at full weight, and earlier ones at fading weight."""
     require_statistics(period.matches, period.label)
     table = period.matches.table.filter(HAS_STATISTICS).with_columns(weight=pl.lit(1.0))
     if period.start is not None:
         age = pl.lit(period.start) - pl.col("date")
-        earlier = matches.table.filter(age > timedelta(0), age <= _HISTORY, HAS_STATISTICS)
+        earlier = period.history.table.filter(age > timedelta(0), age <= _HISTORY, HAS_STATISTICS)
         earlier = earlier.with_columns(weight=0.5 ** (age / _HALF_LIFE))
         table = pl.concat([earlier, table])
 
-    def both_sides(name: str) -> NDArray[np.uint32]:
-        return np.concatenate([table[f"{side}_{name}"].to_numpy() for side in SIDES])
-
-    players, server = np.unique(both_sides("key"), return_inverse=True)
-    events, event = np.unique(np.tile(table["event_key"].to_numpy(), 2), return_inverse=True)
-    surface = np.tile(table["surface"].to_physical().fill_null(len(SURFACES)).to_numpy(), 2)
+    serving = appearances(table, "event_key", "surface", "weight", *_STATISTICS)
+    players, server = np.unique(serving["key"].to_numpy(), return_inverse=True)
+    events, event = np.unique(serving["event_key"].to_numpy(), return_inverse=True)
+    surface = serving["surface"].to_physical().fill_null(len(SURFACES)).to_numpy()
     starts = np.cumsum([0, len(players), len(players), len(events), len(SURFACES) + 1])
     columns = np.column_stack([server, np.roll(server, len(table)), event, surface]) + starts[:-1]
-    counts = _step_counts(*(both_sides(name).astype(float) for name in _STATISTICS))
-    successes, trials = counts * np.tile(table["weight"].to_numpy(), 2)
+    counts = _step_counts(*(serving[name].to_numpy().astype(float) for name in _STATISTICS))
+    successes, trials = counts * serving["weight"].to_numpy()
     return Serves(table, players, events, indicator_design(columns, starts[-1]), successes, trials)
 
 

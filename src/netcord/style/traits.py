@@ -7,9 +7,8 @@ import polars as pl
 from netcord.charting.figure import Figure
 from netcord.errors import NetcordError
 from netcord.matches.period import DateLike
-from netcord.matches.sample import MIN_PLAYERS, Sample, select_sample
-from netcord.matches.schema import SIDES
-from netcord.matches.table import Matches
+from netcord.matches.sample import MIN_PLAYERS, Sample, require_singles, select_sample
+from netcord.matches.table import Matches, appearances
 from netcord.output import PathLike, write_table
 from netcord.results import Result
 from netcord.style.charts import court_speed
@@ -18,6 +17,7 @@ from netcord.style.player_map import plain_map, project
 from netcord.style.serves import HAS_STATISTICS, require_statistics
 from netcord.style.words import TRAITS
 
+_PURPOSE = "Measuring styles"
 LEVEL_NOTES = {
     False: "Level is taken out: traits compare a player with others of the same strength.",
     True: "Level is left in: traits reflect strength as well as style.",
@@ -31,7 +31,7 @@ class Styles(Result):
     players: pl.DataFrame
     """key, player, matches, then the traits in standard deviations from these players' mean."""
     events: pl.DataFrame
-    """event_key, event, surface, court_speed, ace_rate, service_points_won: fastest first."""
+    """event_key, event, surface, court_speed, ace_rate, service_points_won, date: fastest first."""
     fit: StyleFit
     """For the traits of other players, and for refitting under other weights."""
 
@@ -47,7 +47,7 @@ class Styles(Result):
 def styles(
     matches: Matches,
     *,
-    season: int | None = None,
+    season: int | str | None = None,
     end: DateLike | None = None,
     keep_level: bool = False,
     min_matches: int = 10,
@@ -64,10 +64,11 @@ def styles(
         min_matches: the main-draw matches at the data's top level that make a player a regular.
     """
     sample = style_sample(matches, season=season, end=end, min_matches=min_matches)
-    fit = fit_styles(matches, sample.period, sample.players["key"])
+    fit = fit_styles(sample.period, sample.players["key"])
     players = sample.players.select("key", "player", "matches")
-    events = sample.events.select("event_key", "event", "surface")
+    events = sample.events.select("event_key", "event", "date", "surface")
     events = events.join(fit.courts(events["event_key"]), on="event_key")
+    events = events.select(pl.exclude("date"), "date")
     note = f"Traits rest on {len(fit.table):,} matches with serve statistics."
     return Styles(
         title=f"Playing styles, {matches.label}, {sample.period.label}",
@@ -80,14 +81,13 @@ def styles(
 
 
 def style_sample(
-    matches: Matches, *, season: int | None, end: DateLike | None, min_matches: int
+    matches: Matches, *, season: int | str | None, end: DateLike | None, min_matches: int
 ) -> Sample:
     """The players and events that `cluster` takes, less the players short of statistics."""
-    if min_matches < 1:
-        raise NetcordError(f"--min-matches must be 1 or more, not {min_matches}.")
+    require_singles(matches, _PURPOSE)
     require_statistics(matches, "these matches")
     sample = select_sample(
-        matches, season=season, end=end, min_matches=min_matches, purpose="Measuring styles"
+        matches, season=season, end=end, min_matches=min_matches, purpose=_PURPOSE
     )
     require_statistics(sample.period.matches, sample.period.label)
     measured = measured_matches(sample.period.matches).group_by("key").agg(pl.sum("matches"))
@@ -106,6 +106,6 @@ def style_sample(
 
 def measured_matches(matches: Matches) -> pl.DataFrame:
     """How many `matches` with serve statistics each player `key` has in each `season`."""
-    table = matches.table.lazy().filter(HAS_STATISTICS)
-    sides = pl.concat(table.select("season", key=f"{side}_key") for side in SIDES)
-    return sides.group_by("key", "season").len("matches").sort("key", "season").collect()
+    measured = matches.table.select("season", "winner_key", "loser_key", measured=HAS_STATISTICS)
+    served = appearances(measured.filter("measured"), "season")
+    return served.group_by("key", "season").len("matches").sort("key", "season")

@@ -15,21 +15,19 @@ from netcord.charting.figure import (
     with_surfaces,
     words,
 )
-from netcord.clustering.result import Clustering
 from netcord.wording import count
 
 _LINE = 12
 
 
-def calendar(clustering: Clustering) -> Figure | None:
-    events = clustering.events
-    if events is None or "date" not in events.columns or not events["date"].count():
+def calendar(events: pl.DataFrame, groups: pl.DataFrame) -> Figure | None:
+    if "date" not in events.columns or not events["date"].count():
         return None
     events, key = with_surfaces(events.drop_nulls("date").sort("date", "event"))
     week = pl.col("date").dt.offset_by("2d").dt.truncate("1w")
     events = events.with_columns(stack=pl.int_range(pl.len()).over("block", week))
     rows, top = [], 0
-    blocks = clustering.groups.filter(side="event", model="block")
+    blocks = groups.filter(side="event", model="block")
     for block, name, size in blocks.select("group", "name", "size").iter_rows():
         if (own := events.filter(block=block)).is_empty():
             continue

@@ -14,17 +14,17 @@ from netcord.charting.figure import (
     tips,
 )
 from netcord.charting.theme import ACCENT, INK, MUTED, group_swatch
-from netcord.clustering.result import Clustering
-from netcord.clustering.tables import in_order
+from netcord.clustering.summaries.tables import in_order
 
 MOST_ENTRIES = 20_000
 
 
-def entry_matrix(clustering: Clustering) -> Figure | None:
-    entries, events = clustering.entries, clustering.events
-    if entries is None or events is None or entries.height > MOST_ENTRIES:
+def entry_matrix(
+    players: pl.DataFrame, events: pl.DataFrame, entries: pl.DataFrame
+) -> Figure | None:
+    if entries.height > MOST_ENTRIES:
         return None
-    rows = _ordered(clustering.players, entries, "player").rename({"place": "y"})
+    rows = _ordered(players, entries, "player").rename({"place": "y"})
     columns = _ordered(events, entries, "event").rename({"place": "x"})
     cells = entries.join(rows.drop("block"), "player").join(columns, "event").sort("y", "x")
     key = [group_swatch(block, block) for block in columns["block"].unique(maintain_order=True)]
@@ -50,10 +50,10 @@ def entry_matrix(clustering: Clustering) -> Figure | None:
     return Figure("figure-1-entries", "Figure 1. Who entered what", caption, spec)
 
 
-def _ordered(units: pl.DataFrame, entries: pl.DataFrame, side: str) -> pl.DataFrame:
-    busy = units.join(entries.group_by(side).len("entries"), side, "left")
-    ordered = busy.sort(*in_order("block"), -pl.col("entries").cast(pl.Int64).fill_null(0), side)
-    return ordered.select(side, "block").with_row_index("place")
+def _ordered(units: pl.DataFrame, entries: pl.DataFrame, mode: str) -> pl.DataFrame:
+    busy = units.join(entries.group_by(mode).len("entries"), mode, "left")
+    ordered = busy.sort(*in_order("block"), -pl.col("entries").cast(pl.Int64).fill_null(0), mode)
+    return ordered.select(mode, "block").with_row_index("place")
 
 
 def _block_axis(units: pl.DataFrame, field: str, title: str, **more: str) -> Spec:
@@ -80,10 +80,7 @@ def _borders(units: pl.DataFrame, axis: Spec) -> Spec:
     return layer("rule", {field: axis}, color=MUTED) | {"data": borders}
 
 
-def densities(clustering: Clustering) -> Figure | None:
-    if clustering.densities is None:
-        return None
-    cells = clustering.densities.filter(model="block")
+def densities(cells: pl.DataFrame) -> Figure:
     tip = "Players {player_group} at events {event_group}\n{entries:,} of {possible:,} entries"
     shade = number("density", scale={"domain": [0, 1], "range": [0.02, 0.6]}, legend=None)
     rows = cells["player_group"].n_unique()

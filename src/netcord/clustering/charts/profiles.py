@@ -6,30 +6,31 @@ import polars as pl
 
 from netcord.charting.figure import TOOLTIP, Figure, category, data, keyed, layer, number, tips
 from netcord.charting.theme import MUTED, group_swatch
-from netcord.clustering.result import Clustering
 
 
-def profiles(clustering: Clustering) -> Iterator[Figure]:
+def profiles(
+    groups: pl.DataFrame, medoids: pl.DataFrame | None, means: pl.DataFrame | None
+) -> Iterator[Figure]:
     """Those of the four figures that the clustering has the attributes for."""
-    names = clustering.groups.select("side", "model", "group", "name")
-    if (medoids := clustering.medoid_profiles) is not None:
+    names = groups.select("side", "model", "group", "name")
+    if medoids is not None:
         medoids = medoids.with_columns(model=pl.lit("cluster"), group="cluster")
         medoids = medoids.join(names, ["side", "model", "group"], maintain_order="left")
         medoids = medoids.with_columns(key=pl.format("{}: {} ({})", "group", "name", "medoid"))
-        for figure, side in ((3, "player"), (4, "event")):
+        for figure, mode in ((3, "player"), (4, "event")):
             yield from _profile(
-                f"figure-{figure}-{side}-medoids",
-                f"Figure {figure}. The {side} at the centre of each cluster",
-                medoids.filter(side=side),
+                f"figure-{figure}-{mode}-medoids",
+                f"Figure {figure}. The {mode} at the centre of each cluster",
+                medoids.filter(side=mode),
             )
-    if (means := clustering.group_means) is not None:
+    if means is not None:
         means = means.join(names, ["side", "model", "group"], maintain_order="left")
         means = means.with_columns(key=pl.format("{}: {}", "group", "name"))
-        for figure, side in ((5, "event"), (6, "player")):
+        for figure, mode in ((5, "event"), (6, "player")):
             yield from _profile(
-                f"figure-{figure}-{side}-blocks",
-                f"Figure {figure}. The average {side} of each block",
-                means.filter(side=side, model="block"),
+                f"figure-{figure}-{mode}-blocks",
+                f"Figure {figure}. The average {mode} of each block",
+                means.filter(side=mode, model="block"),
             )
 
 

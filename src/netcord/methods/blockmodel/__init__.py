@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netcord.errors import NetcordError
+from netcord.methods.arguments import require_whole
 from netcord.methods.blockmodel.kernels import Ints
 from netcord.methods.blockmodel.network import Network
 from netcord.methods.blockmodel.partition import Partition, numbered_by_size
-from netcord.methods.blockmodel.search import Search, default_rounds, whole_number
+from netcord.methods.blockmodel.search import Search, default_rounds
 
 __all__ = ["Blocks", "fit_blockmodel", "icl"]
 
@@ -31,7 +32,8 @@ def fit_blockmodel(entries: Any, *, seed: int = 0, rounds: int | None = None) ->
     blocks `rounds` times, by default a number that suits the network's size.
     """
     network = Network.of(entries)
-    rounds = default_rounds(network) if rounds is None else whole_number("rounds", rounds)
+    rounds = default_rounds(network) if rounds is None else rounds
+    require_whole("rounds", rounds, 0)
     search = Search(network, seed)
     best = search.improve(search.start(), rounds, "Searching for blocks")
     rows, columns = map(numbered_by_size, best.labels)
@@ -46,5 +48,5 @@ def icl(entries: Any, rows: ArrayLike, columns: ArrayLike) -> float:
             f"Entries of shape {network.shape} need one label a row and one a column, "
             f"not {np.size(rows)} and {np.size(columns)}."
         )
-    labels = [np.unique_inverse(side).inverse_indices for side in (rows, columns)]
+    labels = [np.unique_inverse(mode).inverse_indices for mode in (rows, columns)]
     return Partition(network, labels).icl()

@@ -9,13 +9,13 @@ from scipy import sparse, special
 from netcord.errors import NetcordError
 from netcord.methods.blockmodel.kernels import Floats, Ints
 
-ROWS, COLUMNS = SIDES = (0, 1)
+ROWS, COLUMNS = MODES = (0, 1)
 MAX_ENTRIES = 100_000_000
 
 
 @dataclass(frozen=True)
 class Network:
-    """Adjacency lists from each side. An entry with a count of n is listed n times."""
+    """Adjacency lists from each mode. An entry with a count of n is listed n times."""
 
     matrix: sparse.csr_array
     starts: tuple[Ints, Ints]
@@ -43,9 +43,9 @@ class Network:
     def density(self) -> float:
         return self.entries / (self.shape[ROWS] * self.shape[COLUMNS])
 
-    def neighbours_of(self, side: int, unit: int) -> Ints:
-        starts = self.starts[side]
-        return self.neighbours[side][starts[unit] : starts[unit + 1]]
+    def neighbours_of(self, mode: int, unit: int) -> Ints:
+        starts = self.starts[mode]
+        return self.neighbours[mode][starts[unit] : starts[unit + 1]]
 
 
 def _counts(entries: Any) -> sparse.csr_array:

@@ -2,14 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from numbers import Integral
 
 import numpy as np
 
 from netcord import progress
-from netcord.errors import NetcordError
+from netcord.methods.arguments import require_whole
 from netcord.methods.blockmodel.kernels import TOLERANCE, Ints
-from netcord.methods.blockmodel.network import COLUMNS, ROWS, SIDES, Network
+from netcord.methods.blockmodel.network import COLUMNS, MODES, ROWS, Network
 from netcord.methods.blockmodel.partition import Partition
 from netcord.methods.blockmodel.spectral import spectral_halves
 
@@ -25,12 +24,6 @@ SPECTRAL = 0.2
 MAX_SHAKEN_BLOCKS = 128
 
 
-def whole_number(name: str, value: object) -> int:
-    if not isinstance(value, Integral) or value < 0:
-        raise NetcordError(f"{name} must be a whole number, 0 or more, not {value!r}.")
-    return int(value)
-
-
 def default_rounds(network: Network) -> int:
     """More for more units, until the cost of a round takes over and the total work levels off."""
     units = sum(network.shape)
@@ -41,18 +34,19 @@ class Search:
     """Maximises the ICL. A subclass may add to the score, and guide moves, merges and splits."""
 
     def __init__(self, network: Network, seed: int) -> None:
+        require_whole("seed", seed, 0)
         self.network = network
-        self.random = np.random.default_rng(whole_number("seed", seed))
+        self.random = np.random.default_rng(seed)
 
     def score(self, partition: Partition) -> float:
         return partition.icl()
 
     def start(self) -> Partition:
-        """One descent, from blocks made by halving each side a few times."""
+        """One descent, from blocks made by halving each mode a few times."""
         labels = [np.zeros(units, np.int64) for units in self.network.shape]
         for _ in range(START_HALVINGS):
             halves = spectral_halves(self.network.matrix, labels, self.random)
-            labels = [2 * labels[side] + halves[side] for side in SIDES]
+            labels = [2 * labels[mode] + halves[mode] for mode in MODES]
         return self.descend(Partition(self.network, labels))
 
     def improve(self, best: Partition, rounds: int, label: str) -> Partition:
@@ -65,7 +59,7 @@ class Search:
         for _ in progress.track(range(rounds), label, rounds):
             if not steps:
                 steps += [self._halve_all, self._coarsen, self._split_all]
-                steps += [self._resplit] * 2 * sum(map(best.blocks, SIDES))
+                steps += [self._resplit] * 2 * sum(map(best.blocks, MODES))
             step = steps.popleft()
             trial, local = step(best), step == self._resplit
             gain = self.score(trial) - best_score
@@ -84,29 +78,29 @@ class Search:
         settled = SETTLED * sum(map(len, units))
         while True:
             for _ in range(MAX_SWEEPS):
-                if sum(self._move(partition, side, units[side]) for side in SIDES) <= settled:
+                if sum(self._move(partition, mode, units[mode]) for mode in MODES) <= settled:
                     break
             merges = 0
-            for side in SIDES:
-                while partition.blocks(side) > 1 and self._merge(partition, side, units[side]):
+            for mode in MODES:
+                while partition.blocks(mode) > 1 and self._merge(partition, mode, units[mode]):
                     merges += 1
             if not merges:
                 return partition
 
-    def _move(self, partition: Partition, side: int, units: Ints) -> float:
-        return partition.move(side, units)
+    def _move(self, partition: Partition, mode: int, units: Ints) -> float:
+        return partition.move(mode, units)
 
-    def _merge(self, partition: Partition, side: int, units: Ints) -> bool:
+    def _merge(self, partition: Partition, mode: int, units: Ints) -> bool:
         """Make the best merge that involves a block of `units`, if it gains."""
-        chosen = partition.blocks_of(side, units)
-        gains = partition.merge_gains(side, chosen)
+        chosen = partition.blocks_of(mode, units)
+        gains = partition.merge_gains(mode, chosen)
         index, other = divmod(int(gains.argmax()), gains.shape[1])
         if gains[index, other] <= TOLERANCE:
             return False
-        partition.merge(side, chosen[index], other)
+        partition.merge(mode, chosen[index], other)
         return True
 
-    def _split(self, side: int, units: Ints, groups: Ints, parts: int) -> Ints:
+    def _split(self, mode: int, units: Ints, groups: Ints, parts: int) -> Ints:
         """A part for each of `units`, to be crossed with the `groups` that they are in."""
         return self.random.integers(parts, size=len(units))
 
@@ -116,64 +110,64 @@ class Search:
         return self._descend_crossed(best, halves)
 
     def _coarsen(self, best: Partition) -> Partition:
-        """Force the cheapest merges. Surplus blocks on the two sides can prop each other up."""
+        """Force the cheapest merges. Surplus blocks on the two modes can prop each other up."""
         trial = best.copy()
-        for side in SIDES:
-            for _ in range(trial.blocks(side) // 3):
-                gains = trial.merge_gains(side, np.arange(trial.blocks(side)))
-                trial.merge(side, *divmod(int(gains.argmax()), len(gains)))
+        for mode in MODES:
+            for _ in range(trial.blocks(mode) // 3):
+                gains = trial.merge_gains(mode, np.arange(trial.blocks(mode)))
+                trial.merge(mode, *divmod(int(gains.argmax()), len(gains)))
         return self.descend(trial)
 
     def _split_all(self, best: Partition) -> Partition:
         splits = [
             self._split(
-                side, np.arange(units), best.labels[side], 2 if best.blocks(side) > 2 else 4
+                mode, np.arange(units), best.labels[mode], 2 if best.blocks(mode) > 2 else 4
             )
-            for side, units in enumerate(self.network.shape)
+            for mode, units in enumerate(self.network.shape)
         ]
         return self._descend_crossed(best, splits)
 
     def _descend_crossed(self, best: Partition, splits: Sequence[Ints]) -> Partition:
         labels = [
-            best.labels[side] + best.blocks(side) * splits[side]
-            if best.blocks(side) <= MAX_SHAKEN_BLOCKS
-            else best.labels[side]
-            for side in SIDES
+            best.labels[mode] + best.blocks(mode) * splits[mode]
+            if best.blocks(mode) <= MAX_SHAKEN_BLOCKS
+            else best.labels[mode]
+            for mode in MODES
         ]
         return self.descend(Partition(self.network, labels))
 
     def _resplit(self, best: Partition) -> Partition:
         """Pool the blocks at the ends of an entry with like blocks, and deal their units anew."""
-        labels, ends = [side.copy() for side in best.labels], self._random_entry()
-        pools = [self._pool(best, side, labels[side][ends[side]]) for side in SIDES]
+        labels, ends = [mode.copy() for mode in best.labels], self._random_entry()
+        pools = [self._pool(best, mode, labels[mode][ends[mode]]) for mode in MODES]
         if self.random.random() < SPECTRAL:
             between = self.network.matrix[pools[ROWS]][:, pools[COLUMNS]]
-            pooled = [labels[side][pools[side]] for side in SIDES]
+            pooled = [labels[mode][pools[mode]] for mode in MODES]
             halves = spectral_halves(between, pooled, self.random)
-            splits = [2 * pooled[side] + halves[side] for side in SIDES]
+            splits = [2 * pooled[mode] + halves[mode] for mode in MODES]
         else:
             splits = [
-                self._split(side, pool, np.zeros_like(pool), int(self.random.integers(1, 5)))
-                for side, pool in enumerate(pools)
+                self._split(mode, pool, np.zeros_like(pool), int(self.random.integers(1, 5)))
+                for mode, pool in enumerate(pools)
             ]
-        for side in SIDES:
-            labels[side][pools[side]] = best.blocks(side) + splits[side]
+        for mode in MODES:
+            labels[mode][pools[mode]] = best.blocks(mode) + splits[mode]
         return self.descend(Partition(self.network, labels), pools)
 
     def _random_entry(self) -> list[int]:
         """A row and a column: one at random, and the other among its neighbours if it has any."""
         ends = [int(self.random.integers(units)) for units in self.network.shape]
-        side = int(self.random.integers(2))
-        if len(neighbours := self.network.neighbours_of(side, ends[side])):
-            ends[1 - side] = neighbours[self.random.integers(len(neighbours))]
+        mode = int(self.random.integers(2))
+        if len(neighbours := self.network.neighbours_of(mode, ends[mode])):
+            ends[1 - mode] = neighbours[self.random.integers(len(neighbours))]
         return ends
 
-    def _pool(self, partition: Partition, side: int, block: int) -> Ints:
+    def _pool(self, partition: Partition, mode: int, block: int) -> Ints:
         """The block's units, shuffled, and usually those of one of the blocks most like it."""
-        members = partition.labels[side] == block
+        members = partition.labels[mode] == block
         if self.random.random() < 0.7:
-            alike = np.argsort(-partition.merge_gains(side, np.array([block]))[0], kind="stable")
+            alike = np.argsort(-partition.merge_gains(mode, np.array([block]))[0], kind="stable")
             members |= (
-                partition.labels[side] == alike[(self.random.geometric(0.4) - 1) % len(alike)]
+                partition.labels[mode] == alike[(self.random.geometric(0.4) - 1) % len(alike)]
             )
         return self.random.permutation(np.flatnonzero(members))

@@ -23,10 +23,10 @@ def spectral_halves(
     # Adding the mean degree keeps units with few entries from dominating.
     weights = [1 / (degree + degree.mean() + 1) for degree in degrees]
     scores = [random.normal(size=units) for units in matrix.shape]
-    for side in (COLUMNS, ROWS) * STEPS:
-        pulled = across[side] @ scores[1 - side] * weights[side]
-        scores[side] = _standardised(pulled, labels[side])
-    return [np.where(side > 0, 1, 0) for side in scores]
+    for mode in (COLUMNS, ROWS) * STEPS:
+        pulled = across[mode] @ scores[1 - mode] * weights[mode]
+        scores[mode] = _standardised(pulled, labels[mode])
+    return [np.where(mode > 0, 1, 0) for mode in scores]
 
 
 def _standardised(scores: Floats, labels: Ints) -> Floats:

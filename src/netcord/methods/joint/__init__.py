@@ -1,4 +1,4 @@
-"""The joint model: one objective over a two-mode network and the attributes of both its sides."""
+"""The joint model: one objective over a two-mode network and the attributes of both its modes."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -34,13 +34,13 @@ def fit_joint(
     *,
     seed: int = 0,
 ) -> JointBlocks:
-    """Cluster both sides of `entries` by the network and their attributes together."""
+    """Cluster both modes of `entries` by the network and their attributes together."""
     network = Network.of(entries)
     given = ((ROWS, "row", row_attributes), (COLUMNS, "column", column_attributes))
     evidence = {
-        side: found
-        for side, name, features in given
-        if features is not None and (found := Evidence(features, network.shape[side], name)).width
+        mode: found
+        for mode, name, features in given
+        if features is not None and (found := Evidence(features, network.shape[mode], name)).width
     }
     rounds = default_rounds(network)
     search = Search(network, seed)

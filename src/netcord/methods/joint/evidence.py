@@ -1,4 +1,4 @@
-"""All that one side's attributes tell the search: scores, affinities, and where to split."""
+"""All that one mode's attributes tell the search: scores, affinities, and where to split."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -23,8 +23,8 @@ class Assessment(NamedTuple):
 
 
 class Evidence:
-    def __init__(self, features: Features, units: int, side: str) -> None:
-        numeric, categorical = _checked(features, units, side)
+    def __init__(self, features: Features, units: int, mode: str) -> None:
+        numeric, categorical = _checked(features, units, mode)
         gaussian, levels = GaussianEvidence(numeric), CategoricalEvidence(categorical, numeric)
         self._parts: list[GaussianEvidence | CategoricalEvidence] = []
         if gaussian.values.size:
@@ -78,15 +78,15 @@ def _best_cuts(centred: Floats) -> tuple[Floats, Floats]:
     return explained[cuts] / ((centred**2).sum(axis=0) + 1e-9), ordered[cuts]
 
 
-def _checked(features: Features, units: int, side: str) -> tuple[Floats, Ints]:
+def _checked(features: Features, units: int, mode: str) -> tuple[Floats, Ints]:
     numeric, categorical = np.asarray(features.numeric), np.asarray(features.categorical)
     for table in (numeric, categorical):
         if table.ndim != 2 or len(table) != units:
             raise NetcordError(
-                f"The entries have {units} {side}s, but their attributes have shape {table.shape}."
+                f"The entries have {units} {mode}s, but their attributes have shape {table.shape}."
             )
     if np.isinf(numeric).any():
-        raise NetcordError(f"A {side} attribute is infinite. Mark a missing value with NaN.")
+        raise NetcordError(f"A {mode} attribute is infinite. Mark a missing value with NaN.")
     if categorical.size and categorical.dtype.kind not in "iub":
-        raise NetcordError(f"Categorical {side} attributes must be integer codes, -1 if missing.")
+        raise NetcordError(f"Categorical {mode} attributes must be integer codes, -1 if missing.")
     return numeric.astype(np.float64), categorical.astype(np.int64)

@@ -23,37 +23,37 @@ class JointSearch(Search):
     def score(self, partition: Partition) -> float:
         network = partition.icl() + network_saving(partition, self.evidence)
         return network + sum(
-            attribute_score(evidence, partition.labels[side])
-            for side, evidence in self.evidence.items()
+            attribute_score(evidence, partition.labels[mode])
+            for mode, evidence in self.evidence.items()
         )
 
-    def _move(self, partition: Partition, side: int, units: Ints) -> float:
-        if side not in self.evidence or partition.blocks(side) == 1:
-            return super()._move(partition, side, units)
-        affinity = self.evidence[side].assess(partition.labels[side]).affinity
-        return partition.move(side, units, affinity)
+    def _move(self, partition: Partition, mode: int, units: Ints) -> float:
+        if mode not in self.evidence or partition.blocks(mode) == 1:
+            return super()._move(partition, mode, units)
+        affinity = self.evidence[mode].assess(partition.labels[mode]).affinity
+        return partition.move(mode, units, affinity)
 
-    def _merge(self, partition: Partition, side: int, units: Ints) -> bool:
+    def _merge(self, partition: Partition, mode: int, units: Ints) -> bool:
         """Estimate every merge from the affinities, and make the best if its exact gain is real."""
-        if side not in self.evidence:
-            return super()._merge(partition, side, units)
-        evidence, labels = self.evidence[side], partition.labels[side]
+        if mode not in self.evidence:
+            return super()._merge(partition, mode, units)
+        evidence, labels = self.evidence[mode], partition.labels[mode]
         score, affinity = evidence.assess(labels)
-        chosen = partition.blocks_of(side, units)
-        gains = partition.merge_gains(side, chosen)
+        chosen = partition.blocks_of(mode, units)
+        gains = partition.merge_gains(mode, chosen)
         estimates = gains + merge_estimates(labels, affinity)[chosen]
-        index, other = divmod(int(estimates.argmax()), partition.blocks(side))
+        index, other = divmod(int(estimates.argmax()), partition.blocks(mode))
         merged = np.where(labels == other, chosen[index], labels)
         if gains[index, other] + evidence.assess(merged).score - score <= TOLERANCE:
             return False
-        partition.merge(side, chosen[index], other)
+        partition.merge(mode, chosen[index], other)
         return True
 
-    def _split(self, side: int, units: Ints, groups: Ints, parts: int) -> Ints:
-        if side not in self.evidence or self.random.random() > GUIDED:
-            return super()._split(side, units, groups, parts)
+    def _split(self, mode: int, units: Ints, groups: Ints, parts: int) -> Ints:
+        if mode not in self.evidence or self.random.random() > GUIDED:
+            return super()._split(mode, units, groups, parts)
         split = np.zeros_like(units)
         for _ in range((parts - 1).bit_length()):
-            half = self.evidence[side].halve(units, groups * parts + split, self.random)
+            half = self.evidence[mode].halve(units, groups * parts + split, self.random)
             split = 2 * split + half
         return np.minimum(split, parts - 1)

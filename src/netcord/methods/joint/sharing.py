@@ -22,19 +22,19 @@ def grouping_cost(clusters: int, profiles: int) -> float:
     return log(special.stirling2(clusters, profiles, exact=True))
 
 
-def network_saving(partition: Partition, sides: Iterable[int]) -> float:
-    """What the ICL gains if clusters on `sides` may share their rates of entry."""
+def network_saving(partition: Partition, modes: Iterable[int]) -> float:
+    """What the ICL gains if clusters on `modes` may share their rates of entry."""
     shared, saving = partition.copy(), 0.0
-    for side in sides:
-        trial, clusters = shared.copy(), shared.blocks(side)
+    for mode in modes:
+        trial, clusters = shared.copy(), shared.blocks(mode)
         gain = best = 0.0
         for profiles in range(clusters - 1, 0, -1):
-            steps = trial.merge_gains(side, np.arange(profiles + 1)) - _label_gains(trial, side)
+            steps = trial.merge_gains(mode, np.arange(profiles + 1)) - _label_gains(trial, mode)
             first, second = divmod(int(steps.argmax()), profiles + 1)
             gain += steps[first, second]
             if gain <= best:
                 break
-            trial.merge(side, first, second)
+            trial.merge(mode, first, second)
             if gain - grouping_cost(clusters, profiles) > best:
                 shared, best = trial.copy(), gain - grouping_cost(clusters, profiles)
         saving += best
@@ -66,8 +66,8 @@ def merge_estimates(labels: Ints, affinity: Floats) -> Floats:
     return np.asarray((change + change.T) / 2)
 
 
-def _label_gains(partition: Partition, side: int) -> Floats:
+def _label_gains(partition: Partition, mode: int) -> Floats:
     """The part of each merge's gain that is due to the labels, which sharing does not change."""
-    sizes, log_factorial = partition.sizes[side], partition.network.log_factorial
+    sizes, log_factorial = partition.sizes[mode], partition.network.log_factorial
     apart = log_factorial[sizes] + log_factorial[sizes][:, None]
-    return np.asarray(log_factorial[sizes + sizes[:, None]] - apart + partition.one_fewer(side))
+    return np.asarray(log_factorial[sizes + sizes[:, None]] - apart + partition.one_fewer(mode))

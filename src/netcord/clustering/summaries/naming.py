@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from netcord.clustering import phrases
-from netcord.clustering.phrases import Phrase
+from netcord.clustering.summaries import phrases
+from netcord.clustering.summaries.phrases import Phrase
 from netcord.style.words import ALL_ROUND, TRAITS, marked_traits
 
 Group = TypeVar("Group", bound=Hashable)
@@ -41,7 +41,7 @@ class _Claim(NamedTuple):
 def name_groups(
     attributes: pl.DataFrame,
     groups: Iterable[Group],
-    side: Literal["player", "event"],
+    mode: Literal["player", "event"],
     examples: Mapping[Group, list[str]] | None = None,
 ) -> dict[Group, str]:
     """A distinct description of each group, given each unit's attributes and group.
@@ -51,18 +51,18 @@ def name_groups(
     A group that this does not tell from the others is known by its first `examples`.
     """
     members = _members(groups)
-    table = _event_facts(attributes) if side == "event" else attributes
-    words = phrases.EVENT_PHRASES if side == "event" else phrases.PLAYER_PHRASES
+    table = _event_facts(attributes) if mode == "event" else attributes
+    words = phrases.EVENT_PHRASES if mode == "event" else phrases.PLAYER_PHRASES
     claims = {group: [*_claims(table, mask, words)] for group, mask in members.items()}
     if not set(TRAITS) <= set(table.columns):
-        return _distinct(claims, side, examples)
+        return _distinct(claims, mode, examples)
     for group, mask in members.items():
         # A majority differs from the rest only because the rest stand out.
         if mask.mean() > 0.5 and not marked_traits(
             table.select(TRAITS).to_numpy()[mask].mean(axis=0)
         ):
             claims[group] = []
-    return _distinct(claims, side, examples, ALL_ROUND)
+    return _distinct(claims, mode, examples, ALL_ROUND)
 
 
 def name_player_blocks(
@@ -217,13 +217,13 @@ def _category_words(name: str, values: list[str]) -> str:
 
 def _distinct(
     claims: Mapping[Group, list[_Claim]],
-    side: str,
+    mode: str,
     examples: Mapping[Group, list[str]] | None,
     unmarked: str = _UNMARKED,
 ) -> dict[Group, str]:
     """Each group's strongest claims. Namesakes get more of them, then examples or their labels."""
     if len(claims) == 1:
-        return dict.fromkeys(claims, f"all {side}s")
+        return dict.fromkeys(claims, f"all {mode}s")
     names = dict.fromkeys(claims, "")
     for count in range(_USUAL_CLAIMS, _MOST_CLAIMS + 1):
         for group in _namesakes(names) if count > _USUAL_CLAIMS else claims:

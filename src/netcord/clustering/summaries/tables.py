@@ -6,18 +6,18 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from netcord.clustering.sides import Side, SideFit
+from netcord.clustering.fitting.modes import Mode, ModeFit
 from netcord.style.labels import label
 
 MODELS = ("cluster", "block", "joint")
 """The columns of `players` and `events` that hold each model's groups."""
 
 
-def attribute_summary(side: Side) -> pl.DataFrame:
+def attribute_summary(mode: Mode) -> pl.DataFrame:
     """Tables 1 and 2."""
     value = pl.col("value")
     return (
-        _long_attributes(side)
+        _long_attributes(mode)
         .group_by("attribute", "label", maintain_order=True)
         .agg(
             known=value.count(),
@@ -29,7 +29,7 @@ def attribute_summary(side: Side) -> pl.DataFrame:
     )
 
 
-def silhouettes(fit: SideFit) -> pl.DataFrame:
+def silhouettes(fit: ModeFit) -> pl.DataFrame:
     """Tables 3 and 4."""
     return pl.DataFrame(
         {
@@ -45,20 +45,20 @@ def silhouettes(fit: SideFit) -> pl.DataFrame:
     )
 
 
-def medoid_profiles(side: Side, fit: SideFit) -> pl.DataFrame:
+def medoid_profiles(mode: Mode, fit: ModeFit) -> pl.DataFrame:
     """Figures 3 and 4."""
     medoids = pl.DataFrame({"row": fit.partition.medoids}).select(
         pl.col("row").cast(pl.UInt32),
         cluster=pl.int_range(1, pl.len() + 1).cast(pl.String),
-        medoid=side.names.gather(fit.partition.medoids),
+        medoid=mode.names.gather(fit.partition.medoids),
     )
-    profiles = medoids.join(_long_attributes(side), on="row", maintain_order="left_right")
+    profiles = medoids.join(_long_attributes(mode), on="row", maintain_order="left_right")
     return profiles.drop("row", "sd")
 
 
-def group_means(side: Side, groups: pl.Series) -> pl.DataFrame:
+def group_means(mode: Mode, groups: pl.Series) -> pl.DataFrame:
     """Figures 5 and 6, for any model's groups. Fuzzy units are in no group."""
-    long = _long_attributes(side).with_columns(group=pl.lit(groups).gather(pl.col("row")))
+    long = _long_attributes(mode).with_columns(group=pl.lit(groups).gather(pl.col("row")))
     return (
         long.filter(pl.col("group") != "fuzzy")
         .group_by("group", "attribute", "label", maintain_order=True)
@@ -131,11 +131,11 @@ def _mean(name: str) -> pl.Expr:
     return pl.col(name).mean().round_sig_figs(10)
 
 
-def _long_attributes(side: Side) -> pl.DataFrame:
+def _long_attributes(mode: Mode) -> pl.DataFrame:
     """row, attribute, label, value, z and the attribute's sd, for the numeric attributes."""
     schema = {"row": pl.UInt32, "attribute": pl.String, "label": pl.String}
     frames = [pl.DataFrame(schema=schema | dict.fromkeys(("value", "z", "sd"), pl.Float64))]
-    for column in side.numeric.iter_columns():
+    for column in mode.numeric.iter_columns():
         values = column.to_numpy()
         mean, sd = float(np.nanmean(values)), float(np.nanstd(values, ddof=1))
         frames.append(

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from scipy.optimize import linear_sum_assignment
 
-from netcord.clustering.sides import Side, SideFit, features_of
+from netcord.clustering.fitting.modes import Mode, ModeFit, features_of
 from netcord.methods.distances import Floats, Indices, Space
 from netcord.methods.fuzzy_pam import fuzzy_pam
 from netcord.methods.medoid_starts import swap_medoids
@@ -19,7 +19,7 @@ _STARTS = 3
 
 @dataclass(frozen=True)
 class Bootstrap:
-    """How to resample: `attributes` gives both sides' tables for a count of each of the matches."""
+    """How to resample: `attributes` gives both modes' tables for a count of each of the matches."""
 
     matches: int
     attributes: Callable[[Floats], tuple[pl.DataFrame, pl.DataFrame]]
@@ -41,16 +41,16 @@ class Stability:
 
 
 def measure_stability(
-    sides: Sequence[Side], fits: Mapping[str, SideFit], bootstrap: Bootstrap, seed: int
+    modes: Sequence[Mode], fits: Mapping[str, ModeFit], bootstrap: Bootstrap, seed: int
 ) -> dict[str, Stability]:
-    """Refit each side with its chosen settings on every resample. Entries stay as they are.
+    """Refit each mode with its chosen settings on every resample. Entries stay as they are.
 
-    A side described by facts alone would seem perfectly stable, so it is not measured.
+    A mode described by facts alone would seem perfectly stable, so it is not measured.
     """
     varied = [
-        side.name
-        for side in sides
-        if side.name in fits and set(side.attributes.columns) - set(bootstrap.facts)
+        mode.name
+        for mode in modes
+        if mode.name in fits and set(mode.attributes.columns) - set(bootstrap.facts)
     ]
 
     def resample(number: int) -> dict[str, tuple[Floats, Floats]]:
@@ -58,9 +58,9 @@ def measure_stability(
         drawn = rng.integers(bootstrap.matches, size=bootstrap.matches)
         tables = bootstrap.attributes(np.bincount(drawn, minlength=len(drawn)).astype(np.float64))
         return {
-            side.name: _refit(table.select(side.attributes.columns), fits[side.name], rng)
-            for side, table in zip(sides, tables, strict=True)
-            if side.name in varied
+            mode.name: _refit(table.select(mode.attributes.columns), fits[mode.name], rng)
+            for mode, table in zip(modes, tables, strict=True)
+            if mode.name in varied
         }
 
     outcomes = in_threads(resample, range(bootstrap.resamples), "Resampling matches")
@@ -73,7 +73,7 @@ def measure_stability(
 
 
 def _refit(
-    attributes: pl.DataFrame, fit: SideFit, rng: np.random.Generator
+    attributes: pl.DataFrame, fit: ModeFit, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
     first, clusters = fit.partition, fit.chosen.clusters
     space = Space.of(features_of(attributes, attributes.height))

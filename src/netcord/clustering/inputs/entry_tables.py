@@ -1,4 +1,4 @@
-"""Reading the paper's input form: a list of entries, and a table of attributes for each side."""
+"""Reading two-mode data: a list of entries, and a table of attributes for each mode."""
 
 import re
 from dataclasses import dataclass
@@ -7,23 +7,25 @@ from typing import Any, TypeAlias
 
 import polars as pl
 
-from netcord.clustering.cells import one_spelling, spelling_key, typed_columns
-from netcord.clustering.sides import SideName
+from netcord.clustering.fitting.modes import ModeName
+from netcord.clustering.inputs.cells import one_spelling, spelling_key, typed_columns
+from netcord.data.frames import as_frame
 from netcord.data.sheets import UNNAMED, frame_as_sheet, read_sheet
 from netcord.errors import NetcordError
+from netcord.wording import listed
 
 Table: TypeAlias = str | PathLike[str] | pl.DataFrame | Any
 """A path, or a polars or pandas frame."""
 
-_SIDES: tuple[SideName, SideName] = ("player", "event")
+_MODES: tuple[ModeName, ModeName] = ("player", "event")
 _ROW_NUMBERS = re.compile(rf"{UNNAMED}\d+|Unnamed: \d+|index|#|row|no\.?", re.IGNORECASE)
 _ID = re.compile(r"(?i:(^|[\W_])(id|key))$|[a-z]I[dD]$")
 _NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True, eq=False)
-class Forms:
-    """Distinct entries, and each side's names with any attributes, all in order of name."""
+class EntryTables:
+    """Distinct entries, and each mode's names with any attributes, all in order of name."""
 
     entries: pl.DataFrame
     players: pl.DataFrame
@@ -52,24 +54,24 @@ class _Sheet:
         return next((found[_bare(header)] for header in headers if _bare(header) in found), None)
 
 
-def read_forms(entries: Table, players: Table | None, events: Table | None) -> Forms:
+def read_entry_tables(entries: Table, players: Table | None, events: Table | None) -> EntryTables:
     """Read and check the three tables. Every name with an entry needs its row of attributes."""
     notes: list[str] = []
-    columns = _entry_columns(_read(entries, "entries", _SIDES), notes)
+    columns = _entry_columns(_read(entries, "entries", _MODES), notes)
     tables = []
-    for side, column, table in zip(_SIDES, columns, (players, events), strict=True):
-        names = one_spelling(column).alias(side).unique().sort().to_frame()
+    for mode, column, table in zip(_MODES, columns, (players, events), strict=True):
+        names = one_spelling(column).alias(mode).unique().sort().to_frame()
         if table is not None:
-            names = _attributes(_read(table, f"{side}s", (side,)), names, column.name, notes)
+            names = _attributes(_read(table, f"{mode}s", (mode,)), names, column.name, notes)
         tables.append(names)
-    listed = pl.DataFrame(
-        spelling_key(column).replace_strict(spelling_key(table[side]), table[side]).alias(side)
-        for side, column, table in zip(_SIDES, columns, tables, strict=True)
+    every = pl.DataFrame(
+        spelling_key(column).replace_strict(spelling_key(table[mode]), table[mode]).alias(mode)
+        for mode, column, table in zip(_MODES, columns, tables, strict=True)
     )
-    distinct = listed.unique().sort(_SIDES)
-    if repeats := listed.height - distinct.height:
-        notes.append(f"Repeated entries count once: {repeats:,} of {listed.height:,} rows.")
-    return Forms(distinct, tables[0], tables[1], notes)
+    distinct = every.unique().sort(_MODES)
+    if repeats := every.height - distinct.height:
+        notes.append(f"Repeated entries count once: {repeats:,} of {every.height:,} rows.")
+    return EntryTables(distinct, tables[0], tables[1], notes)
 
 
 def _bare(header: str) -> str:
@@ -82,7 +84,7 @@ def _read(table: Table, role: str, headers: tuple[str, ...]) -> _Sheet:
         source = f"{table}, line"
         rows = read_sheet(table, lambda row: len(row) > 1 and set(headers) <= set(map(_bare, row)))
     else:
-        frame = _as_polars(table, role)
+        frame = as_frame(table, role)
         source, rows = f"The {role} table, row", frame_as_sheet(frame)
         categories = frame.select(pl.col(pl.Categorical, pl.Enum)).columns
     if patterns := [name for name in rows.columns if re.fullmatch(r"\*|\^.*\$", name)]:
@@ -99,26 +101,6 @@ def _read(table: Table, role: str, headers: tuple[str, ...]) -> _Sheet:
     return _Sheet(source, pl.DataFrame(kept), sheet.lines, sheet.categories)
 
 
-def _as_polars(table: Any, role: str) -> pl.DataFrame:
-    if isinstance(table, pl.DataFrame):
-        return table
-    if not hasattr(table, "reset_index") or not hasattr(table, "columns"):
-        raise NetcordError(f"Give the {role} as a path or a frame, not as {type(table).__name__}.")
-    # Column by column, because polars' own conversion from pandas needs pyarrow.
-    frame = table.reset_index(drop=table.index.name is None and table.index.dtype.kind == "i")
-    return pl.DataFrame(
-        pl.Series(
-            str(name),
-            [
-                None if missing else str(cell)
-                for cell, missing in zip(cells, cells.isna(), strict=True)
-            ],
-            pl.Categorical if cells.dtype == "category" else pl.String,
-        )
-        for name, cells in frame.items()
-    )
-
-
 def _numbers_the_rows(column: pl.Series) -> bool:
     """Whether this is the index that R or pandas writes beside a table."""
     numbered = column.cast(pl.Int64, strict=False).drop_nulls().n_unique() == len(column)
@@ -133,7 +115,7 @@ def _identifies(column: pl.Series) -> bool:
 
 
 def _entry_columns(sheet: _Sheet, notes: list[str]) -> list[pl.Series]:
-    named = [sheet.column(side) for side in _SIDES]
+    named = [sheet.column(mode) for mode in _MODES]
     others = [c for c in sheet.cells if all(n is None or n.name != c.name for n in named)]
     if any(column is None for column in named) and sheet.cells.width != 2:
         raise NetcordError(
@@ -143,35 +125,35 @@ def _entry_columns(sheet: _Sheet, notes: list[str]) -> list[pl.Series]:
     columns = [others.pop(0) if column is None else column for column in named]
     if others:
         notes.append(f"Columns of the entries not used: {_some([c.name for c in others])}.")
-    for side, column in zip(_SIDES, columns, strict=True):
-        if _bare(column.name) != side and (column.name in column or column.name.isdigit()):
+    for mode, column in zip(_MODES, columns, strict=True):
+        if _bare(column.name) != mode and (column.name in column or column.name.isdigit()):
             raise NetcordError(f"{sheet.name} has no header. Add a first line: player,event")
-        _require_names(sheet, column, side)
-        if _bare(column.name) != side:
-            notes.append(f"The column {column.name!r} is taken as the {side}s.")
+        _require_names(sheet, column, mode)
+        if _bare(column.name) != mode:
+            notes.append(f"The column {column.name!r} is taken as the {mode}s.")
     return columns
 
 
-def _require_names(sheet: _Sheet, column: pl.Series, side: str) -> None:
+def _require_names(sheet: _Sheet, column: pl.Series, mode: str) -> None:
     if column.has_nulls():
-        raise NetcordError(f"{sheet.where(column.is_null().arg_true()[0])}: the {side} is blank.")
+        raise NetcordError(f"{sheet.where(column.is_null().arg_true()[0])}: the {mode} is blank.")
 
 
 def _attributes(
     sheet: _Sheet, entered: pl.DataFrame, header: str, notes: list[str]
 ) -> pl.DataFrame:
     """The rows of those who have entries, with typed attributes."""
-    side = entered.columns[0]
+    mode = entered.columns[0]
     if sheet.cells.width < 2:
         raise NetcordError(f"{sheet.name} needs a column of names and at least one of attributes.")
-    names = sheet.column(side, header, "name", sheet.cells.columns[0])
+    names = sheet.column(mode, header, "name", sheet.cells.columns[0])
     assert names is not None
-    _require_names(sheet, names, side)
-    keys, wanted = spelling_key(names), spelling_key(entered[side])
-    if absent := entered[side].filter(~wanted.is_in(keys.implode())).to_list():
+    _require_names(sheet, names, mode)
+    keys, wanted = spelling_key(names), spelling_key(entered[mode])
+    if absent := entered[mode].filter(~wanted.is_in(keys.implode())).to_list():
         raise NetcordError(
             f"{sheet.name} has no row in its column {names.name!r} for {len(absent):,} of the "
-            f"{side}s with entries: {_some(absent)}."
+            f"{mode}s with entries: {_some(absent)}."
         )
     used = keys.is_in(wanted.implode())
     if not used.all():
@@ -187,12 +169,11 @@ def _attributes(
     typed = typed_columns(cells, sheet.categories, lambda row: sheet.where(rows[row]))
     texts = [column for column in typed if column.dtype == pl.String]
     if labels := [column.name for column in typed if _identifies(column)]:
-        notes.append(f"Ids, and text that few {side}s share, are not used: {_some(labels)}.")
+        notes.append(f"Ids, and text that few {mode}s share, are not used: {_some(labels)}.")
     if categories := [c.name for c in texts if c.name not in labels]:
-        notes.append(f"Read as categories of {side}s: {_some(categories)}.")
-    return pl.DataFrame([names.gather(rows).alias(side), *typed.drop(labels)]).sort(side)
+        notes.append(f"Read as categories of {mode}s: {_some(categories)}.")
+    return pl.DataFrame([names.gather(rows).alias(mode), *typed.drop(labels)]).sort(mode)
 
 
-def _some(names: list[str], most: int = 5) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+def _some(names: list[str]) -> str:
+    return listed(names, most=5)

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from netcord.clustering.venues import look_up_venues
-from netcord.matches.sample import Sample
-from netcord.matches.schema import SERVE_STATISTICS, SIDES
-from netcord.matches.table import Tour
+from netcord.clustering.inputs.venues import look_up_venues
+from netcord.matches.sample import MAIN_CIRCUIT, Sample
+from netcord.matches.schema import SERVE_STATISTICS
+from netcord.matches.table import Tour, appearances
 from netcord.methods.distances import Floats
 
 Ratio = tuple[pl.Expr, pl.Expr]
@@ -19,9 +19,9 @@ FROM_SCORES = ("matches_won", "games_won", "sets_won", "tiebreaks_won")
 """The player attributes that need no serve statistics."""
 
 
-def _serve_ratios(side: str) -> dict[str, Ratio]:
+def _serve_ratios(prefix: str = "") -> dict[str, Ratio]:
     aces, faults, points, first_in, first_won, second_won, games, saved, faced = (
-        pl.col(f"{side}_{name}") for name in SERVE_STATISTICS
+        pl.col(prefix + name) for name in SERVE_STATISTICS
     )
     return {
         "first_serves_in": (first_in, points),
@@ -41,10 +41,10 @@ def _serve_ratios(side: str) -> dict[str, Ratio]:
 
 
 def _player_ratios() -> dict[str, Ratio]:
-    serve, against = _serve_ratios("own"), _serve_ratios("other")
+    serve, against = _serve_ratios(), _serve_ratios("opponent_")
 
     def share(name: str) -> Ratio:
-        return pl.col(f"own_{name}"), pl.col(f"own_{name}") + pl.col(f"other_{name}")
+        return pl.col(name), pl.col(name) + pl.col(f"opponent_{name}")
 
     def denied(name: str) -> Ratio:
         won, played = against[name]
@@ -94,18 +94,18 @@ class Tally:
 
 
 def player_tally(sample: Sample) -> Tally:
-    return _tally(sample.table, _player_ratios(), "own_key", sample.players["key"], per_match=1)
+    return _tally(sample.table, _player_ratios(), "key", sample.players["key"], per_match=1)
 
 
 def event_tally(sample: Sample) -> Tally:
     keys = sample.events["event_key"]
-    return _tally(sample.table, _serve_ratios("own"), "event_key", keys, per_match=2)
+    return _tally(sample.table, _serve_ratios(), "event_key", keys, per_match=2)
 
 
 def event_facts(sample: Sample, tour: Tour, *, simulated: bool) -> pl.DataFrame:
     """The five attributes that do not come from play. The file's word on indoors comes first."""
     # A town's Challenger or club event need not be in the hall, or the country, of its tour event.
-    listed = sample.tier == "tour" and not simulated
+    listed = sample.circuit == MAIN_CIRCUIT and not simulated
     venues = look_up_venues(sample.events, tour if listed else None)
     setting = pl.col("indoor").replace_strict({True: "indoor", False: "outdoor"}, default=None)
     return sample.events.select(
@@ -121,16 +121,8 @@ def _tally(
     table: pl.DataFrame, ratios: Mapping[str, Ratio], owner: str, keys: pl.Series, per_match: int
 ) -> Tally:
     counts = ("games", "sets", "tiebreaks", *SERVE_STATISTICS)
-    views = pl.concat(
-        table.select(
-            "event_key",
-            *(pl.col(f"{own}_{name}").cast(pl.Float64).alias(f"own_{name}") for name in counts),
-            *(pl.col(f"{other}_{name}").cast(pl.Float64).alias(f"other_{name}") for name in counts),
-            own_key=f"{own}_key",
-            won=pl.lit(float(own == "winner")),
-        )
-        for own, other in (SIDES, SIDES[::-1])
-    )
+    views = appearances(table, "event_key", *counts, *(f"opponent_{name}" for name in counts))
+    views = views.with_columns(pl.exclude("key", "event_key").cast(pl.Float64))
     # Adding zero times the other part drops a match from both unless both are known.
     above = views.select(**{name: a + 0 * b for name, (a, b) in ratios.items()}).to_numpy()
     below = views.select(**{name: b + 0 * a for name, (a, b) in ratios.items()}).to_numpy()

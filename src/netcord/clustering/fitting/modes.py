@@ -1,9 +1,8 @@
-"""One side of the network, players or events, and its spatial fuzzy PAM."""
+"""One mode of the two-mode network, players or events, and its spatial fuzzy PAM."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from typing import Literal
 
 import numpy as np
@@ -11,19 +10,21 @@ import polars as pl
 from scipy import sparse
 
 from netcord.errors import NetcordError
+from netcord.methods.arguments import require_whole
 from netcord.methods.cosine import Cosine
-from netcord.methods.distances import Space
+from netcord.methods.distances import Space, varies
 from netcord.methods.features import Features
 from netcord.methods.fuzzy_pam import FuzzyPartition
 from netcord.methods.fuzzy_selection import (
-    CLUSTER_COUNTS,
     FUZZINESS,
     Candidate,
     best_candidate,
+    cluster_counts,
     silhouette_grid,
 )
+from netcord.wording import setting
 
-SideName = Literal["player", "event"]
+ModeName = Literal["player", "event"]
 MIN_UNITS = 4
 MAX_CLUSTERS = 50
 MEMBERSHIP_THRESHOLDS = {"player": 0.6, "event": 0.7}
@@ -31,22 +32,21 @@ MEMBERSHIP_THRESHOLDS = {"player": 0.6, "event": 0.7}
 
 @dataclass(frozen=True)
 class Choices:
-    """What the user has fixed for one side. The rest is chosen from the data."""
+    """What the user has fixed for one mode. The rest is chosen from the data."""
 
-    side: SideName
+    mode: ModeName
     clusters: int | None = None
     fuzziness: float | None = None
     beta: float | None = None
 
     def __post_init__(self) -> None:
         if self.clusters is not None:
-            require_whole(f"--{self.side}-clusters", self.clusters, 2)
+            require_whole(f"{self.mode}_clusters", self.clusters, 2)
         limits = (("fuzziness", self.fuzziness, 1, 10), ("beta", self.beta, 0, 1_000_000))
         for name, value, low, high in limits:
             if value is not None and not (isinstance(value, Real) and low <= value <= high):
-                raise NetcordError(
-                    f"--{self.side}-{name} must be from {low} to {high:,}, not {value!r}."
-                )
+                argument = setting(f"{self.mode}_{name}")
+                raise NetcordError(f"{argument} must be from {low} to {high:,}, not {value!r}.")
 
     @property
     def fixed(self) -> list[str]:
@@ -56,10 +56,10 @@ class Choices:
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
-    """The units of one side. `units` starts with their names; `attributes` has the same rows."""
+class Mode:
+    """The units of one mode. `units` starts with their names; `attributes` has the same rows."""
 
-    name: SideName
+    name: ModeName
     units: pl.DataFrame
     attributes: pl.DataFrame
     choices: Choices
@@ -69,16 +69,16 @@ class Side:
     @classmethod
     def of(
         cls, units: pl.DataFrame, attributes: pl.DataFrame, choices: Choices, coverage: float = 0
-    ) -> "Side":
+    ) -> "Mode":
         """Keep the attributes that vary and are known for at least `coverage` of the units."""
         kept = [
             column.name
             for column in attributes.iter_columns()
-            if column.drop_nulls().n_unique() > 1 and column.count() >= coverage * units.height
+            if _varies(column) and column.count() >= coverage * units.height
         ]
         left_out = tuple(name for name in attributes.columns if name not in kept)
         return cls(
-            choices.side,
+            choices.mode,
             units,
             pl.DataFrame([attributes[name] for name in kept]),
             choices,
@@ -99,8 +99,8 @@ class Side:
 
 
 @dataclass(frozen=True, eq=False)
-class SideFit:
-    """A side's silhouette grid, and the cell chosen from it."""
+class ModeFit:
+    """A mode's silhouette grid, and the cell chosen from it."""
 
     grid: list[Candidate]
     chosen: Candidate
@@ -112,10 +112,10 @@ class SideFit:
         return self.chosen.partition
 
 
-def require_whole(option: str, value: object, least: int, most: float = math.inf) -> None:
-    if not (isinstance(value, Integral) and least <= int(value) <= most):
-        bounds = f"{least} or more" if most == math.inf else f"from {least} to {most:,}"
-        raise NetcordError(f"{option} must be a whole number, {bounds}, not {value!r}.")
+def _varies(column: pl.Series) -> bool:
+    if column.dtype.is_numeric():
+        return bool(varies(column.cast(pl.Float64).to_numpy()))
+    return column.drop_nulls().n_unique() > 1
 
 
 def features_of(attributes: pl.DataFrame, units: int) -> Features:
@@ -129,46 +129,45 @@ def features_of(attributes: pl.DataFrame, units: int) -> Features:
     return Features(np.column_stack(numeric), np.column_stack(codes))
 
 
-def obstacle(side: Side) -> str | None:
-    """Why fuzzy PAM cannot be fitted to a side, if it cannot. An impossible choice is an error."""
-    units, wanted, reason = side.units.height, side.choices.clusters, None
+def obstacle(mode: Mode) -> str | None:
+    """Why fuzzy PAM cannot be fitted to a mode, if it cannot. An impossible choice is an error."""
+    units, wanted, reason = mode.units.height, mode.choices.clusters, None
     if wanted is not None and wanted > min(units, MAX_CLUSTERS):
         limit = f"there are only {units}" if wanted > units else f"the limit is {MAX_CLUSTERS}"
-        raise NetcordError(f"Cannot make {wanted} clusters of {side.name}s: {limit}.")
+        raise NetcordError(f"Cannot make {wanted} clusters of {mode.name}s: {limit}.")
     if units < MIN_UNITS:
         reason = f"that takes {MIN_UNITS} or more, and the data have {units}"
-    elif not side.attributes.width:
-        reason = "no attribute of theirs varies" if side.left_out else "none were given"
-    if reason and side.choices.fixed:
-        raise NetcordError(f"Cannot cluster the {side.name}s by attributes: {reason}.")
-    return reason and f"The {side.name}s are not clustered by attributes: {reason}."
+    elif not mode.attributes.width:
+        reason = "no attribute of theirs varies" if mode.left_out else "none were given"
+    if reason and mode.choices.fixed:
+        raise NetcordError(f"Cannot cluster the {mode.name}s by attributes: {reason}.")
+    return reason and f"The {mode.name}s are not clustered by attributes: {reason}."
 
 
-def fit_side(side: Side, space: Space, entries: sparse.csr_array, seed: int) -> SideFit:
+def fit_mode(mode: Mode, space: Space, entries: sparse.csr_array, seed: int) -> ModeFit:
     """Fit every combination of the settings left open, and choose by the fuzzy silhouette."""
-    choices, network = side.choices, Cosine.of(entries)
-    possible = [count for count in CLUSTER_COUNTS if 2 * count <= len(space)]
+    choices, network = mode.choices, Cosine.of(entries)
     grid = silhouette_grid(
         space,
         network,
-        clusters=possible if choices.clusters is None else [int(choices.clusters)],
+        clusters=cluster_counts(space) if choices.clusters is None else [int(choices.clusters)],
         fuzziness=FUZZINESS if choices.fuzziness is None else [float(choices.fuzziness)],
         beta=None if choices.beta is None else float(choices.beta),
         seed=seed,
     )
-    return SideFit(
-        grid, best_candidate(grid, MEMBERSHIP_THRESHOLDS[side.name]), space.gower, network
+    return ModeFit(
+        grid, best_candidate(grid, MEMBERSHIP_THRESHOLDS[mode.name]), space.gower, network
     )
 
 
-def left_out_note(side: Side, names: Iterable[str]) -> str:
+def left_out_note(mode: Mode, names: Iterable[str]) -> str:
     listed = ", ".join(names)
     return (
-        f"{side.name.capitalize()} attributes left out, as too seldom known or all alike: {listed}."
+        f"{mode.name.capitalize()} attributes left out, as too seldom known or all alike: {listed}."
     )
 
 
-def cluster_labels(partition: FuzzyPartition, side: SideName) -> pl.Series:
+def cluster_labels(partition: FuzzyPartition, mode: ModeName) -> pl.Series:
     """Each unit's cluster number as text, or "fuzzy" where no membership is high enough."""
-    firm = partition.memberships.max(axis=1) > MEMBERSHIP_THRESHOLDS[side]
+    firm = partition.memberships.max(axis=1) > MEMBERSHIP_THRESHOLDS[mode]
     return pl.Series("cluster", np.where(firm, (partition.labels + 1).astype(str), "fuzzy"))

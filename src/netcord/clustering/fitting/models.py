@@ -1,4 +1,4 @@
-"""Fitting every model to two sides and the entries between them."""
+"""Fitting every model to two modes and the entries between them."""
 
 from dataclasses import dataclass
 from string import ascii_uppercase
@@ -6,18 +6,20 @@ from string import ascii_uppercase
 import polars as pl
 from scipy import sparse
 
-from netcord.clustering.network import entry_matrix
-from netcord.clustering.sides import Side, SideFit, fit_side, obstacle, require_whole
-from netcord.clustering.stability import Bootstrap, Stability, measure_stability
+from netcord.clustering.fitting.modes import Mode, ModeFit, fit_mode, obstacle
+from netcord.clustering.fitting.network import entry_matrix
+from netcord.clustering.fitting.stability import Bootstrap, Stability, measure_stability
 from netcord.errors import NetcordError
+from netcord.methods.arguments import require_whole
 from netcord.methods.blockmodel import fit_blockmodel
 from netcord.methods.distances import Indices, Space
 from netcord.methods.joint import fit_joint
+from netcord.wording import setting
 
 
 @dataclass(frozen=True, eq=False)
 class CrispFit:
-    """Each side's groups, as text, and the scores of the model that found them."""
+    """Each mode's groups, as text, and the scores of the model that found them."""
 
     groups: dict[str, pl.Series]
     scores: dict[str, float]
@@ -25,27 +27,27 @@ class CrispFit:
 
 @dataclass(frozen=True, eq=False)
 class Models:
-    """Everything fitted. `fits` and `stability` are by side; `crisp` has "block" and "joint"."""
+    """Everything fitted. `fits` and `stability` are by mode; `crisp` has "block" and "joint"."""
 
-    players: Side
-    events: Side
+    players: Mode
+    events: Mode
     entries: pl.DataFrame
     matrix: sparse.csr_array
-    fits: dict[str, SideFit]
+    fits: dict[str, ModeFit]
     stability: dict[str, Stability]
     crisp: dict[str, CrispFit]
     seed: int
     notes: tuple[str, ...]
 
     @property
-    def sides(self) -> tuple[Side, ...]:
-        """The sides to show. Without a network there are no events to speak of."""
+    def modes(self) -> tuple[Mode, ...]:
+        """The modes to show. Without a network there are no events to speak of."""
         return (self.players, self.events) if self.crisp else (self.players,)
 
 
 def fit_models(
-    players: Side,
-    events: Side,
+    players: Mode,
+    events: Mode,
     entries: pl.DataFrame,
     *,
     joint: bool,
@@ -53,32 +55,33 @@ def fit_models(
     bootstrap: Bootstrap | None = None,
 ) -> Models:
     """Fit all that the data support, after refusing whatever was asked for and cannot be done."""
-    require_whole("--seed", seed, 0)
-    sides, matrix = (players, events), entry_matrix(entries, players.names, events.names)
+    require_whole("seed", seed, 0)
+    modes, matrix = (players, events), entry_matrix(entries, players.names, events.names)
     networked = min(matrix.shape) > 1 and matrix.nnz > 0
-    reasons = {side.name: obstacle(side) for side in sides}
+    reasons = {mode.name: obstacle(mode) for mode in modes}
     notes = [reason for reason in reasons.values() if reason]
     if not networked:
         lack = "there is no network of entries, which takes two events and two players"
         if joint or reasons["player"]:
             raise NetcordError(f"Cannot fit {'the joint model' if joint else 'anything'}: {lack}.")
         notes = [f"Only players are clustered, by attributes alone: {lack}."]
-    if joint and not any(side.attributes.width for side in sides):
+    if joint and not any(mode.attributes.width for mode in modes):
         raise NetcordError(
-            "--joint needs attributes as well as entries: give --players or --events."
+            f"{setting('joint')} needs attributes as well as entries: "
+            f"give {setting('players')} or {setting('events')}."
         )
 
-    spaces = {side.name: Space.of(side.features) for side in sides if not reasons[side.name]}
+    spaces = {mode.name: Space.of(mode.features) for mode in modes if not reasons[mode.name]}
     crisp = {"block": _fit_blocks(matrix, seed)} if networked else {}
     if joint:
         crisp["joint"] = _fit_joint(matrix, players, events, seed)
     rows = (matrix if networked else matrix[:, :0], matrix.T.tocsr())
-    fits: dict[str, SideFit] = {
-        side.name: fit_side(side, spaces[side.name], own_rows, seed)
-        for side, own_rows in zip(sides, rows, strict=True)
-        if side.name in spaces
+    fits: dict[str, ModeFit] = {
+        mode.name: fit_mode(mode, spaces[mode.name], own_rows, seed)
+        for mode, own_rows in zip(modes, rows, strict=True)
+        if mode.name in spaces
     }
-    stability = measure_stability(sides, fits, bootstrap, seed) if bootstrap and fits else {}
+    stability = measure_stability(modes, fits, bootstrap, seed) if bootstrap and fits else {}
     return Models(players, events, entries, matrix, fits, stability, crisp, seed, tuple(notes))
 
 
@@ -89,11 +92,11 @@ def _fit_blocks(matrix: sparse.csr_array, seed: int) -> CrispFit:
     )
 
 
-def _fit_joint(matrix: sparse.csr_array, players: Side, events: Side, seed: int) -> CrispFit:
+def _fit_joint(matrix: sparse.csr_array, players: Mode, events: Mode, seed: int) -> CrispFit:
     fit = fit_joint(matrix, players.features, events.features, seed=seed)
     groups = {"player": fit.rows, "event": fit.columns}
     return CrispFit(
-        {side: "J" + pl.Series(own + 1).cast(pl.String) for side, own in groups.items()},
+        {mode: "J" + pl.Series(own + 1).cast(pl.String) for mode, own in groups.items()},
         {"objective": fit.objective, "icl": fit.icl},
     )
 

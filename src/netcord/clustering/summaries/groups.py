@@ -3,39 +3,39 @@
 import numpy as np
 import polars as pl
 
-from netcord.clustering.models import Models
-from netcord.clustering.naming import name_groups, name_player_blocks
-from netcord.clustering.sides import MEMBERSHIP_THRESHOLDS, Side, cluster_labels
-from netcord.clustering.tables import in_order
+from netcord.clustering.fitting.models import Models
+from netcord.clustering.fitting.modes import MEMBERSHIP_THRESHOLDS, Mode, cluster_labels
+from netcord.clustering.summaries.naming import name_groups, name_player_blocks
+from netcord.clustering.summaries.tables import in_order
 from netcord.methods.distances import Indices
 from netcord.methods.fuzzy_pam import FuzzyPartition
 from netcord.methods.fuzzy_selection import best_candidate
 
 
-def unit_table(models: Models, side: Side) -> pl.DataFrame:
+def unit_table(models: Models, mode: Mode) -> pl.DataFrame:
     """Table 5, with the memberships."""
-    crisp = [fit.groups[side.name].alias(model) for model, fit in models.crisp.items()]
+    crisp = [fit.groups[mode.name].alias(model) for model, fit in models.crisp.items()]
     columns = crisp
-    if fit := models.fits.get(side.name):
-        cluster, top_cluster, is_medoid = _assignments(side, fit.partition)
+    if fit := models.fits.get(mode.name):
+        cluster, top_cluster, is_medoid = _assignments(mode, fit.partition)
         shares = enumerate(fit.partition.memberships.T.round(6), 1)
         memberships = [pl.Series(f"membership_{number}", share) for number, share in shares]
         columns = [cluster, is_medoid, *memberships, *crisp, top_cluster]
-    if stability := models.stability.get(side.name):
+    if stability := models.stability.get(mode.name):
         columns.append(pl.Series("stability", stability.stays))
-    return pl.DataFrame([side.names, *columns, *side.units.drop(side.name).iter_columns()])
+    return pl.DataFrame([mode.names, *columns, *mode.units.drop(mode.name).iter_columns()])
 
 
-def group_table(models: Models, side: Side, groups: pl.Series) -> pl.DataFrame:
+def group_table(models: Models, mode: Mode, groups: pl.Series) -> pl.DataFrame:
     """A row for each group of the model that `groups` is named after."""
     if groups.name == "cluster":
-        partition = models.fits[side.name].partition
+        partition = models.fits[mode.name].partition
         labels = pl.Series(np.arange(len(partition.medoids)) + 1).cast(pl.String)
-        names, medoids = _cluster_names(side, partition), side.names.gather(partition.medoids)
-        stability = models.stability.get(side.name)
+        names, medoids = _cluster_names(mode, partition), mode.names.gather(partition.medoids)
+        stability = models.stability.get(mode.name)
     else:
         labels = groups.unique().to_frame().sort(in_order(groups.name)).to_series()
-        names, medoids, stability = _crisp_names(models, side, groups), None, None
+        names, medoids, stability = _crisp_names(models, mode, groups), None, None
     columns = {
         "group": labels,
         "name": [names.get(label, "empty") for label in labels],
@@ -48,45 +48,45 @@ def group_table(models: Models, side: Side, groups: pl.Series) -> pl.DataFrame:
     return pl.DataFrame(columns, schema_overrides=types)
 
 
-def solutions(models: Models, side: Side) -> list[pl.DataFrame]:
+def solutions(models: Models, mode: Mode) -> list[pl.DataFrame]:
     """The best partition for each number of clusters in the grid."""
-    grid, frames = models.fits[side.name].grid, []
+    grid, frames = models.fits[mode.name].grid, []
     for count in sorted({each.clusters for each in grid}):
         row = [each for each in grid if each.clusters == count]
-        partition = best_candidate(row, MEMBERSHIP_THRESHOLDS[side.name]).partition
-        cluster, top_cluster, is_medoid = _assignments(side, partition)
+        partition = best_candidate(row, MEMBERSHIP_THRESHOLDS[mode.name]).partition
+        cluster, top_cluster, is_medoid = _assignments(mode, partition)
         columns = {
             "clusters": count,
-            "unit": side.names,
+            "unit": mode.names,
             "cluster": cluster,
             "top_cluster": top_cluster,
             "membership": partition.memberships.max(axis=1).round(6),
             "is_medoid": is_medoid,
-            "name": top_cluster.cast(pl.String).replace(_cluster_names(side, partition)),
+            "name": top_cluster.cast(pl.String).replace(_cluster_names(mode, partition)),
         }
         frames.append(pl.DataFrame(columns))
     return frames
 
 
-def _assignments(side: Side, partition: FuzzyPartition) -> tuple[pl.Series, pl.Series, pl.Series]:
-    is_medoid = pl.Series("is_medoid", np.isin(np.arange(len(side.names)), partition.medoids))
+def _assignments(mode: Mode, partition: FuzzyPartition) -> tuple[pl.Series, pl.Series, pl.Series]:
+    is_medoid = pl.Series("is_medoid", np.isin(np.arange(len(mode.names)), partition.medoids))
     top_cluster = pl.Series("top_cluster", partition.labels + 1)
-    return cluster_labels(partition, side.name), top_cluster, is_medoid
+    return cluster_labels(partition, mode.name), top_cluster, is_medoid
 
 
-def _cluster_names(side: Side, partition: FuzzyPartition) -> dict[str, str]:
-    return name_groups(side.attributes, map(str, partition.labels + 1), side.name)
+def _cluster_names(mode: Mode, partition: FuzzyPartition) -> dict[str, str]:
+    return name_groups(mode.attributes, map(str, partition.labels + 1), mode.name)
 
 
-def _crisp_names(models: Models, side: Side, groups: pl.Series) -> dict[str, str]:
+def _crisp_names(models: Models, mode: Mode, groups: pl.Series) -> dict[str, str]:
     """Groups that come from entries are named by calendar and schedule, or else by members."""
     events, entries = models.events, np.column_stack(models.matrix.nonzero()).astype(np.int64)
     facts = events.units.select(pl.selectors.by_name("date", "category", require_all=False))
     calendar = pl.DataFrame({column.name: column for column in (*events.attributes, *facts)})
-    examples = _best_connected(side.names, groups, entries[:, int(side.name == "event")])
-    if side.name == "event":
+    examples = _best_connected(mode.names, groups, entries[:, int(mode.name == "event")])
+    if mode.name == "event":
         return name_groups(calendar, groups, "event", examples)
-    attributes = side.attributes if groups.name == "joint" else None
+    attributes = mode.attributes if groups.name == "joint" else None
     return name_player_blocks(entries, groups, calendar, examples, attributes)
 
 

@@ -1,0 +1,1 @@
+"""Fitting the models to players, events and the entries between them."""

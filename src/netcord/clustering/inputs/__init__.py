@@ -1,0 +1,1 @@
+"""What is clustered: attributes measured from matches, or tables that a user brings."""

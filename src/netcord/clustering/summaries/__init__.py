@@ -1,0 +1,1 @@
+"""The fitted models as tables, and their groups in words."""
