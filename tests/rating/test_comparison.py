@@ -1,3 +1,4 @@
+import polars as pl
 import pytest
 
 import netcord
@@ -29,3 +30,12 @@ def test_a_challenger_regular_has_the_easier_draw(seasons):
 def test_players_who_cannot_be_compared(seasons, other, cause):
     with pytest.raises(NetcordError, match=cause):
         netcord.compare(seasons("atp", 2010, 2011), "Nadal", other, season=2011)
+
+
+def test_no_meeting_after_the_cut_off_is_counted():
+    days = ["2026-04-01", "2026-05-01", "2026-06-01"]
+    matches = netcord.load(
+        pl.DataFrame({"date": days, "winner": "Ann", "loser": "Bea", "score": "6-1 6-1"})
+    )
+    table = netcord.compare(matches, "Ann", "Bea", start="2026-04-15", end="2026-05-15").table
+    assert table.select("head_to_head", "head_to_head_ever").row(0) == (1, 2)

@@ -153,16 +153,21 @@ def test_equal_records_share_a_rank():
         ({"season": 1901}, "Season 1901 is not in the data"),
         ({"start": "soon"}, "not a date"),
         ({"start": date(2030, 1, 1), "end": date(2020, 1, 1)}, "after its end"),
-        ({"end": "1900-01-01"}, "No matches in that period"),
+        ({"end": "1900-01-01"}, "No matches up to"),
         ({"surface": "ice"}, "not a surface"),
         ({"levels": "minor"}, "not a level"),
         ({"levels": "club"}, "No matches at those levels"),
         ({"by": "height"}, "Cannot rank"),
         ({"baseline": 10**6}, "baseline"),
         ({"baseline": 0}, "baseline"),
-        ({"event_floor": -1}, "event floor"),
+        ({"event_floor": -1}, "event_floor"),
         ({"padding": (0, 12)}, "padding"),
-        ({"dummy_games": float("nan")}, "Dummy games"),
+        ({"dummy_games": float("nan")}, "dummy_games"),
+        ({"dummy_games": "3"}, "dummy_games"),
+        ({"event_floor": "ten"}, "event_floor"),
+        ({"baseline": 2.5}, "baseline"),
+        ({"padding": 7}, "padding"),
+        ({"levels": 3}, "not a level"),
     ],
 )
 def test_bad_settings_name_their_cause(demo, options, cause):
@@ -173,3 +178,8 @@ def test_bad_settings_name_their_cause(demo, options, cause):
 def test_scores_are_needed():
     with pytest.raises(NetcordError, match="score"):
         netcord.rate(sheet(("Ann", "Bea", "W/O")))
+
+
+def test_padding_is_a_loss_whichever_way_it_is_given(demo):
+    for padding in [(13, 7), [7, 13], "13-7"]:
+        assert netcord.rate(demo, padding=padding, intervals=False).rules.padding == (7, 13)

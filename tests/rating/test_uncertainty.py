@@ -5,7 +5,6 @@ from scipy import stats
 
 import netcord
 from benchmarks.suites.intervals import coverage, knockout_tour, league
-from netcord.rating.uncertainty import MeloErrors
 from netcord.simulation.tour import simulate_tour
 
 
@@ -24,7 +23,7 @@ def test_intervals_cover_the_truth_on_a_padded_tour():
 def test_draws_and_sparse_solves_agree_with_the_dense_covariance():
     sheet, _ = league(0, players=30, matches=300)
     (group,) = netcord.rate(netcord.load(sheet), dummy_games=0).groups
-    errors, played = MeloErrors(group), group.played
+    errors, played = group.errors, group.played
     design = np.eye(30)[played.first] - np.eye(30)[played.second]
     chance = played.chances(group.log_ratings)
     curvature = design.T * (played.won + played.lost) * chance * (1 - chance) @ design

@@ -8,10 +8,10 @@ import polars as pl
 
 from netcord.errors import NetcordError
 from netcord.matches.names import PlayerFinder
+from netcord.matches.period import select_period
 from netcord.matches.schema import DECIDED
 from netcord.matches.table import Matches
 from netcord.rating.season import Ratings, rate
-from netcord.rating.uncertainty import MeloErrors
 from netcord.results import Result
 
 
@@ -31,6 +31,7 @@ def compare(matches: Matches, a: str, b: str, **options: Any) -> Comparison:
     `options` are those of `rate`: the season, the surface and so on.
     """
     ratings = rate(matches, **options)
+    matches = select_period(matches, end=options.get("end"), whole=True).known
     finder = PlayerFinder(matches, ratings.matches)
     keys = [_rated_player(name, finder, ratings) for name in (a, b)]
     if keys[0] == keys[1]:
@@ -39,7 +40,7 @@ def compare(matches: Matches, a: str, b: str, **options: Any) -> Comparison:
     group = next(group for group in ratings.groups if keys[0] in group.keys)
     if keys[1] not in group.keys:
         raise NetcordError(f"No chain of results links {names[0]} and {names[1]}.")
-    probability = MeloErrors(group).chance_higher(*np.searchsorted(group.keys, keys).tolist())
+    probability = group.errors.chance_higher(*np.searchsorted(group.keys, keys).tolist())
 
     between = (pl.col("winner_key").is_in(keys), pl.col("loser_key").is_in(keys))
     meetings = ratings.matches.table.filter(*between)
@@ -54,7 +55,7 @@ def compare(matches: Matches, a: str, b: str, **options: Any) -> Comparison:
     )
     return Comparison(
         title=f"{names[0]} and {names[1]}{ratings.title.removeprefix('Ratings')}",
-        notes=ratings.notes,
+        notes=(*finder.notes, *ratings.notes),
         inputs=matches.inputs,
         table=table,
         meetings=meetings.select(

@@ -7,10 +7,13 @@ import numpy as np
 import polars as pl
 
 from netcord.errors import NetcordError
+from netcord.matches.table import appearances
 from netcord.methods.binomial import log_upper_tail
 from netcord.methods.bradley_terry import Contests, fit_bradley_terry, unbounded_items
 from netcord.methods.graphs import Floats, Indices, components
 from netcord.rating.rules import Rules
+from netcord.rating.uncertainty import MeloErrors
+from netcord.wording import setting
 
 _FALLBACK_DUMMY_GAMES = 1.0
 
@@ -36,6 +39,10 @@ class Group:
     @cached_property
     def log_melo(self) -> Floats:
         return self.log_ratings[: len(self.keys)]
+
+    @cached_property
+    def errors(self) -> MeloErrors:
+        return MeloErrors(self.played, self.invented, self.log_ratings, self.events)
 
     def record(self) -> tuple[Floats, Floats]:
         """Games really won and lost."""
@@ -93,11 +100,8 @@ def fit_groups(table: pl.DataFrame, rules: Rules, names: pl.Series) -> list[Grou
 
 
 def _events_entered(table: pl.DataFrame, size: int) -> Indices:
-    entries = pl.concat(
-        table.select(entry=pl.col("event_key").cast(pl.Int64) * size + pl.col(side))
-        for side in ("winner_key", "loser_key")
-    )
-    return np.bincount(entries["entry"].unique().to_numpy() % size, minlength=size)
+    entries = appearances(table, "event_key").select("key", "event_key").unique()
+    return np.bincount(entries["key"].to_numpy(), minlength=size)
 
 
 def _split(labels: Indices) -> list[Indices]:
@@ -118,7 +122,7 @@ def _fit_group(
             who = names[int(keys[unbounded[: len(keys)].argmax()])]
             raise NetcordError(
                 f"{who} won or lost every game against the rest, so has no finite rating. "
-                "Allow some dummy games, however few (--dummy-games 0.01)."
+                f"Allow some dummy games, however few: {setting('dummy_games', 0.01)}."
             )
         dummy_games = _FALLBACK_DUMMY_GAMES
     even = np.full(len(keys), dummy_games)

@@ -1,18 +1,23 @@
 """Which matches count toward a season rating, and what steadies a short record."""
 
+import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
+from numbers import Integral, Real
+from typing import Any
 
 import polars as pl
 
 from netcord.errors import NetcordError
 from netcord.matches.period import YEAR, Period
-from netcord.tennis.levels import LEVELS
+from netcord.tennis.levels import LEVELS, RANKED_TOUR
+from netcord.wording import setting
 
 _CHOICES = {
     **{level.replace("_", "-"): (level,) for level in LEVELS},
-    "tour": ("slam", "masters", "finals", "tour", "olympics", "next_gen", "team"),
+    "tour": RANKED_TOUR,
     "qualifying": (),
     "all": LEVELS,
 }
@@ -37,14 +42,12 @@ class Rules:
     """The rank of the player whom Melog measures against."""
 
     def __post_init__(self) -> None:
-        if not 0 <= self.event_floor <= 1000:
-            raise NetcordError("The event floor must be between 0 and 1000.")
-        if len(self.padding) != 2 or not all(1 <= games <= 100 for games in self.padding):
-            raise NetcordError("The padding score needs 1 to 100 games a side, as in 7-13.")
-        if self.dummy_games and not 0.001 <= self.dummy_games <= 1000:
-            raise NetcordError("Dummy games must be 0, or between 0.001 and 1000.")
-        if self.baseline is not None and self.baseline < 1:
-            raise NetcordError("The baseline is a rank, so it must be 1 or more.")
+        if not _within(self.event_floor, Integral, 0, 1000):
+            raise NetcordError(f"{setting('event_floor')} is a whole number from 0 to 1000.")
+        if self.dummy_games and not _within(self.dummy_games, Real, 0.001, 1000):
+            raise NetcordError(f"{setting('dummy_games')} is 0, or between 0.001 and 1000.")
+        if self.baseline is not None and not _within(self.baseline, Integral, 1, math.inf):
+            raise NetcordError(f"{setting('baseline')} is a rank: a whole number, 1 or more.")
 
     def baseline_rank(self, players: int) -> int:
         if self.baseline is not None:
@@ -52,13 +55,29 @@ class Rules:
         return _BASELINE_RANK if players >= 2 * _BASELINE_RANK else (players + 1) // 2
 
 
+def as_padding(score: tuple[int, int] | str) -> tuple[int, int]:
+    """The games won and lost in a padding loss. It is a loss whichever way round it is given."""
+    text = "-".join(map(str, score)) if isinstance(score, tuple | list) else str(score)
+    found = re.fullmatch(r"\s*(\d{1,3})\s*[-–:]\s*(\d{1,3})\s*", text)
+    won, lost = sorted(map(int, found.groups())) if found else (0, 0)
+    if won < 1 or lost > 100:
+        raise NetcordError(
+            f"{setting('padding')} is a score of 1 to 100 games a side, as in 7-13, not {score!r}."
+        )
+    return won, lost
+
+
+def _within(value: Any, kind: type, low: float, high: float) -> bool:
+    return isinstance(value, kind) and bool(low <= value <= high)  # type: ignore[operator]
+
+
 def counted_matches(table: pl.DataFrame, levels: Iterable[str] | str | None) -> pl.DataFrame:
     """The rows at the chosen levels. By default the usual ones or, if there are none, all."""
     if levels is None:
         usual = _at_levels(table, set(_DEFAULT_LEVELS))
         return usual if usual.height else table
-    words = levels.split(",") if isinstance(levels, str) else levels
-    names = {word.strip().lower().replace("_", "-") for word in words}
+    words = str(levels).split(",") if isinstance(levels, str | Real) else levels
+    names = {str(word).strip().lower().replace("_", "-") for word in words}
     if unknown := sorted(names - set(_CHOICES)):
         raise NetcordError(f"{unknown[0]!r} is not a level: choose from {', '.join(_CHOICES)}.")
     chosen = _at_levels(table, names)

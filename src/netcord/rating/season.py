@@ -14,10 +14,16 @@ from netcord.matches.schema import DECIDED
 from netcord.matches.table import Matches
 from netcord.rating.charts import leaders
 from netcord.rating.melo import Group, fit_groups
-from netcord.rating.rules import Rules, counted_matches, default_dummy_games, default_event_floor
-from netcord.rating.uncertainty import MeloErrors
+from netcord.rating.rules import (
+    Rules,
+    as_padding,
+    counted_matches,
+    default_dummy_games,
+    default_event_floor,
+)
 from netcord.results import Result
 from netcord.tennis.surfaces import as_surface
+from netcord.wording import setting
 
 Measure = Literal["melo", "melog", "z"]
 _MAIN_COLUMNS = (
@@ -55,7 +61,7 @@ def rate(
     by: Measure = "melo",
     levels: Iterable[str] | str | None = None,
     event_floor: int | None = None,
-    padding: tuple[int, int] = (7, 13),
+    padding: tuple[int, int] | str = (7, 13),
     dummy_games: float | None = None,
     baseline: int | None = None,
     intervals: bool = True,
@@ -87,9 +93,9 @@ def rate(
 
     usual_floor = default_event_floor(period, table.height / every_surface.height)
     event_floor = usual_floor if event_floor is None else event_floor
+    rules = Rules(event_floor, as_padding(padding), dummy_games, baseline)
     if dummy_games is None:
-        dummy_games = default_dummy_games(usual_floor, event_floor)
-    rules = Rules(event_floor, padding, dummy_games, baseline)
+        rules = replace(rules, dummy_games=default_dummy_games(usual_floor, event_floor))
     groups = fit_groups(table, rules, matches.players["player"])
     if baseline is not None and baseline > len(groups[0].keys):
         raise NetcordError(f"The baseline is rank {baseline}, of {len(groups[0].keys)} players.")
@@ -106,7 +112,8 @@ def rate(
     if by_default and matches.tour == "club" and len(period.matches) < len(matches):
         notes += (
             f"{len(matches) - len(period.matches):,} of {len(matches):,} matches are not dated "
-            "in these last 52 weeks. --from or --season chooses other dates.",
+            "in these last 52 weeks. "
+            f"{setting('start')} or {setting('season')} chooses other dates.",
         )
     return Ratings(
         title=title,
@@ -135,7 +142,7 @@ def _group_table(group: Group, rules: Rules, intervals: bool) -> pl.DataFrame:
             "padding_losses": np.maximum(rules.event_floor - group.events, 0),
             "baseline_share": baseline_share,
             "draw_strength": group.draw_strength(),
-            **(vars(MeloErrors(group).intervals()) if intervals else {}),
+            **(vars(group.errors.intervals()) if intervals else {}),
         }
     )
 

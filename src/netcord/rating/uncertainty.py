@@ -4,7 +4,6 @@ The error in log ratings is H⁻¹s, where H is the fit's curvature and s its su
 Each match, padding loss and dummy record adds its own independent noise to s.
 """
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,10 +11,8 @@ from scipy import sparse
 
 from netcord.methods.bradley_terry import Contests
 from netcord.methods.graphs import Floats, Indices, Laplacian
-from netcord.rating.melo import Group
+from netcord.methods.normal import COVERAGE, Z_90, chance_positive
 
-COVERAGE = 0.9
-_NORMAL_QUANTILE = 1.6448536269514722
 _DRAWS = 256
 _ROWS_AT_ONCE = 1024  # Their draws fit in a processor's cache.
 # What to assume of a handful of results, and how many results those assumptions are worth.
@@ -36,11 +33,12 @@ class Intervals:
 class MeloErrors:
     """The joint error distribution of a group's log ratings."""
 
-    def __init__(self, group: Group) -> None:
-        self._group = group
-        played, invented = group.played, group.invented
-        surplus, information = _surplus_and_information(played, group.log_ratings)
-        _, invented_information = _surplus_and_information(invented, group.log_ratings)
+    def __init__(
+        self, played: Contests, invented: Contests, log_ratings: Floats, events: Indices
+    ) -> None:
+        self._played, self._log_melo = played, log_ratings[: played.size]
+        surplus, information = _surplus_and_information(played, log_ratings)
+        _, invented_information = _surplus_and_information(invented, log_ratings)
         own = played.totals(information, information)
         borrowed = invented.totals(invented_information, 0 * invented_information)[: played.size]
 
@@ -50,9 +48,7 @@ class MeloErrors:
             max(len(surplus) - fitted, 0) + _DISPERSION_MATCHES
         )
         """The variance of a match's games over what independent games would give."""
-        spread = _spread(
-            played.totals(surplus, -surplus), own, borrowed, group.events, self.dispersion
-        )
+        spread = _spread(played.totals(surplus, -surplus), own, borrowed, events, self.dispersion)
 
         self._contests = contests = played.joined(invented)
         self._noise = np.append(
@@ -69,16 +65,16 @@ class MeloErrors:
         variance = (
             self._noise @ (response[self._contests.first] - response[self._contests.second]) ** 2
         )
-        gap = self._group.log_melo[a] - self._group.log_melo[b]
-        return math.erfc(-gap / math.sqrt(2 * variance)) / 2
+        gap = self._log_melo[a] - self._log_melo[b]
+        return chance_positive(gap, variance)
 
     def intervals(self) -> Intervals:
         """Intervals for each player's Melo and rank, from seeded draws of all errors at once."""
-        log_melo, players = self._group.log_melo, len(self._group.keys)
+        log_melo, players = self._log_melo, self._played.size
         surplus = self._draw_surplus()
         errors = self._curvature.solve(surplus, 0.01)[:players]
         # Ratings are relative: errors are measured from the field's games-weighted mean.
-        games = np.add(*self._group.record())
+        games = self._played.totals(*[self._played.won + self._played.lost] * 2)
         errors -= (games / games.sum()).astype(np.float32) @ errors
 
         # Most of an error comes from the player's own games, whose variance is known exactly.
@@ -86,7 +82,7 @@ class MeloErrors:
         known = self._contests.totals(self._noise, self._noise)[:players]
         drawn = np.einsum("ij,ij->i", surplus[:players], surplus[:players])
         variance = np.einsum("ij,ij->i", errors, errors) * known / drawn
-        margin = _NORMAL_QUANTILE * np.sqrt(variance)
+        margin = Z_90 * np.sqrt(variance)
 
         worlds = log_melo.astype(np.float32) + np.concatenate([errors.T, -errors.T])
         ranks = np.empty(worlds.shape, np.int32)

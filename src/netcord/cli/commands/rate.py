@@ -1,11 +1,9 @@
-import re
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from netcord.cli import options, terminal
 from netcord.cli.source import Source, reads_matches
-from netcord.errors import NetcordError
 
 if TYPE_CHECKING:
     from netcord.rating.season import Ratings
@@ -53,9 +51,6 @@ def rate(
     """
     from netcord.rating import season as library
 
-    score = re.fullmatch(r"\s*(\d{1,9})\s*[-–:]\s*(\d{1,9})\s*", padding)
-    if score is None:
-        raise NetcordError(f"--padding takes games won and lost, as in 7-13, not {padding!r}.")
     ratings = library.rate(
         source.load(),
         season=season,
@@ -65,8 +60,7 @@ def rate(
         by=by,
         levels=levels,
         event_floor=event_floor,
-        # It is a loss whichever way round it is typed.
-        padding=(min(map(int, score.groups())), max(map(int, score.groups()))),
+        padding=padding,
         dummy_games=dummy_games,
         baseline=baseline,
     )
