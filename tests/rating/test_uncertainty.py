@@ -1,10 +1,12 @@
 import numpy as np
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 from scipy import stats
 
 import netcord
 from benchmarks.suites.intervals import coverage, knockout_tour, league
+from netcord.rating import uncertainty
 from netcord.simulation.tour import simulate_tour
 
 
@@ -20,7 +22,9 @@ def test_intervals_cover_the_truth_on_a_padded_tour():
     assert 0.87 <= melo <= 0.93
 
 
-def test_draws_and_sparse_solves_agree_with_the_dense_covariance():
+@pytest.mark.parametrize(("most_exact", "within"), [(0, 0.05), (30, 1e-6)])
+def test_errors_agree_with_the_dense_covariance(monkeypatch, most_exact, within):
+    monkeypatch.setattr(uncertainty, "_MOST_EXACT", most_exact)
     sheet, _ = league(0, players=30, matches=300)
     (group,) = netcord.rate(netcord.load(sheet), dummy_games=0).groups
     errors, played = group.errors, group.played
@@ -32,10 +36,26 @@ def test_draws_and_sparse_solves_agree_with_the_dense_covariance():
     covariance = errors.dispersion * centring @ np.linalg.pinv(curvature, 1e-10) @ centring.T
 
     margin = np.log(errors.intervals().melo_high) - group.log_melo
-    assert margin == pytest.approx(stats.norm.ppf(0.95) * np.sqrt(np.diag(covariance)), rel=0.05)
-    spread = np.sqrt(covariance[0, 0] + covariance[1, 1] - 2 * covariance[0, 1])
-    gap = group.log_melo[0] - group.log_melo[1]
-    assert errors.chance_higher(0, 1) == pytest.approx(stats.norm.cdf(gap / spread))
+    assert margin == pytest.approx(stats.norm.ppf(0.95) * np.sqrt(np.diag(covariance)), rel=within)
+    contrast = np.eye(30)[0] - np.eye(30)[1]
+    assert errors.variance(contrast) == pytest.approx(contrast @ covariance @ contrast)
+
+
+@pytest.mark.parametrize(("players", "matches"), [(12, 10), (60, 200), (700, 1500)])
+def test_no_number_depends_on_names(players, matches):
+    sheet, truth = league(1, players=players, matches=matches)
+    renaming = dict(zip(truth["player"], truth["player"].reverse(), strict=True))
+    renamed = sheet.with_columns(pl.col("winner", "loser").replace_strict(renaming)).reverse()
+    before, after = (netcord.rate(netcord.load(each)).table for each in (sheet, renamed))
+    before = before.with_columns(pl.col("player").replace_strict(renaming))
+    assert_frame_equal(before.sort("player"), after.sort("player"), rel_tol=1e-5)
+
+
+def test_a_circle_of_equal_wins_gives_equal_rows():
+    names = ["Arlo", "Bram", "Cato", "Dov"]
+    sheet = pl.DataFrame({"winner": names, "loser": np.roll(names, -1), "score": "6-1 6-1"})
+    table = netcord.rate(netcord.load(sheet)).table.drop("player")
+    assert np.ptp(table.to_numpy(), axis=0) == pytest.approx(0, abs=1e-12)
 
 
 def test_ratings_recover_the_simulated_skills():

@@ -1,9 +1,10 @@
 """The Bradley–Terry model, P(i beats j) = rᵢ / (rᵢ + rⱼ), fitted by sparse Newton steps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from netcord.errors import ConvergenceError
 from netcord.methods.graphs import Floats, Indices, Laplacian, reachable
@@ -28,6 +29,25 @@ class Contests:
         as_first: Floats = np.bincount(self.first, for_first, self.size).astype(float, copy=False)
         as_first += np.bincount(self.second, for_second, self.size)
         return as_first
+
+    def gaps(self, log_ratings: Floats) -> Floats:
+        """The first side's lead in each meeting."""
+        return log_ratings[self.first] - log_ratings[self.second]
+
+    def design(self) -> sparse.csr_array:
+        """The matrix that turns log ratings into `gaps`."""
+        ends = np.column_stack([self.first, self.second])
+        return sparse.csr_array(
+            (np.tile([1.0, -1.0], len(ends)), ends.ravel(), np.arange(0, ends.size + 1, 2)),
+            (len(ends), self.size),
+        )
+
+    def laplacian(self, weights: Floats) -> Laplacian:
+        """Dᵀ diag(weights) D, where D is the design."""
+        return Laplacian(self.first, self.second, weights, self.size)
+
+    def renumbered(self, place: Indices) -> "Contests":
+        return replace(self, first=place[self.first], second=place[self.second])
 
     def chances(self, log_ratings: Floats) -> Floats:
         """P(first wins a trial) in each meeting."""
@@ -87,7 +107,7 @@ def fit_bradley_terry(contests: Contests, *, tolerance: float = 1e-10, steps: in
     weighted_sum = wins @ log_ratings + gradient @ (gradient / wins) / 6
     weighted_sum -= contests.log_likelihood(chances) / 2
 
-    curvature = Laplacian(contests.first, contests.second, trials, contests.size)
+    curvature = contests.laplacian(trials)
     for _ in range(steps):
         misfit = float(np.abs(gradient / wins).max())
         if misfit <= tolerance:
@@ -104,7 +124,7 @@ def _damped(step: Floats, contests: Contests, log_ratings: Floats, chances: Floa
     """The step, shortened until it raises the likelihood."""
     if np.ptp(step) <= _SAFE_STEP:
         return step
-    widest = float(np.abs(step[contests.first] - step[contests.second]).max())
+    widest = float(np.abs(contests.gaps(step)).max())
     share = min(1.0, _LONGEST_STEP / widest)
     before = contests.log_likelihood(chances)
     while (

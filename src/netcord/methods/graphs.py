@@ -52,6 +52,10 @@ class Laplacian:
         self._edges.data.reshape(2, -1)[:] = weights
         self.degrees = self._edges @ np.ones(len(self.degrees))
 
+    def dense(self) -> Floats:
+        matrix: Floats = np.diag(self.degrees) - self._edges.toarray()
+        return matrix
+
     def solve(self, right: Floats, tolerance: float) -> Floats:
         """An x with L x = right, for a vector or for each column of a matrix, which must sum to 0.
 

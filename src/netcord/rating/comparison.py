@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from netcord.errors import NetcordError
@@ -11,6 +10,7 @@ from netcord.matches.names import PlayerFinder
 from netcord.matches.period import select_period
 from netcord.matches.schema import DECIDED
 from netcord.matches.table import Matches
+from netcord.methods.normal import chance_positive
 from netcord.rating.season import Ratings, rate
 from netcord.results import Result
 
@@ -40,7 +40,8 @@ def compare(matches: Matches, a: str, b: str, **options: Any) -> Comparison:
     group = next(group for group in ratings.groups if keys[0] in group.keys)
     if keys[1] not in group.keys:
         raise NetcordError(f"No chain of results links {names[0]} and {names[1]}.")
-    probability = group.errors.chance_higher(*np.searchsorted(group.keys, keys).tolist())
+    contrast = (group.keys == keys[0]) - 1.0 * (group.keys == keys[1])
+    probability = chance_positive(contrast @ group.log_melo, group.errors.variance(contrast))
 
     between = (pl.col("winner_key").is_in(keys), pl.col("loser_key").is_in(keys))
     meetings = ratings.matches.table.filter(*between)

@@ -96,7 +96,15 @@ def fit_groups(table: pl.DataFrame, rules: Rules, names: pl.Series) -> list[Grou
             place[winners[rows]], place[losers[rows]], won[rows], lost[rows], len(own)
         )
         groups.append(_fit_group(own, events[own], played, rules, names))
-    return groups
+    # Groups of one size are told apart by their results, since keys follow names.
+    return sorted(
+        groups,
+        key=lambda group: (
+            -len(group.keys),
+            -len(group.played.won),
+            *np.sort(group.log_melo).round(8),
+        ),
+    )
 
 
 def _events_entered(table: pl.DataFrame, size: int) -> Indices:

@@ -10,10 +10,11 @@ import numpy as np
 from scipy import sparse
 
 from netcord.methods.bradley_terry import Contests
-from netcord.methods.graphs import Floats, Indices, Laplacian
-from netcord.methods.normal import COVERAGE, Z_90, chance_positive
+from netcord.methods.graphs import Floats, Indices
+from netcord.methods.normal import COVERAGE, Z_90
 
 _DRAWS = 256
+_MOST_EXACT = 500  # players, up to whom dense matrices are as quick as draws
 _ROWS_AT_ONCE = 1024  # Their draws fit in a processor's cache.
 # What to assume of a handful of results, and how many results those assumptions are worth.
 _USUAL_DISPERSION, _DISPERSION_MATCHES = 1.3, 10
@@ -36,7 +37,6 @@ class MeloErrors:
     def __init__(
         self, played: Contests, invented: Contests, log_ratings: Floats, events: Indices
     ) -> None:
-        self._played, self._log_melo = played, log_ratings[: played.size]
         surplus, information = _surplus_and_information(played, log_ratings)
         _, invented_information = _surplus_and_information(invented, log_ratings)
         own = played.totals(information, information)
@@ -50,67 +50,102 @@ class MeloErrors:
         """The variance of a match's games over what independent games would give."""
         spread = _spread(played.totals(surplus, -surplus), own, borrowed, events, self.dispersion)
 
-        self._contests = contests = played.joined(invented)
+        self._contests = played.joined(invented)
         self._noise = np.append(
             self.dispersion * information, spread[invented.first] * invented_information**2
         )
-        weights = np.append(information, invented_information)
-        self._curvature = Laplacian(contests.first, contests.second, weights, contests.size)
+        self._information = np.append(information, invented_information)
+        self._log_ratings, self._own = log_ratings, own
+        games = played.totals(played.won + played.lost, played.won + played.lost)
+        self.shares = games / games.sum()
+        """Each player's share of the games: errors are measured from the mean that it weights."""
 
-    def chance_higher(self, a: int, b: int) -> float:
-        """The probability that player `a` of the group truly rates above player `b`."""
-        contrast = np.zeros(self._contests.size)
-        contrast[[a, b]] = 1, -1
-        response = self._curvature.solve(contrast, 1e-8)
-        variance = (
-            self._noise @ (response[self._contests.first] - response[self._contests.second]) ** 2
-        )
-        gap = self._log_melo[a] - self._log_melo[b]
-        return chance_positive(gap, variance)
+    def variance(self, contrast: Floats) -> float:
+        """The variance of a weighted sum of the players' log ratings, whose weights sum to 0."""
+        contests = self._contests
+        right = np.pad(contrast, (0, contests.size - len(contrast)))
+        response = contests.laplacian(self._information).solve(right, 1e-10)
+        return float(self._noise @ contests.gaps(response) ** 2)
 
     def intervals(self) -> Intervals:
-        """Intervals for each player's Melo and rank, from seeded draws of all errors at once."""
-        log_melo, players = self._log_melo, self._played.size
-        surplus = self._draw_surplus()
-        errors = self._curvature.solve(surplus, 0.01)[:players]
-        # Ratings are relative: errors are measured from the field's games-weighted mean.
-        games = self._played.totals(*[self._played.won + self._played.lost] * 2)
-        errors -= (games / games.sum()).astype(np.float32) @ errors
+        """Intervals for each player's Melo and rank."""
+        players = len(self._own)
+        log_melo = self._log_ratings[:players]
+        # Seeded draws go to players in the order of their results, so that no name matters, and
+        # players with the same results share what they drew.
+        results = np.round(log_melo, 9) + 1j * np.round(self._own, 6)
+        _, alike, sharing = np.unique(results, return_inverse=True, return_counts=True)
+        order = np.argsort(alike)
+        place = np.append(np.argsort(order), np.arange(players, self._contests.size))
+        find = _exact_errors if players <= _MOST_EXACT else _drawn_errors
+        variance, errors = find(
+            self._contests.renumbered(place), self._information, self._noise, self.shares[order]
+        )
+        low, high = _rank_range(log_melo[order], errors)
+        firsts = sharing.cumsum() - sharing
+        margin = Z_90 * np.sqrt(np.add.reduceat(variance, firsts) / sharing)[alike]
+        return Intervals(
+            np.exp(log_melo - margin),
+            np.exp(log_melo + margin),
+            np.minimum.reduceat(low, firsts)[alike],
+            np.maximum.reduceat(high, firsts)[alike],
+        )
 
-        # Most of an error comes from the player's own games, whose variance is known exactly.
-        # Correcting the draws by that part removes most of their sampling noise.
-        known = self._contests.totals(self._noise, self._noise)[:players]
-        drawn = np.einsum("ij,ij->i", surplus[:players], surplus[:players])
-        variance = np.einsum("ij,ij->i", errors, errors) * known / drawn
-        margin = Z_90 * np.sqrt(variance)
 
-        worlds = log_melo.astype(np.float32) + np.concatenate([errors.T, -errors.T])
-        ranks = np.empty(worlds.shape, np.int32)
-        np.put_along_axis(ranks, np.argsort(-worlds), np.arange(1, players + 1, dtype=np.int32), 1)
-        ranks = np.sort(np.ascontiguousarray(ranks.T))
-        outside = int(len(worlds) * (1 - COVERAGE) / 2)
-        low, high = (ranks[:, place].astype(np.intp) for place in (outside, -outside - 1))
-        return Intervals(np.exp(log_melo - margin), np.exp(log_melo + margin), low, high)
+def _exact_errors(
+    contests: Contests, information: Floats, noise: Floats, shares: Floats
+) -> tuple[Floats, Floats]:
+    """Each player's variance, and draws of all errors: a row a player and a column a draw."""
+    # Adding a constant makes a Laplacian invertible, and only shifts all errors alike.
+    covariance = contests.laplacian(noise).dense() + noise.mean()
+    root = np.linalg.cholesky(covariance + 1e-12 * covariance.max() * np.eye(contests.size))
+    root = np.linalg.solve(contests.laplacian(information).dense() + 1, root)[: len(shares)]
+    root -= shares @ root
+    draws = np.random.default_rng(0).standard_normal((contests.size, _DRAWS))
+    return np.einsum("ij,ij->i", root, root), root @ draws
 
-    def _draw_surplus(self) -> Floats:
-        """Simulated surpluses, a row an item and a column a draw."""
-        contests, random = self._contests, np.random.default_rng(0)
-        surplus = np.zeros((contests.size, _DRAWS), np.float32)
-        # Picking from 256 normal values, a byte a pick, is far quicker than drawing each afresh.
-        values = random.standard_normal(128, np.float32)
-        values = np.append(values, -values) / np.sqrt(np.mean(values**2))
-        for start in range(0, len(self._noise), _ROWS_AT_ONCE):
-            rows = slice(start, start + _ROWS_AT_ONCE)
-            scale = np.sqrt(self._noise[rows], dtype=np.float32)
-            ends = np.column_stack([contests.first[rows], contests.second[rows]]).ravel()
-            items, ends = np.unique(ends, return_inverse=True)
-            incidence = sparse.csc_array(
-                (np.column_stack([scale, -scale]).ravel(), ends, np.arange(0, len(ends) + 1, 2)),
-                (len(items), len(scale)),
-            )
-            picks = np.frombuffer(random.bytes(len(scale) * _DRAWS), np.uint8)
-            surplus[items] += incidence @ values.take(picks, mode="wrap").reshape(-1, _DRAWS)
-        return surplus
+
+def _drawn_errors(
+    contests: Contests, information: Floats, noise: Floats, shares: Floats
+) -> tuple[Floats, Floats]:
+    """The same at a cost linear in the matches, with the variances estimated from the draws."""
+    order = np.lexsort([noise.astype(np.float32), *np.vstack([contests.second, contests.first])])
+    design = sparse.diags_array(np.sqrt(noise[order])) @ contests.design()[order]
+    surplus = _draw_surplus(design.astype(np.float32))
+    players = len(shares)
+    errors = contests.laplacian(information).solve(surplus, 0.01)[:players]
+    errors -= shares.astype(np.float32) @ errors
+    # Most of an error comes from the player's own games, whose variance is known exactly.
+    # Correcting the draws by that part removes most of their sampling noise.
+    known = design.power(2).sum(axis=0)[:players]
+    drawn = np.einsum("ij,ij->i", surplus[:players], surplus[:players])
+    return np.einsum("ij,ij->i", errors, errors) * known / drawn, errors
+
+
+def _draw_surplus(design: sparse.csr_array) -> Floats:
+    """Simulated surpluses, a row an item and a column a draw."""
+    random = np.random.default_rng(0)
+    surplus = np.zeros((design.shape[1], _DRAWS), np.float32)
+    # Picking from 256 normal values, a byte a pick, is far quicker than drawing each afresh.
+    values = random.standard_normal(128, np.float32)
+    values = np.append(values, -values) / np.sqrt(np.mean(values**2))
+    for start in range(0, design.shape[0], _ROWS_AT_ONCE):
+        rows = design[start : start + _ROWS_AT_ONCE]
+        items, columns = np.unique(rows.indices, return_inverse=True)
+        picks = np.frombuffer(random.bytes(rows.shape[0] * _DRAWS), np.uint8)
+        draws = values.take(picks, mode="wrap").reshape(-1, _DRAWS)
+        surplus[items] += sparse.csc_array((rows.data, columns, rows.indptr)) @ draws
+    return surplus
+
+
+def _rank_range(log_melo: Floats, errors: Floats) -> tuple[Indices, Indices]:
+    """The range of each player's ranks under the drawn errors and their mirror images."""
+    worlds = log_melo.astype(np.float32) + np.concatenate([errors.T, -errors.T], dtype=np.float32)
+    ranks = np.empty(worlds.shape, np.int32)
+    np.put_along_axis(ranks, np.argsort(-worlds), np.arange(1, len(errors) + 1, dtype=np.int32), 1)
+    ranks = np.sort(np.ascontiguousarray(ranks.T))
+    outside = int(len(worlds) * (1 - COVERAGE) / 2)
+    return ranks[:, outside].astype(np.intp), ranks[:, -outside - 1].astype(np.intp)
 
 
 def _surplus_and_information(contests: Contests, log_ratings: Floats) -> tuple[Floats, Floats]:
