@@ -8,18 +8,19 @@ import polars as pl
 
 import netcord
 from benchmarks.measure import SHARED, Row
-from netcord.forecast import skills
-from netcord.forecast.inputs import inputs_of
-from netcord.forecast.parameters import RANGES, Parameters, parameters_for
+from netcord.forecast.models.choice import parameters_for
+from netcord.forecast.models.tour.parameters import TourParameters
+from netcord.forecast.models.tour.skills import TourModel
 from netcord.forecast.protocol import SCORED
 from netcord.forecast.tuning import Objective
 from netcord.matches.table import Matches
 
 LAST_TUNED_SEASON = 2018
+RANGES = TourParameters.ranges()
 _REFIT_STEPS = 3
 
 
-def _without(p: Parameters) -> list[dict[str, float]]:
+def _without(p: TourParameters) -> list[dict[str, float]]:
     """Settings that each switch one part off."""
     zeroed = [
         *("point_game_weight", "ace_weight", "hindsight"),
@@ -45,11 +46,11 @@ def _without(p: Parameters) -> list[dict[str, float]]:
 def _costs(matches: Matches) -> Iterator[tuple[str, float, float]]:
     """Each part, the log likelihood lost where it was tuned, and the log loss added since."""
     full, objective = parameters_for(matches), Objective(matches, LAST_TUNED_SEASON)
-    names, inputs = list(RANGES), inputs_of(matches)
+    names, model = list(RANGES), TourModel(matches)
     later = matches.table.select(SCORED & (pl.col("season") > LAST_TUNED_SEASON)).to_series()
 
-    def later_loss(parameters: Parameters) -> float:
-        return np.logaddexp(0, -skills.run(inputs, parameters).logits[later.to_numpy()]).mean()
+    def later_loss(parameters: TourParameters) -> float:
+        return np.logaddexp(0, -model.logits(parameters)[later.to_numpy()]).mean()
 
     full_logits, full_later = objective.logits(full), later_loss(full)
     slopes = objective.jacobian(full, full_logits, names)

@@ -8,11 +8,10 @@ from openskill.models import PlackettLuce
 
 import netcord
 from benchmarks.measure import SHARED, Row, best_times
-from netcord.forecast import skills
-from netcord.forecast.baselines import rank_forecasts
-from netcord.forecast.elo import elo_forecasts
-from netcord.forecast.inputs import inputs_of
-from netcord.forecast.parameters import parameters_for
+from netcord.forecast.backtest.baselines import rank_forecasts
+from netcord.forecast.backtest.elo import elo_forecasts
+from netcord.forecast.models.choice import parameters_for, walk_forward
+from netcord.forecast.models.tour.skills import TourModel
 from netcord.forecast.protocol import SCORED
 from netcord.matches.table import Matches
 
@@ -29,7 +28,7 @@ def run() -> Iterator[Row]:
 
 
 def _forecasts(matches: Matches) -> np.ndarray:
-    return skills.walk_forward(matches, parameters_for(matches))
+    return walk_forward(matches)["p_winner"].to_numpy()
 
 
 def _log_loss(chances: np.ndarray) -> float:
@@ -69,7 +68,7 @@ def _short_history(matches: Matches) -> Row:
 
 
 def _speed(matches: Matches) -> Iterator[Row]:
-    parameters, inputs = parameters_for(matches), inputs_of(matches)
+    parameters, model = parameters_for(matches), TourModel(matches)
     pairs = matches.table.select("winner_key", "loser_key").rows()
 
     def peer() -> None:
@@ -81,7 +80,7 @@ def _speed(matches: Matches) -> Iterator[Row]:
             [ratings[winner]], [ratings[loser]] = model.rate(teams)
 
     theirs, one_pass, whole = best_times(
-        peer, lambda: skills.run(inputs, parameters), lambda: _forecasts(matches), repeats=3
+        peer, lambda: model.run(parameters), lambda: _forecasts(matches), repeats=3
     )
     each = 1e6 / len(pairs)
     yield Row(

@@ -1,6 +1,7 @@
 import pytest
 
-from netcord.forecast.parameters import CLUB, read_parameters
+import netcord
+from netcord.forecast.models.choice import parameters_for
 from netcord.simulation.league import simulate_league
 
 
@@ -14,8 +15,9 @@ def test_its_file_changes_the_forecasts(cli, sheet, tmp_path):
     tuned = cli("tune", sheet, "-o", tmp_path / "mine.json")
     assert tuned.code == 0
     assert "game_weight" in tuned.out
+    club = netcord.load(sheet)
     assert "200 matches" in tuned.err
-    assert read_parameters(tmp_path / "mine.json") != CLUB
+    assert parameters_for(club, tmp_path / "mine.json") != parameters_for(club)
     form = cli("form", sheet, "--parameters", tmp_path / "mine.json")
     assert form.code == 0
     assert form.out != cli("form", sheet).out

@@ -9,7 +9,7 @@ from polars.testing import assert_frame_equal
 
 import netcord
 from netcord import NetcordError
-from netcord.forecast.elo import elo_forecasts
+from netcord.forecast.backtest.elo import elo_forecasts
 from netcord.forecast.protocol import SCORED
 from netcord.simulation.league import simulate_league
 from netcord.tennis.rounds import ROUNDS

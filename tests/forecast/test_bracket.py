@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from netcord.forecast.bracket import reach_chances
+from netcord.forecast.knockout.bracket import reach_chances
 
 
 def enumerate_draw(beats, present, wins):

@@ -6,7 +6,7 @@ import pytest
 
 import netcord
 from netcord import NetcordError
-from netcord.forecast.draw_files import read_draw
+from netcord.forecast.knockout.draw_files import read_draw
 
 
 @pytest.fixture(scope="module")

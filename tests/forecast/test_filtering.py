@@ -11,8 +11,8 @@ import polars as pl
 import pytest
 
 import netcord
-from netcord.forecast.parameters import CLUB, Parameters
-from netcord.forecast.skills import walk_forward
+from netcord.forecast.models.choice import walk_forward
+from netcord.forecast.models.tour.parameters import CLUB, TourParameters
 from netcord.simulation.league import simulate_league
 
 SIDES = ("winner", "loser")
@@ -239,20 +239,24 @@ def naive_walk_forward(matches, parameters):
 def test_real_matches_of_every_level(seasons):
     # Two springs: events recur, and players come back from a long time away.
     matches = seasons("atp", 2017, 2018).filter(pl.col("date").dt.ordinal_day().is_between(92, 103))
-    table, parameters = matches.table, Parameters(adaptation=0.05)
+    table, parameters = matches.table, TourParameters(adaptation=0.05)
     assert {"retired", "walkover"} <= set(table["outcome"])
     assert {"itf", "challenger", "tour", "team_cup"} <= set(table["level"])
     expected = naive_walk_forward(matches, parameters)
-    assert walk_forward(matches, parameters) == pytest.approx(expected, abs=1e-5)
+    assert walk_forward(matches, parameters)["p_winner"].to_numpy() == pytest.approx(
+        expected, abs=1e-5
+    )
 
 
 def test_a_simulated_tour(demo):
     matches = replace(demo, table=demo.table.head(2500))
-    expected = naive_walk_forward(matches, Parameters())
-    assert walk_forward(matches, Parameters()) == pytest.approx(expected, abs=1e-5)
+    expected = naive_walk_forward(matches, TourParameters())
+    assert walk_forward(matches, TourParameters())["p_winner"].to_numpy() == pytest.approx(
+        expected, abs=1e-5
+    )
 
 
-@pytest.mark.parametrize("parameters", [CLUB, Parameters()])
+@pytest.mark.parametrize("parameters", [CLUB, TourParameters()])
 def test_a_club_with_several_matches_a_day_pro_sets_and_scores_missing(parameters):
     sheet = simulate_league(players=10, matches=400, days=60).sheet
     kind = pl.int_range(pl.len()) % 5
@@ -261,4 +265,6 @@ def test_a_club_with_several_matches_a_day_pro_sets_and_scores_missing(parameter
     )
     matches = netcord.load(sheet)
     expected = naive_walk_forward(matches, parameters)
-    assert walk_forward(matches, parameters) == pytest.approx(expected, abs=1e-5)
+    assert walk_forward(matches, parameters)["p_winner"].to_numpy() == pytest.approx(
+        expected, abs=1e-5
+    )

@@ -4,7 +4,7 @@ import pytest
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from netcord.forecast import metrics
+from netcord.forecast.backtest import metrics
 
 
 def winners_edges(slope, size=20_000):

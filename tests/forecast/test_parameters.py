@@ -7,14 +7,10 @@ import pytest
 
 import netcord
 from netcord import NetcordError
-from netcord.forecast.parameters import (
-    CLUB,
-    DEFAULTS,
-    RANGES,
-    Parameters,
-    encode_parameters,
-    parameters_for,
-)
+from netcord.forecast.models.choice import parameters_for
+from netcord.forecast.models.parameter_files import encode_parameters
+from netcord.forecast.models.tour.parameters import CLUB, TourParameters
+from netcord.forecast.models.tour.skills import DEFAULTS
 from netcord.simulation.league import simulate_league
 
 
@@ -26,8 +22,8 @@ def club():
 def test_each_tour_has_its_own_defaults(club):
     atp, wta = (parameters_for(replace(club, tour=tour)) for tour in ("atp", "wta"))
     assert parameters_for(club) == CLUB
-    assert len({atp, wta, CLUB, Parameters()}) == 4
-    assert parameters_for(club, atp) is atp
+    assert len({atp, wta, CLUB, TourParameters()}) == 4
+    assert parameters_for(replace(club, tour="wta"), atp) is atp
 
 
 @pytest.mark.parametrize("tour", ["atp", "wta"])
@@ -39,15 +35,15 @@ def test_defaults_have_seen_nothing_after_2018(tour):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_as_editors_save_it(club, tmp_path, encoding):
     path = tmp_path / "mine.json"
-    text = encode_parameters(Parameters(home=1), {}).decode().replace("\n", "\r\n")
+    text = encode_parameters(TourParameters(home=1)).decode().replace("\n", "\r\n")
     path.write_bytes(text.encode(encoding))
-    assert parameters_for(club, str(path)) == Parameters(home=1.0)
+    assert parameters_for(club, str(path)) == TourParameters(home=1.0)
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "is of version 2"),
+        ('"version": 2', '"version": 3', "is of version 3"),
         ("netcord forecast", "other", "not a parameter file"),
         ('"parameters": {', '"values": {', "has no parameters"),
         ('"home": 0.2,', "", "lacks home"),
@@ -61,7 +57,7 @@ def test_a_file_as_editors_save_it(club, tmp_path, encoding):
 )
 def test_a_damaged_file_is_refused_with_the_cause(club, tmp_path, old, new, message):
     path = tmp_path / "mine.json"
-    path.write_text(encode_parameters(Parameters(), {}).decode().replace(old, new))
+    path.write_text(encode_parameters(TourParameters()).decode().replace(old, new))
     with pytest.raises(NetcordError, match=f"mine.json.*{re.escape(message)}"):
         parameters_for(club, path)
 
@@ -77,4 +73,4 @@ def test_other_files_are_refused(club, tmp_path, content):
 
 def test_the_method_page_names_every_parameter():
     page = (Path(__file__).parents[2] / "docs" / "methods" / "forecast.md").read_text("utf-8")
-    assert [name for name in RANGES if f"`{name}`" not in page] == []
+    assert [name for name in TourParameters.ranges() if f"`{name}`" not in page] == []

@@ -7,8 +7,7 @@ from polars.testing import assert_frame_equal
 
 import netcord
 from netcord import NetcordError
-from netcord.forecast.cutoff import known_at
-from netcord.forecast.fixtures import read_fixtures
+from netcord.forecast.match.fixtures import read_fixtures
 from netcord.simulation.league import simulate_league
 
 DAY = date(2024, 6, 5)
@@ -32,7 +31,7 @@ def test_a_forecast_is_consistent_with_itself_and_its_reverse(demo, names, surfa
 
 
 def test_as_of_gives_what_the_cut_data_give(demo, names):
-    cut = demo.filter(pl.col("date") <= DAY)
+    cut = demo.up_to(DAY)
     for call in (
         lambda data, **as_of: netcord.predict(data, names[3], names[9], surface="hard", **as_of),
         lambda data, **as_of: netcord.draw(data, [*names[:3], "Qualifier"], **as_of),
@@ -43,7 +42,6 @@ def test_as_of_gives_what_the_cut_data_give(demo, names):
             for name, table in dated.tables().items():
                 assert_frame_equal(table, same.tables()[name], check_exact=True)
         assert not dated.table.equals(call(demo).table)
-        assert "count in full" in dated.notes[0]
 
 
 def test_fixtures_keep_their_order_and_match_single_forecasts(demo, names):
@@ -112,7 +110,7 @@ def test_bad_arguments(demo, names):
 
 
 def test_a_surname_means_the_player_of_the_day(seasons):
-    roster = known_at(seasons("atp", 1999, 2021, 2022, 2023), None).finder()
+    roster = netcord.forecaster(seasons("atp", 1999, 2021, 2022, 2023)).finder()
     assert roster.find("ruud").name == "Casper Ruud"
     assert roster.find("Zverev").name == "Alexander Zverev"
     assert roster.find("Đoković").name == "Novak Djokovic"
@@ -122,7 +120,7 @@ def test_a_surname_means_the_player_of_the_day(seasons):
         roster.find("Cerundolo")
     with pytest.raises(NetcordError, match="Did you mean Carlos Alcaraz"):
         roster.find("Alcarez")
-    assert known_at(seasons("atp", 1999), None).finder().find("Ruud").name == "Christian Ruud"
+    assert netcord.forecaster(seasons("atp", 1999)).finder().find("Ruud").name == "Christian Ruud"
 
 
 def test_form_lists_active_players_with_their_peaks_and_changes(demo):

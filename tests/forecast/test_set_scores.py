@@ -2,10 +2,9 @@ import numpy as np
 import polars as pl
 import pytest
 
-from netcord.forecast.parameters import parameters_for
+from netcord.forecast.match.set_scores import DAY_SPREAD, score_chances, score_names
+from netcord.forecast.models.choice import parameters_for, walk_forward
 from netcord.forecast.protocol import SCORED
-from netcord.forecast.set_scores import DAY_SPREAD, score_chances, score_names
-from netcord.forecast.skills import walk_forward
 
 
 @pytest.mark.parametrize("best_of", [3, 5])
@@ -27,7 +26,9 @@ def test_with_no_spread_sets_are_independent():
 def test_straight_sets_are_as_common_as_in_real_matches(seasons):
     for tour, lengths in (("atp", (3, 5)), ("wta", (3,))):
         matches = seasons(tour, 2020, 2021, 2022, 2023)
-        table = matches.table.with_columns(p=walk_forward(matches, parameters_for(matches)))
+        table = matches.table.with_columns(
+            p=walk_forward(matches, parameters_for(matches))["p_winner"].to_numpy()
+        )
         for best_of in lengths:
             played = table.filter(SCORED, pl.col("season") > 2020, best_of=best_of)
             chances = score_chances(played["p"].to_numpy(), best_of, DAY_SPREAD[tour][best_of])

@@ -9,18 +9,22 @@ from hypothesis import strategies as st
 
 import netcord
 from netcord import NetcordError
-from netcord.forecast.elo import elo_forecasts
-from netcord.forecast.inputs import PLAYED
-from netcord.forecast.metrics import calibration_slope
-from netcord.forecast.parameters import CLUB, parameters_for
-from netcord.forecast.protocol import SCORED
-from netcord.forecast.skills import QUALIFIER, skills_at, walk_forward
+from netcord.forecast.backtest.elo import elo_forecasts
+from netcord.forecast.backtest.metrics import calibration_slope
+from netcord.forecast.models.base import QUALIFIER
+from netcord.forecast.models.choice import model_for, parameters_for, walk_forward
+from netcord.forecast.models.tour.parameters import CLUB
+from netcord.forecast.protocol import INFORMATIVE, SCORED
 from netcord.matches.names import NEWCOMER
 from netcord.simulation.league import simulate_league
 
 
 def forecasts(matches):
-    return walk_forward(matches, parameters_for(matches))
+    return walk_forward(matches, parameters_for(matches))["p_winner"].to_numpy()
+
+
+def skills_at(matches, parameters, day=None):
+    return model_for(matches, parameters)(matches).skills(parameters, day or matches.span[1])
 
 
 def with_table(matches, table):
@@ -172,8 +176,8 @@ class TestSkills:
             matches.table["date"][len(matches) // 2] + timedelta(3),
             parameters_for(matches),
         )
-        whole = skills_at(matches, parameters, day)
-        cut = skills_at(matches.filter(pl.col("date") <= day), parameters, day)
+        whole = netcord.forecaster(matches, as_of=day, parameters=parameters).skills
+        cut = skills_at(matches.up_to(day), parameters)
         assert whole.ratings("clay").equals(cut.ratings("clay"))
         assert whole.history().equals(cut.history())
         assert whole.reasons(np.arange(-2, 9), 3).equals(cut.reasons(np.arange(-2, 9), 3))
@@ -194,7 +198,9 @@ class TestSkills:
 
     def test_five_sets_favour_the_favourite(self, skills):
         order = skills.ratings().sort("rating")["key"]
-        three, five = (skills.win_probability(order[-1], order[-60], best_of=n) for n in (3, 5))
+        three, five = (
+            skills.win_probability(order[-1], order[-60], match_format=n) for n in (3, 5)
+        )
         assert 0.5 < three < five
 
     def test_an_absence_costs_but_a_shutdown_does_not(self, demo):
@@ -212,18 +218,20 @@ class TestSkills:
         with pytest.raises(NetcordError, match="not a surface"):
             skills.ratings("ice")
         with pytest.raises(NetcordError, match="best of 1, 3 or 5"):
-            skills.win_probability(0, 1, best_of=4)
+            skills.win_probability(0, 1, match_format=4)
         with pytest.raises(NetcordError, match="key must be"):
             skills.win_probability(-3, 10**6)
         with pytest.raises(NetcordError, match="No matches up to 1990-01-01"):
-            skills_at(club, CLUB, date(1990, 1, 1))
+            netcord.forecaster(club, as_of=date(1990, 1, 1))
         with pytest.raises(NetcordError, match="no dates"):
-            skills_at(netcord.load(simulate_league().sheet.drop("date")), CLUB, date(2025, 1, 1))
+            netcord.forecaster(
+                netcord.load(simulate_league().sheet.drop("date")), as_of="2025-01-01"
+            )
 
     def test_no_matches(self, club):
         empty = club.filter(pl.lit(False))
         assert len(forecasts(empty)) == 0
-        assert skills_at(empty, CLUB).win_probability(0, QUALIFIER) == 0.5
+        assert skills_at(empty, CLUB, date(2025, 1, 1)).win_probability(0, QUALIFIER) == 0.5
 
 
 def pro_set_league(seed, players=24, weeks=60, spread=0.7):
@@ -315,7 +323,7 @@ class TestRealSeasons:
 
     def test_number_100_is_rated_1500_in_every_era(self, atp):
         history = skills_at(atp, parameters_for(atp)).history()
-        played = atp.table.filter(PLAYED).select("winner_rank", "loser_rank")
+        played = atp.table.filter(INFORMATIVE).select("winner_rank", "loser_rank")
         near = history.filter(pl.Series(played.to_numpy().ravel()).is_between(85, 115))
         means = near.group_by(pl.col("date").dt.year() // 5).agg(pl.col("rating").mean())
         # Those in form play more matches, so the mean over matches is a little higher.

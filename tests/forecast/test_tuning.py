@@ -7,8 +7,8 @@ import pytest
 import netcord
 from netcord import NetcordError
 from netcord.forecast import tuning
-from netcord.forecast.parameters import CLUB, RANGES, parameters_for
-from netcord.forecast.skills import walk_forward
+from netcord.forecast.models.choice import parameters_for, walk_forward
+from netcord.forecast.models.tour.parameters import CLUB
 from netcord.simulation.league import simulate_league
 
 
@@ -18,7 +18,7 @@ def league(**settings):
 
 def later_loss(matches, parameters, after):
     later = (matches.table["season"] > after).to_numpy()
-    return -np.log(walk_forward(matches, parameters)[later]).mean()
+    return -np.log(walk_forward(matches, parameters)["p_winner"].to_numpy()[later]).mean()
 
 
 def test_it_finds_a_planted_effect():
@@ -63,7 +63,7 @@ def test_what_the_data_cannot_show_stays_at_the_start():
     table = netcord.tune(netcord.load(simulate_league(matches=200).sheet.drop("date"))).table
     row = table.row(by_predicate=pl.col("parameter") == "clay_sd", named=True)
     assert row["value"] == row["start"] == CLUB.clay_sd
-    assert row["standard_error"] == pytest.approx(RANGES["clay_sd"].spread)
+    assert row["standard_error"] == pytest.approx(CLUB.ranges()["clay_sd"].spread)
 
 
 def test_the_saved_file_is_read_back(tmp_path):
@@ -72,7 +72,7 @@ def test_the_saved_file_is_read_back(tmp_path):
     result.save(tmp_path / "club.json")
     result.save(tmp_path / "club.csv")
     assert parameters_for(matches, tmp_path / "club.json") == result.parameters != CLUB
-    assert pl.read_csv(tmp_path / "club.csv")["parameter"].to_list() == list(RANGES)
+    assert pl.read_csv(tmp_path / "club.csv")["parameter"].to_list() == list(CLUB.ranges())
 
 
 def test_nothing_to_tune_on():

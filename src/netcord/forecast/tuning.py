@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 
 from netcord import progress
 from netcord.errors import NetcordError
-from netcord.forecast.inputs import ITF, TIER, TOUR, inputs_of
-from netcord.forecast.parameters import RANGES, Parameters, encode_parameters, starting_point
+from netcord.forecast.models.choice import model_for
+from netcord.forecast.models.parameter_files import encode_parameters
+from netcord.forecast.models.parameters import Parameters
+from netcord.forecast.models.tour.inputs import ITF, TIER, TOUR
 from netcord.forecast.protocol import FINISHED, SCORED
-from netcord.forecast.skills import run
 from netcord.matches.table import Matches
 from netcord.output import PathLike, write_files
 from netcord.results import Result
@@ -41,13 +42,16 @@ class Tuning(Result):
 
     table: pl.DataFrame
     parameters: Parameters
-    fitted_to: dict[str, Any]
+
+    @property
+    def fitted_to(self) -> dict[str, Any]:
+        return self.parameters.fitted_to
 
     def save(self, path: PathLike) -> None:
         """Write a parameter file if `path` ends in .json, and otherwise the table."""
         if Path(path).suffix.lower() != ".json":
             return super().save(path)
-        content = encode_parameters(self.parameters, self.fitted_to)
+        content = encode_parameters(self.parameters)
         return write_files({Path(path): content}, inputs=self.inputs)
 
 
@@ -59,16 +63,23 @@ def tune(matches: Matches, *, to_season: int | None = None) -> Tuning:
     writes, to `form`, `predict`, `draw` or `backtest`.
     """
     objective = Objective(matches, to_season)
-    start = starting_point(matches.tour)
-    found, errors = objective.minimise(start, list(RANGES))
+    start = objective.start
+    found, errors = objective.minimise(start, list(start.ranges()))
+    fitted_to = {
+        "data": matches.label,
+        "seasons": objective.seasons,
+        "matches": objective.matches,
+        "credits": matches.credits,
+    }
     # Rounding keeps the last bits of a computer's arithmetic out of the file.
-    found = replace(found, **{name: float(f"{getattr(found, name):.3g}") for name in RANGES})
+    rounded = {name: float(f"{value:.3g}") for name, value in found.values().items()}
+    found = replace(found, fitted_to=fitted_to, **rounded)
     before, after = objective.log_loss(start), objective.log_loss(found)
     table = pl.DataFrame(
         {
-            "parameter": list(RANGES),
-            "start": [float(getattr(start, name)) for name in RANGES],
-            "value": [getattr(found, name) for name in RANGES],
+            "parameter": list(rounded),
+            "start": list(map(float, start.values().values())),
+            "value": list(rounded.values()),
             "standard_error": errors,
         }
     )
@@ -82,12 +93,6 @@ def tune(matches: Matches, *, to_season: int | None = None) -> Tuning:
         inputs=matches.inputs,
         table=table,
         parameters=found,
-        fitted_to={
-            "data": matches.label,
-            "seasons": objective.seasons,
-            "matches": objective.matches,
-            "credits": matches.credits,
-        },
     )
 
 
@@ -100,7 +105,9 @@ class Objective:
 
     def __init__(self, matches: Matches, to_season: int | None = None) -> None:
         matches, self.seasons = _recent(matches, to_season)
-        self._centre = starting_point(matches.tour)
+        model = model_for(matches)
+        self.start = model.starting_point(matches)
+        self._ranges = self.start.ranges()
         weight = _WEIGHT
         if self.seasons:
             weight *= (pl.col("season") >= self.seasons[0]).fill_null(True)
@@ -110,10 +117,9 @@ class Objective:
         views = [matches, matches.filter(TIER != ITF), matches.filter(tour_files)]
         self._views, weights = [], []
         for view in {len(view): view for view in views}.values():
-            inputs = inputs_of(view)
-            each = view.table.select(weight).to_series().to_numpy()[inputs.rows]
+            each = view.table.select(weight).to_series().to_numpy()
             if each.any():
-                self._views.append((inputs, np.flatnonzero(each)))
+                self._views.append((model(view), np.flatnonzero(each)))
                 weights.append(each[each > 0])
         if not weights:
             raise NetcordError("There are no completed matches to tune on.")
@@ -121,9 +127,7 @@ class Objective:
         self._weights = np.concatenate(weights) / (len(weights) * weights[0].max())
 
     def logits(self, parameters: Parameters) -> Vector:
-        return np.concatenate(
-            [run(inputs, parameters).logits[rows] for inputs, rows in self._views]
-        )
+        return np.concatenate([model.logits(parameters)[rows] for model, rows in self._views])
 
     def log_loss(self, parameters: Parameters) -> float:
         """The plain mean over the matches fitted to, with every match as input."""
@@ -134,7 +138,9 @@ class Objective:
         return float((self._weights * np.logaddexp(0, -logits)).sum())
 
     def penalised_loss(self, parameters: Parameters, logits: Vector) -> float:
-        distance = _position(parameters, list(RANGES)) - _position(self._centre, list(RANGES))
+        distance = _position(parameters, list(self._ranges)) - _position(
+            self.start, list(self._ranges)
+        )
         return self.loss(logits) + float(distance @ distance) / 2
 
     def jacobian(self, at: Parameters, logits: Vector, names: Sequence[str]) -> NDArray[np.float32]:
@@ -143,7 +149,7 @@ class Objective:
 
         def fill(row: int) -> None:
             name = names[row]
-            nudge = -_NUDGE if getattr(at, name) > RANGES[name].high * 0.99 else _NUDGE
+            nudge = -_NUDGE if getattr(at, name) > self._ranges[name].high * 0.99 else _NUDGE
             slopes[row] = (self.logits(_moved(at, [name], np.array([nudge]))) - logits) / nudge
 
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
@@ -155,7 +161,7 @@ class Objective:
     ) -> tuple[Parameters, Vector, Vector]:
         """A damped Gauss–Newton step: the parameters, their logits, and the posterior variances."""
         upset = 0.5 - 0.5 * np.tanh(logits / 2)
-        gradient = _position(self._centre, names) - _position(at, names)
+        gradient = _position(self.start, names) - _position(at, names)
         curvature = np.eye(len(names))
         for first in range(0, len(logits), 50_000):
             rows = slice(first, first + 50_000)
@@ -163,7 +169,9 @@ class Objective:
             gradient += block @ pull
             curvature += (block * pull * (1 - upset[rows])) @ block.T
         variances = np.diag(np.linalg.inv(curvature)).astype(np.float64)
-        limits = [RANGES[name][int(slope > 0)] for name, slope in zip(names, gradient, strict=True)]
+        limits = [
+            self._ranges[name][int(slope > 0)] for name, slope in zip(names, gradient, strict=True)
+        ]
         free = np.array([getattr(at, name) for name in names]) != limits
         loss = self.penalised_loss(at, logits)
         for damping in (0, 3, 30, 300, 3000):
@@ -183,7 +191,10 @@ class Objective:
             at, logits, variances = self.step(at, logits, names, self.jacobian(at, logits, names))
             if before - self.penalised_loss(at, logits) < _WORTHWHILE:
                 break
-        units = [RANGES[n].spread * (getattr(at, n) if RANGES[n].low > 0 else 1) for n in names]
+        units = [
+            self._ranges[n].spread * (getattr(at, n) if self._ranges[n].low > 0 else 1)
+            for n in names
+        ]
         return at, np.sqrt(variances) * units
 
 
@@ -208,14 +219,16 @@ def _recent(matches: Matches, to_season: int | None) -> tuple[Matches, tuple[int
 
 def _position(parameters: Parameters, names: Sequence[str]) -> Vector:
     """Parameters on the scale of the search, on which the prior is a standard normal."""
-    values = ((getattr(parameters, name), RANGES[name]) for name in names)
+    ranges = parameters.ranges()
+    values = ((getattr(parameters, name), ranges[name]) for name in names)
     return np.array([(math.log(x) if span.low > 0 else x) / span.spread for x, span in values])
 
 
 def _moved(parameters: Parameters, names: Sequence[str], move: Vector) -> Parameters:
-    values = {}
+    ranges = parameters.ranges()
+    values: dict[str, Any] = {}
     for name, distance in zip(names, move.tolist(), strict=True):
-        (low, high, spread), value = RANGES[name], getattr(parameters, name)
+        (low, high, spread), value = ranges[name], getattr(parameters, name)
         value = value * math.exp(distance * spread) if low > 0 else value + distance * spread
         values[name] = float(min(max(value, low), high))
     return replace(parameters, **values)

@@ -11,7 +11,7 @@ from netcord.errors import NetcordError
 if TYPE_CHECKING:
     import polars as pl
 
-    from netcord.forecast.backtesting import Backtest
+    from netcord.forecast.backtest.backtesting import Backtest
 
 _FORMATS = {
     **{"log loss": ".4f", "Brier": ".4f", "accuracy": ".1%", "gap": "+.4f"},
@@ -39,7 +39,7 @@ def backtest(
     output: options.Output = None,
 ) -> None:
     """Score past forecasts, beside rank, Elo, Melo and odds."""
-    from netcord.forecast import backtesting as library
+    from netcord.forecast.backtest import backtesting as library
     from netcord.output import table_format, write_table
 
     if predictions is not None:

@@ -9,7 +9,7 @@ from netcord.cli.options import BestOf, ParametersFile
 from netcord.cli.source import Source, reads_matches
 
 if TYPE_CHECKING:
-    from netcord.forecast.draws import Draw
+    from netcord.forecast.knockout.draws import Draw
 
 
 @reads_matches
@@ -31,7 +31,7 @@ def draw(
     output: options.Output = None,
 ) -> None:
     """Give each player's chance of reaching each round of a draw."""
-    from netcord.forecast import draws as library
+    from netcord.forecast import forecasting as library
 
     result = library.draw(
         source.load(),

@@ -9,7 +9,7 @@ from netcord.cli.source import Source, reads_matches
 if TYPE_CHECKING:
     import polars as pl
 
-    from netcord.forecast.form import Form
+    from netcord.forecast.current_form import Form
 
 _FORMATS = {"rating": ".0f", "peak": ".0f", "13 weeks": "+z.0f"}
 
@@ -28,7 +28,7 @@ def form(
     output: options.Output = None,
 ) -> None:
     """Rank active players by current skill, with intervals."""
-    from netcord.forecast import form as library
+    from netcord.forecast import forecasting as library
 
     result = library.form(
         source.load(), as_of=as_of, surface=surface, player=player, parameters=parameters

@@ -10,7 +10,7 @@ from netcord.cli.options import BestOf, ParametersFile
 from netcord.cli.source import Source, reads_matches
 
 if TYPE_CHECKING:
-    from netcord.forecast.prediction import Prediction
+    from netcord.forecast.match.prediction import Prediction
 
 _SMALLEST_REASON = 0.0005
 
@@ -33,7 +33,7 @@ def predict(
     output: options.Output = None,
 ) -> None:
     """Forecast a match: who wins, by what score, and why."""
-    from netcord.forecast import prediction as library
+    from netcord.forecast import forecasting as library
 
     names = [word for word in (a, b) if word is not None]
     if fixtures is not None:

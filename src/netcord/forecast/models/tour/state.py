@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from netcord.forecast.inputs import NO_SURFACE
-from netcord.forecast.parameters import RANGES
+from netcord.forecast.models.tour.inputs import NO_SURFACE
+from netcord.forecast.models.tour.parameters import TourParameters
 
 Record = Any
 OPPONENTS = 16  # how many recent opponents hear of a player's results
 BANDS = 12  # ranks 1, 2–3, 4–7, ..., 1,024 and below, and then the unranked
 
-PARAMETERS = np.dtype([(name, "f8") for name in RANGES], align=True)
+PARAMETERS = np.dtype([(name, "f8") for name in TourParameters.ranges()], align=True)
 PLAYER = np.dtype(
     [
         ("batch", "u4"),  # the last that the player was carried to; 0 for a newcomer
@@ -42,9 +42,6 @@ PLAYER = np.dtype(
     ],
     align=True,
 )
-PLAYER_BYTES = PLAYER.itemsize
-FORECAST_BYTES = PLAYER_BYTES - PLAYER["opponent"].itemsize - PLAYER["shared"].itemsize
-"""The start of a player's record, which is all that a forecast reads."""
 CIRCUIT = np.dtype(
     [
         ("day", "f8"),

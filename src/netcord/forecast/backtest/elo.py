@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netcord.compiled import kernel
-from netcord.forecast.inputs import in_batches
+from netcord.forecast.models.batches import in_batches
 from netcord.matches.table import Matches
 from netcord.tennis.surfaces import SURFACES
 

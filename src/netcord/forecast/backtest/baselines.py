@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from netcord.forecast.metrics import Floats, fit_slope
+from netcord.forecast.backtest.metrics import Floats, fit_slope
 from netcord.matches.period import YEAR, Period
 from netcord.matches.table import Matches
 from netcord.progress import track

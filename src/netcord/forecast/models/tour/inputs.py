@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from netcord.forecast.protocol import FINISHED
-from netcord.forecast.tallies import add_tallies
+from netcord.forecast.models.batches import in_batches
+from netcord.forecast.models.tour.tallies import add_tallies
+from netcord.forecast.protocol import INFORMATIVE
 from netcord.matches.schema import SIDES
 from netcord.matches.table import Matches
 from netcord.tennis.levels import LEVELS
@@ -27,8 +28,6 @@ TIER = pl.lit(pl.Series([_TIERS.get(level, TOUR) for level in LEVELS], dtype=pl.
 )
 """The kind of event, whatever the round."""
 _GAMES = (pl.col("winner_games") + pl.col("loser_games")).fill_null(0)
-PLAYED = (_GAMES > 0) | FINISHED
-"""Matches that say something of skill: not walkovers, nor those given up before a game."""
 
 _SLICE = 131_072  # rows worked out at a time, which bounds memory
 _BLOCK = 8_192  # rows whose records fit in a processor's cache
@@ -49,8 +48,8 @@ class Inputs(NamedTuple):
     players: int
 
 
-def inputs_of(matches: Matches, *, tallied: bool = True) -> Inputs:
-    """The matches as records. Unless `tallied`, home, familiarity and past meetings are zero."""
+def inputs_of(matches: Matches) -> Inputs:
+    """The matches as records."""
     table, rows = in_batches(matches.table)
     contest, sides = _contest_fields(), [_entrant_fields(side) for side in SIDES]
     contests = np.zeros(table.height, _layout(contest, tallies=("f4", 3)))
@@ -60,28 +59,8 @@ def inputs_of(matches: Matches, *, tallied: bool = True) -> Inputs:
         _fill(contests[to], part, contest)
         _fill(entrants[to, 0], part, sides[0])
         _fill(entrants[to, 1], part, sides[1])
-    meetings = add_tallies(contests if tallied else contests[:0], entrants)
+    meetings = add_tallies(contests, entrants)
     return Inputs(contests, entrants, rows, meetings, matches.players.height)
-
-
-def in_batches(table: pl.DataFrame) -> tuple[pl.DataFrame, NDArray[np.intp]]:
-    """The matches in playing order with a `batch` number from 1, and their rows in the table.
-
-    Matches of one date and round are a batch. One without a date is a batch of its own.
-    """
-    table, rows = _in_playing_order(table)
-    moment = pl.col("date").to_physical() * 32 + pl.col("round").to_physical().fill_null(31)
-    return table.with_columns(batch=(moment != moment.shift()).fill_null(True).cum_sum()), rows
-
-
-def _in_playing_order(table: pl.DataFrame) -> tuple[pl.DataFrame, NDArray[np.intp]]:
-    """Undated matches come first, as their sheet has them: any other order could tell who won."""
-    if not table["date"].has_nulls():
-        return table, np.arange(table.height)
-    undated = pl.col("date").is_null()
-    place = [pl.when(undated).then(pl.col("file").cast(pl.String)), pl.when(undated).then("line")]
-    rows = table.select(pl.arg_sort_by(place, nulls_last=True, maintain_order=True)).to_series()
-    return table[rows], rows.to_numpy().astype(np.intp)
 
 
 def _contest_fields() -> _Fields:
@@ -98,7 +77,7 @@ def _contest_fields() -> _Fields:
         "surface": ("u1", pl.col("surface").to_physical().fill_null(NO_SURFACE)),
         "best_of": ("i1", pl.col("best_of")),
         # Known after it
-        "played": ("?", PLAYED),
+        "played": ("?", INFORMATIVE),
         "completed": ("?", outcome == "completed"),
         "withdrawn": ("?", outcome.is_in(["retired", "walkover"])),
         "one_set": ("?", pl.col("winner_sets").eq_missing(1)),

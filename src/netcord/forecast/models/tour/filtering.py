@@ -10,17 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netcord.compiled import kernel
-from netcord.forecast.inputs import NO_SURFACE, TOUR, UNDATED
-from netcord.forecast.prefetch import prefetch
-from netcord.forecast.state import BANDS, FORECAST_BYTES, OPPONENTS, PLAYER_BYTES, Record
-from netcord.forecast.tallies import FAMILIARITY, HEAD_TO_HEAD, HOME, head_to_head
+from netcord.forecast.models.tour.inputs import NO_SURFACE, TOUR, UNDATED
+from netcord.forecast.models.tour.state import BANDS, OPPONENTS, Record
+from netcord.forecast.models.tour.tallies import FAMILIARITY, HEAD_TO_HEAD, HOME, head_to_head
 
 LEVEL, FORM, CLAY, GRASS = range(4)
 # How much of each skill counts on hard, clay, grass, carpet and an unknown surface.
 LOADINGS = np.array(
     [[1, 1, -1 / 3, 0], [1, 1, 2 / 3, 0], [1, 1, -2 / 3, 1], [1, 1, -2 / 3, 1 / 3], [1, 1, 0, 0]]
 )
-VARIANCE, TEMPER = 4, 5  # columns of `describe`
+VARIANCE, TEMPER, SERVE = 4, 5, 6  # the columns of a description, after the parts of skill
 UNRANKED = BANDS - 1
 REGULARS = 4  # ranks 16–31, whose every match is in any tour's files
 YEARS_A_DAY = 1 / 365.25
@@ -38,17 +37,18 @@ def run_filter(
     p: Record,
     contests: NDArray[np.void],
     entrants: NDArray[np.void],
+    history_surface: np.uint8,
     players: NDArray[np.void],
     news: NDArray[np.float64],
     circuit: Record,
     logits: NDArray[np.float64],
+    before: NDArray[np.float64],
     history: NDArray[np.float64],
-    history_surface: np.uint8,
 ) -> None:
     """Forecast each batch, then learn from it. The last two of `players` are scratch space.
 
-    `history`, unless empty, gets each side's strength and variance after each match, and the
-    anchor once enough players have set it.
+    Unless they are empty, `before` gets a description of each player before each match, and
+    `history` the skill and variance after it, with the anchor once enough players have set it.
     """
     # Twice each player's latest batch, plus one if it has the player more than once.
     drawn, end = np.zeros(len(players), np.uint32), 0
@@ -62,7 +62,6 @@ def run_filter(
         _start_day(circuit, contests[start].day)
 
         for row in range(start, end):
-            _look_ahead(players, entrants, row, FORECAST_BYTES)
             contest, a, b = contests[row], entrants[row, 0], entrants[row, 1]
             winner, loser = players[a.key], players[b.key]
             if (drawn[a.key] | drawn[b.key]) & 1:
@@ -76,9 +75,11 @@ def run_filter(
             gap = _gap(p, contest, winner, loser) + (_knack(p, winner) - _knack(p, loser))
             doubt, temper = winner.variance + loser.variance, _temper(p, winner) + _temper(p, loser)
             logits[row] = gap * _sharpness(p, circuit, doubt, temper, contest.best_of)
+            if len(before):
+                _describe(p, winner, circuit, contest.surface, before[row, 0])
+                _describe(p, loser, circuit, contest.surface, before[row, 1])
 
         for row in range(start, end):
-            _look_ahead(players, entrants, row, PLAYER_BYTES)
             contest, a, b = contests[row], entrants[row, 0], entrants[row, 1]
             winner, loser = players[a.key], players[b.key]
             if (drawn[a.key] | drawn[b.key]) & 1:
@@ -104,14 +105,6 @@ def run_filter(
                     history[row, side, 0] = player.strength + _knack(p, player)
                     history[row, side, 1] = player.variance
                     history[row, side, 2] = circuit.anchor if circuit.anchors >= 100 else np.nan
-
-
-@kernel
-def _look_ahead(players: NDArray[np.void], entrants: NDArray[np.void], row: int, size: int) -> None:
-    """Send for the players of a coming match: with very many, most time goes on waiting."""
-    coming = min(row + 8, len(entrants) - 1)
-    prefetch(players[entrants[coming, 0].key], size)
-    prefetch(players[entrants[coming, 1].key], size)
 
 
 @kernel
@@ -390,6 +383,20 @@ def _learn_serves(a: Record, b: Record, circuit: Record, surface: np.uint8, serv
 
 
 @kernel
+def _describe(
+    p: Record, player: Record, circuit: Record, surface: np.uint8, out: NDArray[np.float64]
+) -> None:
+    """The parts of an assessed player's skill, its variance, temper, and half of the serve sum."""
+    out[0], out[1], out[2], out[3] = _parts(p, player, surface)
+    out[0] += _knack(p, player)
+    out[VARIANCE], out[TEMPER] = player.variance, _temper(p, player)
+    # A surface without statistics takes the usual rate of the best recorded one.
+    known = surface if circuit.serve_matches[surface] else np.argmax(circuit.serve_matches)
+    usual = circuit.serve_won[known] if circuit.serve_matches[known] else np.nan
+    out[SERVE] = usual / 2 + player.serve
+
+
+@kernel
 def describe(
     p: Record,
     players: NDArray[np.void],
@@ -399,7 +406,7 @@ def describe(
     tier: np.uint8,
     out: NDArray[np.float64],
 ) -> None:
-    """Carry everyone to `day`; then, by surface, give strength's parts, variance and temper.
+    """Carry everyone to `day`; then describe them on each surface.
 
     Those who have not played become newcomers to `tier`.
     """
@@ -409,11 +416,7 @@ def describe(
         _carry(p, player, circuit, news[key], tier, np.int16(0), np.float32(0))
         for surface in range(len(LOADINGS)):
             _assess(p, player, np.uint8(surface))
-            for part, value in enumerate(_parts(p, player, np.uint8(surface))):
-                out[surface, key, part] = value
-            out[surface, key, 0] += _knack(p, player)
-            out[surface, key, VARIANCE] = player.variance
-            out[surface, key, TEMPER] = _temper(p, player)
+            _describe(p, player, circuit, np.uint8(surface), out[surface, key])
 
 
 @kernel

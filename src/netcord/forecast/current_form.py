@@ -1,0 +1,118 @@
+"""Who is playing best now."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import polars as pl
+
+from netcord.charting.figure import Figure
+from netcord.errors import NetcordError
+from netcord.forecast.fitting import Fit
+from netcord.forecast.form_charts import form_panels
+from netcord.matches.names import NEWCOMER, PlayerFinder
+from netcord.matches.period import YEAR
+from netcord.results import Result
+from netcord.tennis.surfaces import as_surface
+
+RECENT = timedelta(weeks=13)
+_Z_90 = 1.644854
+_INTERVAL = {
+    "low": pl.col("rating") - _Z_90 * pl.col("sd"),
+    "high": pl.col("rating") + _Z_90 * pl.col("sd"),
+}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Form(Result):
+    table: pl.DataFrame
+    """rank, player, rating, low, high (90%), change (in 13 weeks), peak, peak_date, matches,
+    last_played, id."""
+    history: pl.DataFrame
+    """Those players' player, date, rating, low and high at the end of each date on which they
+    played."""
+    as_of: date | None
+    surface: str | None
+    player: str | None
+    """The one player asked for, if any. The history is then the main frame."""
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        return ({"history": self.history} if self.player else {}) | super().tables()
+
+    def figures(self) -> list[Figure | None]:
+        return [form_panels(self.history, self.table["player"])]
+
+
+def current_form(fit: Fit, surface: str | None, player: str | None) -> Form:
+    """Everyone who has played in the last 52 weeks, by current skill; or one `player`'s history."""
+    surface = None if surface is None else as_surface(surface)
+    matches, skills = fit.matches, fit.skills
+    ratings = _ranked(skills.ratings(surface), fit.as_of)
+
+    notes, name = fit.notes, None
+    if player is None:
+        ratings = ratings.drop_nulls("rank")
+        keys = ratings.sort("rank", "key")["key"]
+        notes = (*notes, *fit.unlinked_note(keys.head(1), keys))
+    else:
+        finder = PlayerFinder(matches)
+        found = finder.find(player)
+        ratings = ratings.filter(pl.col("key").cast(pl.Int64) == found.key)
+        if found.key == NEWCOMER or ratings.is_empty():
+            raise NetcordError(f"{found.name} has played no match, and so has no history.")
+        notes, name = (*notes, *finder.notes), found.name
+
+    history = _by_date(skills.history(surface).join(ratings, "key", "semi", maintain_order="left"))
+    best = history.sort("rating", descending=True, maintain_order=True).unique("key", keep="first")
+    names = matches.players.select("key", "player", "id")
+    table = (
+        ratings.join(names, "key")
+        .join(best.select("key", peak="rating", peak_date="date"), "key", "left")
+        .join(_earlier(fit, surface), "key", "left")
+        .sort("rank", "key")
+        .select(
+            "rank",
+            "player",
+            "rating",
+            **_INTERVAL,
+            change=pl.col("rating") - pl.col("earlier"),
+            peak=pl.max_horizontal("peak", "rating"),
+            peak_date=pl.when(pl.col("rating") > pl.col("peak"))
+            .then(pl.lit(fit.as_of, pl.Date))
+            .otherwise("peak_date"),
+            matches="matches",
+            last_played="last_played",
+            id="id",
+        )
+    )
+    return Form(
+        title=f"{name or 'Current form'}: {fit.describe(surface)}",
+        notes=notes,
+        inputs=fit.inputs,
+        table=table,
+        history=history.join(names, "key", maintain_order="left")
+        .select("player", "date", "rating", **_INTERVAL)
+        .sort("player", maintain_order=True),
+        as_of=fit.as_of,
+        surface=surface,
+        player=name,
+    )
+
+
+def _ranked(ratings: pl.DataFrame, day: date | None) -> pl.DataFrame:
+    """Add `rank`, which is null for the inactive."""
+    active = (pl.lit(day, pl.Date) - pl.col("last_played") < YEAR).fill_null(True)
+    return ratings.with_columns(rank=pl.when(active).then("rating").rank("min", descending=True))
+
+
+def _by_date(history: pl.DataFrame) -> pl.DataFrame:
+    """Each player's last rating of each date. Without dates, every match is a step."""
+    return history.filter(pl.struct("key", "date").is_last_distinct() | pl.col("date").is_null())
+
+
+def _earlier(fit: Fit, surface: str | None) -> pl.DataFrame:
+    """The ratings that this table would have shown 13 weeks before."""
+    before = fit.as_of and fit.matches.up_to(fit.as_of - RECENT)
+    if not before:
+        return pl.DataFrame(schema={"key": pl.UInt32, "earlier": pl.Float64})
+    ratings = Fit(before, parameters=fit.parameters).skills.ratings(surface)
+    return ratings.select("key", earlier="rating")

@@ -1,0 +1,147 @@
+"""A skill model fitted to what was known on a day: what every kind of forecast starts from."""
+
+import copy
+from collections.abc import Iterable
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from netcord.errors import NetcordError
+from netcord.forecast.arguments import files_among
+from netcord.forecast.models.base import Keys, Skills
+from netcord.forecast.models.choice import model_for, parameters_for
+from netcord.forecast.models.parameters import Parameters
+from netcord.forecast.protocol import INFORMATIVE
+from netcord.matches.names import Player, PlayerFinder, side_name
+from netcord.matches.period import YEAR, DateLike, select_period
+from netcord.matches.table import Matches
+from netcord.output import PathLike
+
+
+class _Finder(PlayerFinder):
+    def fresh(self) -> PlayerFinder:
+        """A finder with the same index of names, and no notes yet."""
+        other = copy.copy(self)
+        other._notes = {}
+        return other
+
+
+class Fit:
+    """Each costly part is worked out when first needed, and kept."""
+
+    def __init__(
+        self,
+        matches: Matches,
+        as_of: DateLike | None = None,
+        parameters: Parameters | PathLike | None = None,
+    ) -> None:
+        self.matches = select_period(matches, end=as_of, whole=True).known
+        """The matches that had been played by `as_of`."""
+        self.as_of: date | None = (self.matches.span or [None])[-1]
+        """The last date among them. Skills are those of this day: later ones are unknown."""
+        self.inputs: tuple[Path, ...] = (*matches.inputs, *files_among(parameters))
+        self._given = parameters
+
+    @cached_property
+    def parameters(self) -> Parameters:
+        return parameters_for(self.matches, self._given)
+
+    @cached_property
+    def skills(self) -> Skills:
+        """Win chances for arrays of keys, their reasons, and ratings."""
+        model = model_for(self.matches, self.parameters)(self.matches)
+        return model.skills(self.parameters, self.as_of)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a reader of any of these forecasts should know."""
+        source = self.parameters.fitted_to.get("data", self.matches.label)
+        if self._given is None or source == self.matches.label:
+            return ()
+        return (f"The parameters were tuned on {source} matches, not {self.matches.label}.",)
+
+    def prepare(self) -> None:
+        """Do now whatever would make the first forecast slow."""
+        _ = self._last_played, self._groups, self._finder.candidates("anyone")
+        nobody = np.full((1, 2) if self.matches.is_doubles else 1, -1)
+        self.skills.win_probability(nobody, nobody)
+
+    def implied_by(self, *names: str) -> "Fit":
+        """The fit to the doubles, if any of these names is a pair's."""
+        return self if self.matches.implied_by(*names) is self.matches else self._doubles
+
+    def finder(self) -> PlayerFinder:
+        """Finds players by name, preferring those of the last three years."""
+        return self._finder.fresh()
+
+    def keys(self, sides: Iterable[tuple[Player, ...]]) -> Keys:
+        """Players, or in doubles pairs, as `skills` takes them."""
+        size, keys = 1 + self.matches.is_doubles, []
+        for side in sides:
+            if len(side) != size:
+                raise NetcordError(f"{side_name(side)} needs a partner: write a pair as 'A / B'.")
+            keys.append([player.key for player in side] if size == 2 else side[0].key)
+        return np.array(keys, np.int64)
+
+    def describe(self, *conditions: str | None) -> str:
+        """The end of a title, as in 'ATP, clay, results to 2023-11-27'."""
+        until = f"results to {self.as_of}" if self.as_of else None
+        return ", ".join(filter(None, [self.matches.label, *conditions, until]))
+
+    def absence_notes(self, keys: ArrayLike) -> tuple[str, ...]:
+        """A note on each of these players who has no match in the last 52 weeks."""
+        return tuple(
+            f"{self.matches.players['player'][key]} has not played since {self._last_played[key]}."
+            for key in dict.fromkeys(np.ravel(keys).tolist())
+            if key in self._last_played
+        )
+
+    def unlinked_note(self, a: ArrayLike, b: ArrayLike) -> tuple[str, ...]:
+        """A warning if no chain of matches joins some player in `a` to the counterpart in `b`.
+
+        Keys broadcast, and negative ones are ignored.
+        """
+        pairs = np.stack(np.broadcast_arrays(np.asarray(a), np.asarray(b)), axis=-1).reshape(-1, 2)
+        pairs = pairs[(pairs >= 0).all(axis=1)]
+        apart = pairs[self._groups[pairs[:, 0]] != self._groups[pairs[:, 1]]]
+        if not len(apart):
+            return ()
+        one, other = self.matches.players["player"].gather(apart[0])
+        return (
+            f"No chain of matches links {one} to {other}. Groups that never meet, such as "
+            "divisions, are taken to be equally strong: do not trust a comparison across them.",
+        )
+
+    @cached_property
+    def _doubles(self) -> "Fit":
+        return Fit(self.matches.doubles(), parameters=self._given)
+
+    @cached_property
+    def _finder(self) -> _Finder:
+        recent = (pl.lit(self.as_of, pl.Date) - pl.col("date") < 3 * YEAR).fill_null(True)
+        return _Finder(self.matches, self.matches.filter(recent), newcomers=True)
+
+    @cached_property
+    def _last_played(self) -> dict[int, date]:
+        """By key, for those who have been away for a year."""
+        away = pl.lit(self.as_of, pl.Date) - pl.col("last_played") >= YEAR
+        return dict(self.skills.careers.filter(away).select("key", "last_played").iter_rows())
+
+    @cached_property
+    def _groups(self) -> NDArray[np.int32]:
+        """By key, a number shared by all whom matches link. Official ranks link everyone."""
+        size = self.matches.players.height
+        if self.matches.table["winner_rank"].count():
+            return np.zeros(size, np.int32)
+        met = self.matches.filter(INFORMATIVE).appearances()
+        ends = met["key"].to_numpy(), met["opponent"].to_numpy()
+        if self.matches.is_doubles:
+            ends = np.tile(ends[0], 2), np.append(ends[1], met["partner"])
+        graph = coo_array((np.ones(len(ends[0])), ends), (size, size))
+        return np.asarray(connected_components(graph, directed=False)[1])

@@ -1,0 +1,154 @@
+"""Each player's chance of reaching each round of a knock-out draw."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from netcord.errors import NetcordError
+from netcord.forecast.arguments import as_best_of, files_among
+from netcord.forecast.fitting import Fit
+from netcord.forecast.knockout.bracket import reach_chances
+from netcord.forecast.knockout.draw_files import DrawSource, Entrant, Played, read_draw
+from netcord.forecast.models.base import QUALIFIER
+from netcord.matches.names import NEWCOMER, Player, PlayerFinder, name_words, side_name
+from netcord.results import Result
+from netcord.tennis.formats import Format
+from netcord.tennis.surfaces import as_surface
+
+Side = tuple[Player, ...]
+_TITLE_LINES = 3
+_LAST_ROUNDS = {8: "QF", 4: "SF", 2: "F", 1: "title"}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Draw(Result):
+    table: pl.DataFrame
+    """line, player, seed and the chance of reaching each of `rounds`, the favourite first."""
+    rounds: tuple[str, ...]
+    """The rounds after the first, as in R16, QF, SF, F, title."""
+    as_of: date | None
+
+
+def forecast_draw(fit: Fit, bracket: DrawSource, surface: str | None, best_of: int) -> Draw:
+    """Exact odds for a draw: a file, or a list of its lines."""
+    surface, best_of = None if surface is None else as_surface(surface), as_best_of(best_of)
+    written = read_draw(bracket)
+    fit = fit.implied_by(*(each.name for each in written.entrants if each.kind == "player"))
+    finder = fit.finder()
+    entrants, titles = _without_title(written.entrants, finder)
+    players = _players(entrants, finder, 1 + fit.matches.is_doubles)
+    wins = _rounds_won(written.results, players, finder)
+
+    present = np.array([bool(side) for side in players])
+    entered = fit.keys(filter(None, players))
+    beats = np.zeros((len(players), len(players)))
+    beats[np.ix_(present, present)] = fit.skills.win_probability(
+        entered[:, None], entered[None, :], surface, Format(best_of)
+    )
+    reach = reach_chances(beats, present, wins)[:, 1:]
+    places = [len(players) >> played for played in range(1, reach.shape[1] + 1)]
+    rounds = tuple(_LAST_ROUNDS.get(left, f"R{left}") for left in places)
+    table = pl.DataFrame(
+        {
+            "line": range(1, len(players) + 1),
+            "player": [side_name(side) for side in players],
+            "seed": pl.Series([each.seed for each in entrants], dtype=pl.Int16),
+            **dict(zip(rounds, reach.T, strict=True)),
+        }
+    ).filter(present)
+    return Draw(
+        title=f"Draw of {table.height}: {fit.describe(surface, f'best of {best_of}')}",
+        notes=(
+            *titles,
+            *finder.notes,
+            *fit.absence_notes(entered),
+            *fit.unlinked_note(entered.max(), entered),
+            *fit.notes,
+        ),
+        inputs=(*fit.inputs, *files_among(bracket)),
+        table=table.sort(rounds[::-1], descending=True, maintain_order=True),
+        rounds=rounds,
+        as_of=fit.as_of,
+    )
+
+
+def _without_title(
+    entrants: list[Entrant], finder: PlayerFinder
+) -> tuple[list[Entrant], list[str]]:
+    """The lines of a full bracket, and a note on each line above it that names nobody."""
+    count = len(entrants)
+    extra = count - 2 ** (count.bit_length() - 1)
+    above = entrants[:extra]
+    if extra > _TITLE_LINES or any(e.kind != "player" or finder.knows(e.name) for e in above):
+        size = 2 ** count.bit_length()
+        raise NetcordError(
+            f"The draw has {count} lines, not {size // 2} or {size}. Write BYE next to each player "
+            "who has one, a result as 'Winner d. Loser', and # before a heading."
+        )
+    if sum(entrant.kind != "bye" for entrant in entrants[extra:]) < 2:
+        raise NetcordError("A draw needs at least two players.")
+    return entrants[extra:], [f"{each.place}: passed over as a title." for each in above]
+
+
+def _players(entrants: list[Entrant], finder: PlayerFinder, size: int) -> list[Side]:
+    """The player or pair on each line, or nobody for a bye."""
+    named = [entrant for entrant in entrants if entrant.kind == "player"]
+    found = finder.find_sides((entrant.name, entrant.place) for entrant in named)
+    seen = set()
+    for entrant in named:
+        for player in found[entrant.name]:
+            if player.key in seen and player.key != NEWCOMER:
+                raise NetcordError(
+                    f"{entrant.place}: {player.name} is in the draw twice. "
+                    "Write a result as 'Winner d. Loser'."
+                )
+            seen.add(player.key)
+    unnamed = {"bye": (), "qualifier": (Player(QUALIFIER, "Qualifier"),) * size}
+    return [found[each.name] if each.kind == "player" else unnamed[each.kind] for each in entrants]
+
+
+def _rounds_won(
+    results: list[Played], players: list[Side], finder: PlayerFinder
+) -> NDArray[np.int64]:
+    """How many rounds each line is known to have come through.
+
+    Two lines can meet in one round only, so a result also says that both players got that far.
+    """
+    wins = np.zeros(len(players), np.int64)
+    for result in results:
+        try:
+            winner, loser = (_line_of(name, players, finder) for name in result.names)
+            if winner == loser:
+                raise NetcordError("a player cannot beat himself or herself.")
+            meeting = (winner ^ loser).bit_length()
+            _advance(wins, loser, meeting - 1, players)
+            _advance(wins, winner, meeting, players)
+        except NetcordError as error:
+            raise NetcordError(f"{result.place}: {error}") from None
+    return wins
+
+
+def _advance(wins: NDArray[np.int64], line: int, rounds: int, players: list[Side]) -> None:
+    for other in map(int, np.flatnonzero(wins)):
+        if other != line and (other ^ line).bit_length() <= min(rounds, wins[other]):
+            both = " and ".join(side_name(players[each]) for each in (line, other))
+            raise NetcordError(f"this and an earlier result put both {both} through to one place.")
+    wins[line] = max(wins[line], rounds)
+
+
+def _line_of(name: str, players: list[Side], finder: PlayerFinder) -> int:
+    """The line of a name in a result. It need only be clear within the draw."""
+    keys, words = finder.candidates(name), set(name_words(name)) - {"new"}
+    entered = {line: side_name(side) for line, side in enumerate(players) if side}
+    lines = [line for line in entered if any(player.key in keys for player in players[line])] or [
+        line for line, written in entered.items() if words <= set(name_words(written))
+    ]
+    if len(lines) == 1:
+        return lines[0]
+    if not lines:
+        raise NetcordError(f"{name!r} is not in the draw.")
+    which = " or ".join(f"{entered[line]} (line {line + 1})" for line in lines[:4])
+    raise NetcordError(f"{name!r} could be {which}. Name the player in full, in the draw too.")

@@ -1,0 +1,1 @@
+"""The skill models, and what the rest of the package asks of any of them."""

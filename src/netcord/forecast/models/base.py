@@ -1,0 +1,165 @@
+"""What a skill model must give. Everything else in the package is built on these two classes."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike, NDArray
+
+from netcord.errors import NetcordError
+from netcord.forecast.models.parameters import Parameters
+from netcord.forecast.protocol import INFORMATIVE
+from netcord.matches.table import Matches
+from netcord.tennis.formats import Format
+from netcord.tennis.surfaces import as_surface
+
+QUALIFIER = -2
+"""The key of an unnamed qualifier: a typical one for the data. A newcomer's is -1."""
+ANCHOR = 1500.0
+"""The rating of the day's typical number 100 or, in data without ranks, of a club's newcomer."""
+POINTS_PER_LOGIT = 400 / math.log(10)
+REASONS = ("level", "surface", "form", "layoff")
+"""The parts of skill. A model without one of them gives it as zero."""
+
+Floats = NDArray[np.float64]
+Keys = NDArray[np.int64]
+P = TypeVar("P", bound=Parameters)
+
+
+class Forecasts(NamedTuple):
+    """What was known before each row of the table, in logits. Sides are winner, then loser."""
+
+    logits: Floats
+    """Of the winner's chance."""
+    parts: Floats
+    """By row, side and `REASONS`. They add up to the side's skill."""
+    variance: Floats
+    """Of the skill, by row and side."""
+    serve_sum: Floats
+    """The expected sum of the sides' shares of serve points won. NaN without serve statistics."""
+
+
+class SkillModel(ABC, Generic[P]):
+    """A model with its matches, prepared once for any number of passes over them.
+
+    All matches of a batch (see batches.py) are forecast before any of them is learnt from.
+    """
+
+    parameter_class: type[P]
+
+    def __init__(self, matches: Matches) -> None:
+        self.matches = matches
+
+    @classmethod
+    def starting_point(cls, matches: Matches) -> P:
+        """Where tuning starts, and what it is drawn back to."""
+        return cls.parameter_class()
+
+    @classmethod
+    def defaults(cls, matches: Matches) -> P:
+        """The parameters of a user who gives none."""
+        return cls.starting_point(matches)
+
+    @abstractmethod
+    def forecasts(self, parameters: P) -> Forecasts:
+        """Forecast each row of the table from earlier batches alone."""
+
+    def logits(self, parameters: P) -> Floats:
+        """Those forecasts' logits. Tuning asks for them many times, from several threads."""
+        return self.forecasts(parameters).logits
+
+    @abstractmethod
+    def skills(self, parameters: P, day: date | None) -> "Skills":
+        """The state after every match, carried to a day that is not before the last."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Skills(ABC):
+    """What is known of every player on one day.
+
+    Sides are arrays of keys, which broadcast. In doubles their last axis holds a pair's two.
+    A model's own methods get them checked, with a row a match and a column a player of the side.
+    """
+
+    matches: Matches
+    as_of: date | None
+
+    def win_probability(
+        self, a: ArrayLike, b: ArrayLike, surface: str | None = None, match_format: Format | int = 3
+    ) -> Floats:
+        """The chance that `a` beats `b`, in the broadcast shape of the sides."""
+        a, b, shape = self._sides(a, b)
+        parts = self._reasons(a, b, surface and as_surface(surface), Format.parse(match_format))
+        return logistic(parts.sum(axis=1)).reshape(shape)
+
+    def reasons(
+        self, a: ArrayLike, b: ArrayLike, surface: str | None = None, match_format: Format | int = 3
+    ) -> pl.DataFrame:
+        """A row a match, and a column for each of `REASONS`. They add up to the logit."""
+        a, b, _ = self._sides(a, b)
+        parts = self._reasons(a, b, surface and as_surface(surface), Format.parse(match_format))
+        return pl.DataFrame(parts, schema=REASONS, orient="row")
+
+    def serve_sum(self, a: ArrayLike, b: ArrayLike, surface: str | None = None) -> Floats:
+        """As `Forecasts.serve_sum`, in the broadcast shape of the sides."""
+        a, b, shape = self._sides(a, b)
+        return self._serve_sum(a, b, surface and as_surface(surface)).reshape(shape)
+
+    def ratings(self, surface: str | None = None) -> pl.DataFrame:
+        """Everyone who has played, by key: `key`, `rating`, `sd`, `last_played`, `matches`."""
+        skill, variance = self._skill(surface and as_surface(surface))
+        keys = self.careers["key"].to_numpy()
+        scaled = on_scale(skill[keys], variance[keys])
+        return self.careers.select("key", *scaled, "last_played", "matches")
+
+    @cached_property
+    def careers(self) -> pl.DataFrame:
+        """Everyone who has played, by key: `key`, `last_played`, `matches`."""
+        table = self.matches.appearances("date")
+        played = table.filter(self.matches.table.select(INFORMATIVE).to_series()[table["match"]])
+        careers = played.group_by("key").agg(last_played=pl.col("date").max(), matches=pl.len())
+        return careers.sort("key")
+
+    @abstractmethod
+    def history(self, surface: str | None = None) -> pl.DataFrame:
+        """Each player after each match, in playing order: `key`, `date`, `rating`, `sd`."""
+
+    @abstractmethod
+    def _reasons(self, a: Keys, b: Keys, surface: str | None, match_format: Format) -> Floats:
+        """What each of `REASONS` (a column) adds to the logit of each match (a row)."""
+
+    @abstractmethod
+    def _skill(self, surface: str | None) -> tuple[Floats, Floats]:
+        """By key, the mean and variance of skill in logits, with zero at `ANCHOR`."""
+
+    def _serve_sum(self, a: Keys, b: Keys, surface: str | None) -> Floats:
+        return np.full(len(a), np.nan)
+
+    def _sides(self, a: ArrayLike, b: ArrayLike) -> tuple[Keys, Keys, tuple[int, ...]]:
+        keys = np.array(np.broadcast_arrays(np.asarray(a), np.asarray(b)), np.int64)
+        if ((keys < QUALIFIER) | (keys >= self.matches.players.height)).any():
+            raise NetcordError("A player's key must be a row of `matches.players`, -1 or -2.")
+        if not self.matches.is_doubles:
+            keys = keys[..., None]
+        elif keys.ndim < 2 or keys.shape[-1] != 2:
+            raise NetcordError("In doubles, each side is two keys.")
+        first, second = keys.reshape(2, -1, keys.shape[-1])
+        return first, second, keys.shape[1:-1]
+
+
+def logistic(logits: Floats) -> Floats:
+    # The limit keeps a probability from being rounded to 0 or 1.
+    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
+
+
+def on_scale(skill: Floats, variance: Floats) -> list[pl.Series]:
+    """Skills in logits as the columns `rating` and `sd`."""
+    return [
+        pl.Series("rating", ANCHOR + POINTS_PER_LOGIT * skill),
+        pl.Series("sd", POINTS_PER_LOGIT * np.sqrt(variance)),
+    ]
