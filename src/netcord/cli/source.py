@@ -28,6 +28,9 @@ class Source:
         ),
     ] = None
     demo: Annotated[bool, typer.Option("--demo", help="Use a simulated tour as the data.")] = False
+    demo_club: Annotated[
+        bool, typer.Option("--demo-club", help="Use a simulated club, with boxes and doubles.")
+    ] = False
     doubles: Annotated[
         bool, typer.Option("--doubles", help="Use the doubles of data that hold singles too.")
     ] = False
@@ -54,13 +57,13 @@ class Source:
         return matches.doubles() if self.doubles else matches
 
     def _read(self) -> "Matches":
-        if self.demo:
-            if self.data:
-                raise NetcordError("Give either DATA or --demo, not both.")
-            from netcord.simulation.tour import demo
+        if self.demo or self.demo_club:
+            if self.data or (self.demo and self.demo_club):
+                raise NetcordError("Give only one of DATA, --demo and --demo-club.")
+            from netcord.simulation import club, tour
 
             terminal.say("Simulated data: every player, event and result is fictional.")
-            return demo()
+            return tour.demo() if self.demo else club.demo_club()
         from netcord.data.loading import load
 
         matches = load(self.paths(), **self.reading_options())

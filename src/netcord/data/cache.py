@@ -56,7 +56,12 @@ def remembered(matches: Matches, name: str, compute: Callable[[], Frames]) -> Fr
     """
     if matches not in _digests:
         return compute()
-    digest = hashlib.sha256(f"{_digests[matches]} {name}".encode()).hexdigest()
+    return kept(f"{_digests[matches]} {name}", compute)
+
+
+def kept(name: str, compute: Callable[[], Frames]) -> Frames:
+    """What `compute` gives, which must depend on nothing that `name` does not spell out."""
+    digest = hashlib.sha256(ascii(name).encode()).hexdigest()
     if not (frames := _recall(digest)):
         _keep(digest, frames := compute())
     return frames

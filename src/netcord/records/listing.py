@@ -57,7 +57,7 @@ def list_matches(
         chosen = chosen.filter(between(*([each.key for each in side] for side in sides)))
         about.insert(0, " against ".join(map(side_name, sides)))
     if event is not None:
-        chosen = chosen.filter(_at_event(period.matches.table, event))
+        chosen = chosen.filter(at_event(period.matches.table, event))
     if surface is not None:
         chosen = chosen.filter(pl.col("surface") == as_surface(surface))
         about.append(f"on {as_surface(surface)}")
@@ -91,7 +91,8 @@ def between(keys: list[int], others: list[int] | None = None) -> pl.Expr:
     return pl.any_horizontal(on(a, keys) & on(b, others or []) for a, b in (SIDES, SIDES[::-1]))
 
 
-def _at_event(table: pl.DataFrame, typed: str) -> pl.Expr:
+def at_event(table: pl.DataFrame, typed: str) -> pl.Expr:
+    """Whether a match is of the event or division that these words name."""
     columns = ("event", "division")
     names = sorted({name for column in columns for name in table[column].drop_nulls().unique()})
     words = name_words(str(typed))
