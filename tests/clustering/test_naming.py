@@ -35,7 +35,10 @@ def test_a_style_with_no_marked_trait_is_all_round():
 def test_most_players_are_not_named_as_the_opposite_of_a_few():
     serve = np.repeat([-0.4, 1.6], [8, 2])
     table = pl.DataFrame(dict.fromkeys(TRAITS, np.zeros(10)) | {"first_serve": serve})
-    assert name_groups(table, "aaaaaaaabb", "player") == {"a": "all-round", "b": "big serve"}
+    assert name_groups(table, "aaaaaaaabb", "player") == {
+        "a": "all-round",
+        "b": "big serve for their level",
+    }
 
 
 def test_bands_of_level_are_named_in_order():

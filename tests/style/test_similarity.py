@@ -5,6 +5,7 @@ import pytest
 
 import netcord
 from netcord.simulation.tour import simulate_tour
+from netcord.style.seasons import player_style
 from netcord.style.words import TRAIT_WORDS, TRAITS
 
 
@@ -15,7 +16,7 @@ def tour():
 
 @pytest.fixture(scope="module")
 def regulars(tour):
-    return netcord.styles(tour.matches).players
+    return netcord.styles(tour.matches, keep_level=True).players
 
 
 def test_the_nearest_players_have_the_same_planted_style(tour, regulars):
@@ -61,7 +62,7 @@ def test_isner_is_nearest_to_big_servers(seasons):
     result = netcord.similar(seasons("atp", 2021, 2022, 2023), "Isner", season=2023)
     assert "big serve" in result.profile["style"][0]
     assert result.table["aces"].head(5).min() > 0.5
-    assert result.table["first_serve"].head(5).min() > 0.5
+    assert result.table["first_serve"].head(5).mean() > 1
 
 
 def test_the_command_prints_a_table_or_every_row(cli, demo):
@@ -69,7 +70,7 @@ def test_the_command_prints_a_table_or_every_row(cli, demo):
     shown = cli("similar", name, "--demo", "--top", 3)
     assert shown.code == 0
     assert f"Nearest in style to {name} in 2025, simulated tour" in shown.out
-    assert "Against players of the same strength: " in shown.out
+    assert "Against the tour: " in shown.out
     rows = json.loads(cli("similar", name, "--demo", "--format", "json").out)
     assert [row["player"] in shown.out for row in rows[:4]] == [True, True, True, False]
 
@@ -91,3 +92,29 @@ def test_the_command_names_the_cause_of_a_failure(cli, tmp_path):
         failed = cli("similar", *words)
         assert (failed.code, failed.out) == (1, "")
         assert cause in failed.err
+
+
+def test_everyones_neighbours_are_those_of_similar(tour, regulars):
+    nearest = netcord.styles(tour.matches).nearest(4)
+    assert nearest.height == 4 * regulars.height
+    for name in regulars["player"][::50]:
+        own, table = nearest.filter(player=name), netcord.similar(tour.matches, name).table
+        assert own["other"].to_list() == table["player"].head(4).to_list()
+        assert own["distance"].to_list() == pytest.approx(table["distance"].head(4).to_list())
+
+
+def test_words_are_against_the_tour_unless_they_say_otherwise(tour):
+    player = netcord.styles(tour.matches).profiles().sort("aces").row(-1, named=True)
+    result = netcord.similar(tour.matches, player["player"], keep_level=False)
+    assert result.profile["style"][0] == player["style"]
+    assert player_style(tour.matches, player["key"])["style"][0] == player["style"]
+    assert {words[-15:] for words in result.table["shared"]} == {"", "for their level"}
+    assert "same strength" in result.charts()["neighbours"].to_dict()["title"]["subtitle"][0]
+
+
+def test_champions_are_described_fairly_and_lie_near_other_leaders(seasons):
+    matches = seasons("wta", 2021, 2022, 2023)
+    result = netcord.similar(matches, "Swiatek", season=2023)
+    assert result.profile["style"][0].startswith("hard to break, very strong return")
+    leaders = netcord.rate(matches, season=2023, intervals=False).table["player"].head(30)
+    assert len(set(result.table["player"].head(5)) & set(leaders)) >= 4

@@ -11,7 +11,7 @@ from netcord.matches.period import select_period
 from netcord.matches.schema import SERVE_STATISTICS, SIDES
 from netcord.simulation.tour import simulate_tour
 from netcord.style.model import fit_styles
-from netcord.style.words import TRAITS, marked_traits
+from netcord.style.words import TRAITS, describe, marked_traits
 
 
 @pytest.fixture(scope="module")
@@ -135,3 +135,22 @@ def test_clay_is_slow_in_a_single_real_file(shared, file):
     events = netcord.styles(netcord.load(shared / "data" / file)).events
     assert set(events["surface"].tail(10)) == {"clay"}
     assert "clay" not in set(events["surface"].head(20))
+
+
+@pytest.mark.parametrize(
+    ("marks", "words"),
+    [
+        ({}, "all-round"),
+        ({"first_serve": -1, "on_serve": -1}, "modest serve"),
+        ({"first_serve": -1, "on_serve": 0.3}, "all-round"),
+        ({"returning": -1, "on_return": 1}, "all-round"),
+        ({"first_serve": 1.5, "on_serve": 3}, "hard to break"),
+        ({"first_serve": 2, "aces": 3, "returning": -1}, "very big serve, weak return"),
+        (
+            {"aces": -3, "first_serves_in": 4, "second_serve": 5, "aced": -2.5, "returning": 0.6},
+            "strong return, solid second serve, steady first serve, few aces",
+        ),
+    ],
+)
+def test_words_put_serve_and_return_first_and_never_contradict_the_season(marks, words):
+    assert describe(dict.fromkeys((*TRAITS, "on_serve", "on_return"), 0) | marks) == words

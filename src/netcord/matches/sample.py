@@ -1,6 +1,7 @@
 """Which players, events and entries of a season are clustered."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import polars as pl
 
@@ -63,10 +64,8 @@ def select_sample(
     require_singles(matches, purpose)
     require_whole("min_matches", min_matches, 1)
     notes = []
-    if season is None and matches.tour != "club":
-        season = _latest_full_season(matches, end, min_matches)
-        if season is not None:
-            notes.append(f"No season given: using {season}, the latest with enough matches.")
+    if season is None and (season := default_season(matches, end, min_matches)):
+        notes.append(f"No season given: using {season}, the latest with enough matches.")
     period = select_period(matches, season=season, end=end)
     circuit, table, draws = _top_circuit(period.matches.table)
     if circuit not in (MAIN_CIRCUIT, "club") and table.height:
@@ -115,14 +114,20 @@ def _match_counts(table: pl.DataFrame) -> pl.DataFrame:
     return _appearances(table.filter(_CONTESTED)).group_by("key").len("matches")
 
 
-def _latest_full_season(matches: Matches, end: DateLike | None, min_matches: int) -> int | None:
-    """The latest season with at least half as many regular players as the one before it."""
+def default_season(matches: Matches, end: DateLike | None, min_matches: int) -> int | None:
+    """The latest season with at least half as many regular players as the one before it.
+
+    A club has none: its default is the last 52 weeks.
+    """
+    if matches.tour == "club":
+        return None
     known = matches if end is None else matches.up_to(as_date(end))
     table = known.table.select(
         "season", "level", "qualifying", "outcome", "event_key", "winner_key", "loser_key"
     )
     seasons = table["season"].drop_nulls().unique().sort(descending=True).to_list()
 
+    @cache
     def regulars(season: int) -> int:
         _, counted, _ = _top_circuit(table.filter(pl.col("season") == season))
         return int((_match_counts(counted)["matches"] >= min_matches).sum())

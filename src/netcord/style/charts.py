@@ -1,4 +1,6 @@
-"""The chart of court speeds."""
+"""Charts of court speeds, and of traits side by side."""
+
+from collections.abc import Iterator
 
 import polars as pl
 
@@ -15,7 +17,11 @@ from netcord.charting.figure import (
     with_surfaces,
     words,
 )
+from netcord.charting.theme import MUTED, group_swatch
+from netcord.style.words import TRAIT_WORDS, TRAITS
 
+_FROM_AVERAGE = "Each attribute’s distance from the average of all."
+_NEIGHBOURS = 3
 SPEED = (
     "Speed is how far an event favours the server, allowing for who played: the odds of winning a "
     "point on serve times the fourth root of the odds of an ace, with the average event at 100."
@@ -68,3 +74,61 @@ def court_speed(events: pl.DataFrame) -> Figure | None:
     }
     caption = f"{SPEED} Each surface’s fastest and slowest are named, with their first days."
     return Figure("court-speed", "Court speed", caption, spec)
+
+
+def neighbours(profile: pl.DataFrame, table: pl.DataFrame, *, keep_level: bool) -> Iterator[Figure]:
+    """The traits of one player beside those of the nearest few."""
+    players = pl.concat([profile, table.head(_NEIGHBOURS)], how="diagonal").select(
+        *TRAITS,
+        group=pl.int_range(1, pl.len() + 1).cast(pl.String),
+        key=pl.concat_str("player", "season", separator=", ", ignore_nulls=True),
+    )
+    against = "the average regular" if keep_level else "players of the same strength"
+    return profile_chart(
+        "neighbours",
+        f"{profile['player'].item()} and the nearest in style",
+        long_traits(players),
+        f"Each trait against {against}, allowing for opponents and courts.",
+    )
+
+
+def long_traits(groups: pl.DataFrame) -> pl.DataFrame:
+    """Rows of `group`, `key` and the traits, as `profile_chart` takes them."""
+    labels = {trait: words.label for trait, words in TRAIT_WORDS.items()}
+    long = groups.unpivot(TRAITS, index=["group", "key"], variable_name="label", value_name="z")
+    long = long.with_columns(pl.col("label").replace_strict(labels))
+    return long.sort(pl.col("group").cast(pl.Int64), maintain_order=True)
+
+
+def profile_chart(
+    name: str, title: str, values: pl.DataFrame, caption: str = _FROM_AVERAGE
+) -> Iterator[Figure]:
+    """A row of marks for each `label`: the `z` of each `group`, which the legend calls `key`."""
+    values = values.drop_nulls("z")
+    if values.is_empty():
+        return
+    groups = values.select("group", "key").unique(maintain_order=True)
+    key = [group_swatch(group, label) for group, label in groups.iter_rows()]
+    values = values.select(
+        "key",
+        "z",
+        tips(values, "{key}\n{label}: {z:+.2f}"),
+        label=pl.col("label") + " ",
+        # Groups sit a little apart, so that equal values do not hide each other.
+        nudge=(pl.col("key").rle_id() - (len(key) - 1) / 2) * min(4, 12 / len(key)),
+    )
+    x = number("z", "Standard deviations", axis={"tickCount": 5})
+    y = category("label", axis={"grid": True, "labelLimit": 175, "labelFontSize": 11})
+    marks = {"x": x, "y": y, **keyed("key", key), **TOOLTIP}
+    spec = {
+        "data": data(values),
+        "height": 24 * values["label"].n_unique(),
+        "layer": [
+            layer("rule", {"x": {"datum": 0, "type": "quantitative"}}, color=MUTED)
+            | {"data": {"values": [{}]}},
+            layer(
+                "point", marks, filled=True, size=75, opacity=0.9, yOffset={"expr": "datum.nudge"}
+            ),
+        ],
+    }
+    yield Figure(name, title, caption, spec, key)

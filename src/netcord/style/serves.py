@@ -53,7 +53,7 @@ def gather_serves(period: Period) -> Serves:
     table = period.matches.table.filter(HAS_STATISTICS).with_columns(weight=pl.lit(1.0))
     if period.start is not None:
         age = pl.lit(period.start) - pl.col("date")
-        earlier = period.history.table.filter(age > timedelta(0), age <= _HISTORY, HAS_STATISTICS)
+        earlier = period.known.table.filter(age > timedelta(0), age <= _HISTORY, HAS_STATISTICS)
         earlier = earlier.with_columns(weight=0.5 ** (age / _HALF_LIFE))
         table = pl.concat([earlier, table])
 
@@ -85,3 +85,18 @@ def _step_counts(
     trials = np.array([points, first_in, first_in - aces, second_serves, second_serves - faults])
     trials = np.maximum(trials, 0)
     return np.array([np.clip(successes, 0, trials), trials])
+
+
+def points_won(matches: Matches) -> pl.DataFrame:
+    """key, matches `measured`, and the plain shares of points won `on_serve` and `on_return`."""
+    counts = ("first_won", "second_won", "serve_points")
+    table = matches.table.filter(HAS_STATISTICS)
+    served = appearances(table, *counts, *(f"opponent_{name}" for name in counts))
+
+    def share(prefix: str) -> pl.Expr:
+        first, second, points = (pl.sum(prefix + name) for name in counts)
+        return (first + second) / points
+
+    return served.group_by("key").agg(
+        measured=pl.len(), on_serve=share(""), on_return=1 - share("opponent_")
+    )

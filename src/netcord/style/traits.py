@@ -1,26 +1,35 @@
 """`styles`: a season's players by serve and return traits, and its events by court speed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import polars as pl
 
 from netcord.charting.figure import Figure
 from netcord.errors import NetcordError
-from netcord.matches.period import DateLike
-from netcord.matches.sample import MIN_PLAYERS, Sample, require_singles, select_sample
+from netcord.matches.period import DateLike, Period
+from netcord.matches.sample import (
+    MIN_PLAYERS,
+    Sample,
+    require_singles,
+    select_sample,
+)
 from netcord.matches.table import Matches, appearances
+from netcord.methods.arguments import require_whole
+from netcord.methods.ridge_logistic import Floats
 from netcord.output import PathLike, write_table
 from netcord.results import Result
 from netcord.style.charts import court_speed
 from netcord.style.model import StyleFit, fit_styles
 from netcord.style.player_map import plain_map, project
-from netcord.style.serves import HAS_STATISTICS, require_statistics
-from netcord.style.words import TRAITS
+from netcord.style.serves import HAS_STATISTICS, points_won, require_statistics
+from netcord.style.words import TRAITS, describe
 
 _PURPOSE = "Measuring styles"
 LEVEL_NOTES = {
     False: "Level is taken out: traits compare a player with others of the same strength.",
-    True: "Level is left in: traits reflect strength as well as style.",
+    True: "Level is left in: traits compare a player with all the regulars.",
 }
 
 
@@ -34,6 +43,45 @@ class Styles(Result):
     """event_key, event, surface, court_speed, ace_rate, service_points_won, date: fastest first."""
     fit: StyleFit
     """For the traits of other players, and for refitting under other weights."""
+    period: Period
+
+    @property
+    def season(self) -> int | None:
+        return self.period.season
+
+    def profiles(
+        self, keys: Sequence[int] | None = None, *, keep_level: bool = True
+    ) -> pl.DataFrame:
+        """A row for each regular, or for any players by key.
+
+        It has key, player, season, matches (of a regular), measured (the period's matches with
+        statistics), on_serve, on_return, the traits, and style: words against the tour.
+        """
+        plain, shares = points_won(self.period.matches), ("on_serve", "on_return")
+        usual = self.players.join(plain, "key", maintain_order="left")
+        scores = ((pl.col(name) - usual[name].mean()) / usual[name].std() for name in shares)
+        wanted = pl.Series("key", self.players["key"] if keys is None else keys, pl.UInt32)
+        rows = (
+            self.period.known.players[wanted]
+            .select("key", "player", season=pl.lit(self.season, pl.Int16))
+            .join(self.players.select("key", "matches"), "key", "left", maintain_order="left")
+            .join(plain.with_columns(scores), "key", "left", maintain_order="left")
+            .with_columns(pl.col("measured", *shares).fill_null(0))
+        )
+        against_tour = rows.hstack(self.fit.traits(wanted, keep_level=True))
+        style = pl.Series("style", map(describe, against_tour.to_dicts()), pl.String)
+        chosen = against_tour if keep_level else rows.hstack(self.fit.traits(wanted))
+        return chosen.with_columns(style)
+
+    def nearest(self, count: int = 5) -> pl.DataFrame:
+        """player, other, distance: every regular's nearest, as `similar` finds them."""
+        traits, names = self.fit.traits(keep_level=True), self.players["player"]
+        apart = distances(traits, traits)
+        np.fill_diagonal(apart, np.inf)
+        others = np.argsort(apart, axis=1, kind="stable")[:, : min(count, len(names) - 1)]
+        own = np.indices(others.shape)[0].ravel()
+        pairs = {"player": names.gather(own), "other": names.gather(others.ravel())}
+        return pl.DataFrame({**pairs, "distance": apart[own, others.ravel()]})
 
     def save(self, path: PathLike) -> None:
         """Write `players`, less the `key`, which holds only within one load of the data."""
@@ -62,6 +110,9 @@ def styles(
         end: the last day to use.
         keep_level: leave in what a player's overall strength explains of each trait.
         min_matches: the main-draw matches at the data's top level that make a player a regular.
+
+    >>> netcord.styles(netcord.demo()).nearest(3).columns
+    ['player', 'other', 'distance']
     """
     sample = style_sample(matches, season=season, end=end, min_matches=min_matches)
     fit = fit_styles(sample.period, sample.players["key"])
@@ -77,21 +128,32 @@ def styles(
         players=players.hstack(fit.traits(keep_level=keep_level)),
         events=events.sort("court_speed", "event", descending=[True, False]),
         fit=fit,
+        period=sample.period,
     )
+
+
+def distances(players: pl.DataFrame, others: pl.DataFrame) -> Floats:
+    """The root mean square difference of traits: a row a player, a column for each other."""
+    gaps = players.select(TRAITS).to_numpy()[:, None] - others.select(TRAITS).to_numpy()
+    return np.asarray(np.sqrt((gaps**2).mean(axis=2)))
+
+
+def require_measurable(matches: Matches, min_matches: int) -> None:
+    require_singles(matches, _PURPOSE)
+    require_whole("min_matches", min_matches, 1)
+    require_statistics(matches, "these matches")
 
 
 def style_sample(
     matches: Matches, *, season: int | str | None, end: DateLike | None, min_matches: int
 ) -> Sample:
     """The players and events that `cluster` takes, less the players short of statistics."""
-    require_singles(matches, _PURPOSE)
-    require_statistics(matches, "these matches")
+    require_measurable(matches, min_matches)
     sample = select_sample(
         matches, season=season, end=end, min_matches=min_matches, purpose=_PURPOSE
     )
     require_statistics(sample.period.matches, sample.period.label)
-    measured = measured_matches(sample.period.matches).group_by("key").agg(pl.sum("matches"))
-    enough = measured.filter(pl.col("matches") >= min_matches / 2)
+    enough = points_won(sample.period.matches).filter(pl.col("measured") >= min_matches / 2)
     players = sample.players.join(enough, on="key", how="semi", maintain_order="left")
     if len(players) < MIN_PLAYERS:
         raise NetcordError(

@@ -1,7 +1,9 @@
 """The traits, and what to call them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
+
+from netcord.wording import listed
 
 
 class Wording(NamedTuple):
@@ -24,9 +26,69 @@ TRAITS = tuple(TRAIT_WORDS)
 ALL_ROUND = "all-round"
 """A style with no marked trait."""
 
+Profile = Mapping[str, float]
+"""A player's `TRAITS`, and the season's plain shares of points won, `on_serve` and `on_return`: all
+in standard deviations from the regulars' mean."""
+
+_MARKED, _CLEAR, _STRONG, _EXTREME = 0.5, 0.75, 1.0, 2.0
+_MOST_WORDS = 4
+
 
 def marked_traits(values: Iterable[float], most: int = 3) -> list[str]:
-    """Words for the strongest of a player's `TRAITS`, if half a standard deviation or more."""
-    pairs = sorted(zip(TRAIT_WORDS.values(), values, strict=True), key=lambda pair: -abs(pair[1]))
-    marked = [(words, value) for words, value in pairs[:most] if abs(value) >= 0.5]
-    return [words.high if value > 0 else words.low for words, value in marked]
+    """Words for the strongest of some `TRAITS`, if half a standard deviation or more."""
+    pairs = sorted(zip(TRAITS, values, strict=True), key=lambda pair: -abs(pair[1]))
+    return [_word(trait, value) for trait, value in pairs[:most] if abs(value) >= _MARKED]
+
+
+def for_level(words: Sequence[str]) -> str:
+    """Words that are true only against players of the same strength, as a phrase that says so."""
+    return f"{listed(words)} for their level" if words else ""
+
+
+def describe(profile: Profile) -> str:
+    """A player against the tour: serve and return first, then what else stands out most."""
+    marks, words = _fair_marks(profile), []
+    if "first_serve" in marks:
+        power = (marks.pop("first_serve") + marks.pop("aces", 0)) / 2
+        words.append("very " * (power >= _EXTREME) + _word("first_serve", profile["first_serve"]))
+    elif profile["on_serve"] >= _STRONG and profile["first_serve"] + profile["second_serve"] > 0:
+        words.append("hard to break")
+    if returning := marks.pop("returning", 0):
+        words.append("very " * (returning >= _EXTREME) + _word("returning", returning))
+    clear = {trait: value for trait, value in marks.items() if abs(value) >= _CLEAR}
+    words += marked_traits((clear.get(trait, 0) for trait in TRAITS), _MOST_WORDS - len(words))
+    return ", ".join(words) or ALL_ROUND
+
+
+def shared_words(one: Profile, other: Profile, *, keep_level: bool) -> str:
+    """What two players have in common. They share a trait as far as the one who has less of it."""
+    if keep_level:
+        one, other = _fair_marks(one), _fair_marks(other)
+    pairs = [(one.get(trait, 0), other.get(trait, 0)) for trait in TRAITS]
+    words = marked_traits(min(a, b, key=abs) if a * b > 0 else 0 for a, b in pairs)
+    return ", ".join(words) if keep_level else for_level(words)
+
+
+def _fair_marks(profile: Profile) -> dict[str, float]:
+    """The marked traits, less those whose words a follower of the season could refute.
+
+    Traits draw on earlier seasons, so they lag behind a player who has just improved.
+    """
+    serve, returning = profile["first_serve"], profile["returning"]
+    unfair = {
+        # Points won behind a first serve with few aces are won from the baseline.
+        "first_serve": profile["aces"] < _CLEAR if serve > 0 else profile["on_serve"] > 0,
+        "second_serve": (
+            profile["double_faults"] >= _MARKED
+            if profile["second_serve"] > 0
+            else profile["on_serve"] >= _CLEAR
+        ),
+        "returning": returning * profile["on_return"] < 0,
+        "aced": abs(returning) >= _MARKED and profile["aced"] * returning > 0,
+    }
+    marked = (trait for trait in TRAITS if abs(profile[trait]) >= _MARKED)
+    return {trait: profile[trait] for trait in marked if not unfair.get(trait)}
+
+
+def _word(trait: str, value: float) -> str:
+    return TRAIT_WORDS[trait].high if value > 0 else TRAIT_WORDS[trait].low

@@ -19,8 +19,8 @@ def similar(
         bool, typer.Option("--all-seasons", help="Search every season, not just the player's.")
     ] = False,
     keep_level: Annotated[
-        bool, typer.Option("--keep-level", help="Compare overall strength as well as style.")
-    ] = False,
+        bool, typer.Option(help="Compare with all regulars, or else with those of equal strength.")
+    ] = True,
     min_matches: Annotated[
         int, typer.Option(min=1, help="Main-draw matches that a player needs to be listed.")
     ] = 10,
@@ -42,8 +42,7 @@ def similar(
     )
     if not deliver(result, format, output):
         columns = ("player", *(("season",) if all_seasons else ()), "distance", "shared")
-        against = "all regulars" if keep_level else "players of the same strength"
-        title = f"{result.title}\nAgainst {against}: {result.profile['style'].item()}"
+        title = f"{result.title}\nAgainst the tour: {result.profile['style'].item()}"
         terminal.show_table(result.table.select(columns).head(top), title)
         median = result.table["distance"].to_list()[result.table.height // 2]
         terminal.show(

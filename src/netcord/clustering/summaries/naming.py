@@ -1,7 +1,7 @@
 """A few words for each cluster or block, from what sets its members apart."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from netcord.clustering.summaries import phrases
 from netcord.clustering.summaries.phrases import Phrase
-from netcord.style.words import ALL_ROUND, TRAITS, marked_traits
+from netcord.style.words import ALL_ROUND, TRAITS, for_level, marked_traits
+from netcord.wording import listed
 
 Group = TypeVar("Group", bound=Hashable)
 Mask = NDArray[np.bool_]
@@ -62,7 +63,7 @@ def name_groups(
             table.select(TRAITS).to_numpy()[mask].mean(axis=0)
         ):
             claims[group] = []
-    return _distinct(claims, mode, examples, ALL_ROUND)
+    return _distinct(claims, mode, examples, ALL_ROUND, for_level)
 
 
 def name_player_blocks(
@@ -82,6 +83,7 @@ def name_player_blocks(
     player, event = entries.T
     categories = _event_facts(events).select(~pl.selectors.numeric())
     entered = [column.cast(pl.String).gather(event) for column in categories]
+    styled = attributes is not None and set(TRAITS) <= set(attributes.columns)
     claims = {}
     for block, mask in members.items():
         counts = pl.DataFrame({"events_entered": np.bincount(player, minlength=len(mask))})
@@ -91,8 +93,15 @@ def name_player_blocks(
             [claim for column in entered for claim in _favoured(column, mask[player], least)]
             for least in (_FAVOURED, _FAVOURED / 2)
         )
-        claims[block] = own + (strong or slight)
+        claims[block] = [_qualified(claim) if styled else claim for claim in own] + (
+            strong or slight
+        )
     return _distinct(claims, "player", examples)
+
+
+def _qualified(claim: _Claim) -> _Claim:
+    """A claim about a style trait, which has level taken out, in words that say so."""
+    return claim if claim.topic == "schedule" else claim._replace(text=for_level([claim.text]))
 
 
 def _members(groups: Iterable[Group]) -> dict[Group, Mask]:
@@ -220,6 +229,7 @@ def _distinct(
     mode: str,
     examples: Mapping[Group, list[str]] | None,
     unmarked: str = _UNMARKED,
+    join: Callable[[list[str]], str] = ", ".join,
 ) -> dict[Group, str]:
     """Each group's strongest claims. Namesakes get more of them, then examples or their labels."""
     if len(claims) == 1:
@@ -227,7 +237,7 @@ def _distinct(
     names = dict.fromkeys(claims, "")
     for count in range(_USUAL_CLAIMS, _MOST_CLAIMS + 1):
         for group in _namesakes(names) if count > _USUAL_CLAIMS else claims:
-            names[group] = _sentence(claims[group], count) or unmarked
+            names[group] = join(_strongest(claims[group], count)) or unmarked
     namesakes = _namesakes(names)
     for group, members in (examples or {}).items():
         if not claims[group]:
@@ -242,7 +252,7 @@ def _namesakes(names: Mapping[Group, str]) -> list[Group]:
     return [group for group, name in names.items() if uses[name] > 1]
 
 
-def _sentence(claims: list[_Claim], count: int) -> str:
+def _strongest(claims: list[_Claim], count: int) -> list[str]:
     by_topic: dict[str, _Claim] = {}
     for claim in sorted(claims, key=lambda claim: -round(claim.strength, 9)):
         by_topic.setdefault(claim.topic, claim)
@@ -251,7 +261,5 @@ def _sentence(claims: list[_Claim], count: int) -> str:
     said = [by_topic[topic] for topic in ordered]
     parts = [claim.text for claim in said if not claim.favoured]
     if favoured := [claim.text for claim in said if claim.favoured]:
-        parts.insert(
-            0, "favours " + " and ".join(filter(None, [", ".join(favoured[:-1]), favoured[-1]]))
-        )
-    return ", ".join(parts)
+        parts.insert(0, f"favours {listed(favoured)}")
+    return parts
