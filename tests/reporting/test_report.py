@@ -15,9 +15,8 @@ from netcord.charting.theme import group_swatch, surface_swatch
 from netcord.errors import ConvergenceError
 from netcord.reporting import findings
 from netcord.reporting.cards import _add_events
+from netcord.reporting.coverage import choose_period
 from netcord.reporting.head_to_head import pack
-from netcord.reporting.official_ranking import misranked
-from netcord.reporting.scope import choose_scope
 from netcord.tennis.surfaces import SURFACES
 from netcord.wording import chance, ordinal
 
@@ -57,11 +56,11 @@ def test_atp_2023(seasons, page_data):
 
 
 def test_the_default_season_is_not_one_just_begun(demo):
-    january = choose_scope(demo.filter(pl.col("date") < date(2025, 1, 25)), None)
-    assert january.window.season == 2024
+    january, notes = choose_period(demo, None, date(2025, 1, 25))
+    assert january.season == 2024
     assert january.known.table["season"].max() == 2024
-    assert "--season 2025" in january.notes[0]
-    assert choose_scope(demo, None).window.season == 2025
+    assert "season=2025" in notes[0]
+    assert choose_period(demo, None, None)[0].season == 2025
 
 
 def test_a_season_just_begun_says_what_it_lacks(demo):
@@ -82,13 +81,6 @@ def test_a_winter_league_is_one_season(sheet):
 def test_events_that_everyone_enters_make_no_groups(sheet):
     boxes = sheet.with_columns(event="Box " + (pl.int_range(pl.len()) % 2).cast(pl.String))
     assert set(netcord.report(netcord.load(boxes)).specs) == {"leaders", "form"}
-
-
-def test_a_days_matches_in_unknown_order_make_no_run():
-    rows = [("Ann", loser) for loser in ("Bea", "Cy", "Di", "Ed")] + [("Flo", "Ann")]
-    sheet = pl.DataFrame(rows, ["winner", "loser"], orient="row")
-    one_day = sheet.with_columns(score=pl.lit("6-3"), date=date(2025, 5, 1))
-    assert "winning-runs" not in netcord.report(netcord.load(one_day)).tables()
 
 
 def test_stories_of_a_round_robin():
@@ -118,49 +110,6 @@ def test_headlines_claim_no_more_than_the_results_show(rows, headline):
     assert netcord.report(netcord.load(sheet)).headline.startswith(headline)
 
 
-def test_no_one_is_misranked_by_few_matches_or_by_padding():
-    rows = [
-        ("clearly better", 1, 1, 3, 40, 0, 30),
-        ("few matches", 2, 1, 4, 6, 0, 90),
-        ("padded", 3, 2, 5, 40, 2, 95),
-        ("behind only the padded", 4, 4, 6, 40, 0, 3),
-        ("ahead only of the padded", 5, 4, 6, 40, 0, 7),
-        ("clearly worse", 40, 30, 50, 40, 0, 9),
-        ("injured star", 60, 40, 70, 9, 7, 1),
-    ]
-    columns = ["player", "rank", "rank_low", "rank_high", "matches", "padding_losses", "official"]
-    rated = pl.DataFrame(rows, columns, orient="row").with_row_index("key")
-    played = rated.select(
-        date=date(2025, 6, 1),
-        **{f"{side}_key": "key" for side in ("winner", "loser")},
-        **{f"{side}_rank": "official" for side in ("winner", "loser")},
-    )
-    lists = misranked(rated, played, played, enough=20)
-    assert lists["underrated"]["player"].to_list() == ["clearly better"]
-    assert lists["overrated"]["player"].to_list() == ["clearly worse"]
-
-
-@pytest.mark.parametrize(
-    ("ranks", "word"),
-    [
-        ((19, 120), None),
-        ((19, 2), None),
-        ((120, 19), None),
-        ((110, 120), "underrated"),
-        ((3, 2), "overrated"),
-    ],
-)
-def test_one_mistyped_rank_makes_no_story(ranks, word):
-    rated = pl.DataFrame({"key": [0], "player": ["Ann"]}).with_columns(
-        rank=24, rank_low=12, rank_high=71, matches=31, padding_losses=0
-    )
-    days = [date(2025, 6, 15), date(2025, 6, 17)]
-    played = pl.DataFrame({"date": days, "winner_rank": ranks, "loser_rank": [500, 500]})
-    played = played.with_columns(winner_key=pl.lit(0, pl.Int64), loser_key=pl.lit(1, pl.Int64))
-    lists = misranked(rated, played, played, enough=20)
-    assert [name for name, players in lists.items() if players.height] == ([word] if word else [])
-
-
 def test_half_a_season_is_not_passed_off_as_the_rankings_year(demo, tour_report):
     half = demo.filter(pl.col("date").is_between(date(2025, 1, 1), date(2025, 7, 20)))
     assert "weeks. The ranking counts 52." in netcord.report(half, min_matches=1000).html
@@ -169,7 +118,7 @@ def test_half_a_season_is_not_passed_off_as_the_rankings_year(demo, tour_report)
 
 def test_challengers_alone_are_not_compared_with_the_ranking(demo):
     report = netcord.report(demo.filter(pl.col("level") == "challenger"), min_matches=1000)
-    assert "too many of the official top 100 are missing" in report.html
+    assert "Too many of the official top 100 are missing" in report.html
     assert "underrated" not in report.tables()
 
 

@@ -75,6 +75,10 @@ class Swatch(NamedTuple):
     glyph: str
 
 
+NO_GROUP = Swatch("Between clusters", "#9aa1a7", "M-.9-.35H.9V.35H-.9Z", "▬")
+"""The look of whatever belongs to no group."""
+
+
 def group_swatch(group: str, label: str) -> Swatch:
     """The look of a cluster (1, 2, …) or a block (A, B, …), wherever it appears."""
     if group.isdigit():

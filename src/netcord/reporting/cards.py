@@ -10,17 +10,17 @@ from netcord.charting.theme import group_swatch
 from netcord.forecast.form_charts import form_line, with_steps
 from netcord.matches.names import name_words
 from netcord.matches.schema import DECIDED
+from netcord.records.official_ranking import rated_players
 from netcord.reporting.findings import Findings
-from netcord.reporting.stories import rated_players
 from netcord.style.traits import Styles
 from netcord.style.words import TRAIT_WORDS, TRAITS
+from netcord.tennis.levels import TEAM_EVENTS
 from netcord.tennis.rounds import ROUND_WORDS
 from netcord.wording import capital
 
 Card = dict[str, Any]
 _SIMILAR = 5
 _MOST_STEPS = 60
-_TEAM_LEVELS = ("team_cup", "team_cup_lower", "team", "invitational")
 
 
 def card_data(found: Findings) -> dict[str, Any]:
@@ -35,11 +35,11 @@ def card_data(found: Findings) -> dict[str, Any]:
         }
         for name in found.players["player"]
     }
-    events = _events(found.counted)
+    events = _events(found.counted.table)
     places = events.select("event_key", "place")
     _add_facts(cards, found)
     _add_histories(cards, found.history)
-    by_event = found.has_events and found.scope.known.tour != "club"
+    by_event = found.has_events and found.known.tour != "club"
     if by_event:
         _add_events(cards, found.appearances.join(places, "event_key", maintain_order="left"))
     else:
@@ -51,7 +51,7 @@ def card_data(found: Findings) -> dict[str, Any]:
         "cards": list(cards.values()),
         "events": events.select("start", "event").rows() if by_event else None,
         "meetings": _meetings(
-            found.counted.join(places, "event_key", maintain_order="left"), found
+            found.counted.table.join(places, "event_key", maintain_order="left"), found
         ),
         "traits": [words.label for words in TRAIT_WORDS.values()],
         "history": {
@@ -76,7 +76,10 @@ def _short(date: pl.Expr) -> pl.Expr:
 def _add_facts(cards: dict[str, Card], found: Findings) -> None:
     rated = rated_players(found.ratings).head(len(cards)).to_dicts() if found.ratings else []
     for row in rated:
-        card, group = cards[row["player"]], row.get("group")
+        card, group = (
+            cards[row["player"]],
+            row["group"] if found.ratings and len(found.ratings.groups) > 1 else None,
+        )
         card["group"], card["padding"] = group, row["padding_losses"]
         card["facts"] += [
             (
@@ -116,7 +119,7 @@ def _add_events(cards: dict[str, Card], appearances: pl.DataFrame) -> None:
     last = pl.col("round").last()
     title = (last == "F") & pl.col("won").last()
     entries = appearances.group_by("player", "place").agg(
-        result=pl.when(pl.col("level").first().is_in(_TEAM_LEVELS))
+        result=pl.when(pl.col("level").first().is_in(TEAM_EVENTS))
         .then(pl.lit("team event"))
         .when(title)
         .then(pl.lit("title"))

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from netcord.forecast.skills import Skills
+from netcord.forecast.models.base import Skills
 
 _MOST_PLAYERS = 300
 # One stray event on carpet does not make it a surface of the tour.

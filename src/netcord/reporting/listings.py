@@ -6,8 +6,8 @@ import polars as pl
 
 from netcord.clustering.result import Clustering
 from netcord.rating.season import Ratings
+from netcord.records.official_ranking import rated_players
 from netcord.reporting.findings import Findings
-from netcord.reporting.stories import rated_players
 from netcord.reporting.tables import Column, Table, player, text
 from netcord.style.traits import Styles
 from netcord.style.words import TRAIT_WORDS
@@ -28,7 +28,7 @@ def ratings_table(ratings: Ratings) -> Table:
     ]
     if frame["events"].n_unique() > 1:
         columns.append(Column("Events", "{events}"))
-    if "group" in frame.columns:
+    if frame["group"].n_unique() > 1:
         columns.append(Column("Group", "{group}"))
     return Table("ratings", "Every rated player", frame, columns, " ".join(ratings.notes))
 
@@ -82,8 +82,10 @@ def blocks_table(clustering: Clustering) -> Table:
 
 def file_tables(found: Findings) -> list[Table]:
     """The files that hold the period's matches, without their folders, and the rows not used."""
-    audit = found.scope.known.audit
-    used = pl.col("file").is_in(found.played["file"].cast(pl.String).unique().implode())
+    audit = found.known.audit
+    used = pl.col("file").is_in(
+        found.period.matches.table["file"].cast(pl.String).unique().implode()
+    )
     files = audit.files.filter(used).drop("tour")
     # Windows paths take both kinds of slash.
     names = [PureWindowsPath(file).name for file in files["file"]]

@@ -10,15 +10,14 @@ from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
 
-import polars as pl
 import vl_convert
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from netcord import wording as words
 from netcord.charting.theme import CONFIG
-from netcord.matches.schema import SIDES
 from netcord.reporting.cards import card_data
 from netcord.reporting.contents import Contents
+from netcord.reporting.coverage import days_of
 from netcord.reporting.findings import Findings
 
 _STYLES = ("page", "tables", "charts", "players")
@@ -34,7 +33,7 @@ def render(found: Findings, contents: Contents, title: str, settings: dict[str, 
     )
     templates.filters.update(day=words.day, counted=words.count, listed=words.listed)
     places = {name: at for at, name in enumerate(found.players["player"])}
-    templates.globals.update(places=places, simulated=found.scope.known.simulated, zip=zip)
+    templates.globals.update(places=places, simulated=found.known.simulated, zip=zip)
     scripts = [_vega(), _joined(_SCRIPTS, "js")]
     data = {
         **card_data(found),
@@ -45,8 +44,9 @@ def render(found: Findings, contents: Contents, title: str, settings: dict[str, 
     return templates.get_template("page.html").render(
         vars(contents),
         found=found,
-        scope=found.scope,
-        matches=found.scope.known,
+        period=found.period,
+        days=days_of(found.period),
+        matches=found.known,
         totals=_totals(found),
         title=title,
         settings=settings,
@@ -59,8 +59,7 @@ def render(found: Findings, contents: Contents, title: str, settings: dict[str, 
 
 
 def _totals(found: Findings) -> list[str]:
-    matches = found.counted
-    present = pl.concat(matches[f"{side}_key"] for side in SIDES).n_unique()
+    matches, present = found.counted.table, found.counted.appearances()["key"].n_unique()
     players = found.ratings.table.height if found.ratings else present
     totals = [words.count(matches.height, "match", "matches"), words.count(players, "player")]
     events = matches["event_key"].n_unique()

@@ -8,17 +8,18 @@ import polars as pl
 import vl_convert
 
 from netcord.charting.figure import Spec, as_altair
-from netcord.errors import NetcordError
+from netcord.errors import NetcordError, require_whole
 from netcord.forecast.arguments import files_among
-from netcord.forecast.parameters import Parameters, parameters_for
+from netcord.forecast.forecasting import Forecaster
+from netcord.forecast.models.parameters import Parameters
+from netcord.matches.period import DateLike
 from netcord.matches.table import Matches
-from netcord.methods.arguments import require_whole
 from netcord.output import PathLike, write_files
 from netcord.progress import track
 from netcord.reporting.contents import contents_of
+from netcord.reporting.coverage import choose_period, days_of
 from netcord.reporting.findings import investigate
 from netcord.reporting.markup import render
-from netcord.reporting.scope import choose_scope
 from netcord.results import Result
 from netcord.wording import capital
 
@@ -62,6 +63,7 @@ def report(
     matches: Matches,
     season: int | None = None,
     *,
+    end: DateLike | None = None,
     title: str | None = None,
     min_matches: int = 10,
     parameters: Parameters | PathLike | None = None,
@@ -71,6 +73,7 @@ def report(
 
     Args:
         season: by default the latest that is well under way; for a club, the last 52 weeks.
+        end: a cut-off. Nothing played after this day is used.
         title: what to call the tour or club.
         min_matches: the main-draw matches that a player needs for a style and a cluster.
         parameters: the forecast model's, as from `tune`.
@@ -78,18 +81,18 @@ def report(
     """
     require_whole("min_matches", min_matches, 1)
     require_whole("seed", seed, 0)
-    scope = choose_scope(matches, season)
-    found = investigate(scope, parameters_for(scope.known, parameters), min_matches, seed)
+    period, notes = choose_period(matches, season, end)
+    found = investigate(period, Forecaster(period.known, parameters=parameters), min_matches, seed)
     contents = contents_of(found)
     name = " ".join("".join(c if c.isprintable() else " " for c in title or "").split())
     if name and matches.simulated:
         name += f" ({matches.label})"
-    heading = f"{name or capital(matches.label)}, {scope.period}"
+    heading = f"{name or capital(matches.label)}, {period.season or days_of(period)}"
     source = " ".join([f"{heading}. Drawn by netcord.", *matches.credits])
     settings = {"min_matches": min_matches, "seed": seed, "tuned": parameters is not None}
     return Report(
         title=heading,
-        notes=(*scope.notes, *contents.left_out.values()),
+        notes=(*notes, *contents.left_out.values()),
         inputs=(*matches.inputs, *files_among(parameters)),
         headline=contents.overview.headline,
         html=render(found, contents, heading, settings),

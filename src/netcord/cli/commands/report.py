@@ -28,6 +28,7 @@ _OWN_MARK = b'<meta name="generator" content="netcord'
 def report(
     source: Source,
     season: options.Season = None,
+    end: options.End = None,
     output: Page = None,
     figures: Figures = None,
     title: Title = None,
@@ -46,6 +47,7 @@ def report(
     result = library.report(
         source.load(),
         season,
+        end=end,
         title=title,
         min_matches=min_matches,
         parameters=parameters,

@@ -1,0 +1,47 @@
+"""Which matches and players a list of records draws on."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import polars as pl
+
+from netcord.errors import NetcordError, require_whole
+from netcord.matches.period import Period
+from netcord.matches.table import Matches
+from netcord.rating.rules import counted_matches
+from netcord.tennis.surfaces import as_surface
+
+_ENOUGH_ON_TOUR, _ENOUGH_IN_CLUB = 20, 5
+
+
+def enough_matches(matches: Matches, min_matches: int | None = None) -> int:
+    """The matches that a player needs before anything is claimed: 20 on a tour, 5 in a club."""
+    if min_matches is None:
+        return _ENOUGH_IN_CLUB if matches.tour == "club" else _ENOUGH_ON_TOUR
+    require_whole("min_matches", min_matches, 0)
+    return min_matches
+
+
+def chosen_matches(
+    period: Period,
+    levels: Iterable[str] | str | None,
+    surface: str | None,
+    usual_levels: Iterable[str],
+) -> Matches:
+    """The period's matches at some levels: by default main draws of the usual ones, if any."""
+    table = period.matches.table
+    if levels is None:
+        usual = table.filter(pl.col("level").is_in(list(usual_levels)), ~pl.col("qualifying"))
+        table = usual if usual.height else table
+    else:
+        table = counted_matches(table, levels)
+    if surface is not None:
+        table = table.filter(surface=as_surface(surface))
+        if table.is_empty():
+            raise NetcordError(f"No matches in {period.label} are known to be on {surface}.")
+    return replace(period.matches, table=table)
+
+
+def list_title(subject: str, period: Period, surface: str | None = None) -> str:
+    where = f", on {as_surface(surface)}" if surface else ""
+    return f"{subject}, {period.matches.label}, {period.label}{where}"
