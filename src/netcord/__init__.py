@@ -10,11 +10,11 @@ if TYPE_CHECKING:
     from netcord.data.loading import load as load
     from netcord.download.fetching import fetch as fetch
     from netcord.errors import NetcordError as NetcordError
-    from netcord.forecast.backtesting import backtest as backtest
-    from netcord.forecast.draws import draw as draw
-    from netcord.forecast.form import form as form
-    from netcord.forecast.prediction import predict as predict
-    from netcord.forecast.prediction import predict_fixtures as predict_fixtures
+    from netcord.forecast.backtest.backtesting import backtest as backtest
+    from netcord.forecast.forecasting import draw as draw
+    from netcord.forecast.forecasting import form as form
+    from netcord.forecast.forecasting import predict as predict
+    from netcord.forecast.forecasting import predict_fixtures as predict_fixtures
     from netcord.forecast.tuning import tune as tune
     from netcord.matches.table import Matches as Matches
     from netcord.rating.comparison import compare as compare
@@ -38,11 +38,11 @@ _HOMES = {
     "cluster_entries": "clustering.two_mode",
     "styles": "style.traits",
     "similar": "style.similarity",
-    "form": "forecast.form",
-    "predict": "forecast.prediction",
-    "predict_fixtures": "forecast.prediction",
-    "draw": "forecast.draws",
-    "backtest": "forecast.backtesting",
+    "form": "forecast.forecasting",
+    "predict": "forecast.forecasting",
+    "predict_fixtures": "forecast.forecasting",
+    "draw": "forecast.forecasting",
+    "backtest": "forecast.backtest.backtesting",
     "tune": "forecast.tuning",
     "Format": "tennis.formats",
     "list_matches": "records.listing",

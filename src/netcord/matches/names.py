@@ -1,5 +1,6 @@
 """Finding the player whom a typed name means."""
 
+import copy
 import re
 import unicodedata
 from collections import defaultdict
@@ -72,6 +73,13 @@ class PlayerFinder:
     def notes(self) -> tuple[str, ...]:
         return tuple(self._notes)
 
+    def fresh(self) -> "PlayerFinder":
+        """A finder that shares this one's index of names, and has no notes yet."""
+        _ = self._by_word, self._present, self._ever
+        other = copy.copy(self)
+        other._notes = {}
+        return other
+
     def find(self, name: str) -> Player:
         """The one player meant. An unknown or ambiguous name lists the candidates."""
         if not isinstance(name, str):
@@ -133,8 +141,8 @@ class PlayerFinder:
         """Prefer those who played in the period, then a surname, then a tour regular."""
         typed = set(name_words(name))
         by_surname = [key for key in fitting if typed & set(self._words[key][1:])]
-        present = _records(self._during, fitting)
-        records = present if present.height else _records(self._matches, fitting)
+        present = self._present.filter(pl.col("key").is_in(fitting))
+        records = present if present.height else self._ever.filter(pl.col("key").is_in(fitting))
         named = records.filter(pl.col("key").is_in(by_surname))
         keys, on_tour = (named if named.height else records).select("key", "on_tour")
         regular = on_tour.len() and on_tour[0] >= max(
@@ -153,7 +161,9 @@ class PlayerFinder:
     def _unknown(self, name: str) -> NetcordError:
         from rapidfuzz import fuzz, process
 
-        spellings = {key: " ".join(words) for key, words in self._words.items()}
+        # Equally near names are offered in this order, the most prominent first.
+        keys = dict.fromkeys([*self._present["key"], *self._ever["key"], *self._words])
+        spellings = {key: " ".join(self._words[key]) for key in keys if key in self._words}
         typed = " ".join(name_words(name))
         found = process.extract(typed, spellings, scorer=fuzz.WRatio, limit=3, score_cutoff=72)
         message = f"No player is called {name!r}."
@@ -164,12 +174,22 @@ class PlayerFinder:
         return NetcordError(message)
 
     def _describe(self, keys: list[int]) -> str:
-        last = dict(_records(self._matches, keys).select("key", "season").iter_rows())
+        last = dict(
+            self._ever.filter(pl.col("key").is_in(keys)).select("key", "season").iter_rows()
+        )
         names = [
             self._names[key] + (f" (last played {last[key]})" if last.get(key) else "")
             for key in keys
         ]
         return listed(names, "or", most=_SHOWN_CANDIDATES)
+
+    @cached_property
+    def _present(self) -> pl.DataFrame:
+        return _records(self._during)
+
+    @cached_property
+    def _ever(self) -> pl.DataFrame:
+        return _records(self._matches)
 
     @cached_property
     def _words(self) -> dict[int, tuple[str, ...]]:
@@ -189,9 +209,9 @@ def side_name(side: Iterable[Player]) -> str:
     return PAIR.join(player.name for player in side)
 
 
-def _records(matches: Matches, keys: list[int]) -> pl.DataFrame:
+def _records(matches: Matches) -> pl.DataFrame:
     """key, on_tour and last season, for those who played: the most prominent first."""
-    own = matches.appearances("season", "level", "qualifying").filter(pl.col("key").is_in(keys))
+    own = matches.appearances("season", "level", "qualifying")
     records = own.group_by("key").agg(pl.col("season").max(), on_tour=_ON_TOUR.sum())
     return records.sort("on_tour", "season", "key", descending=True, nulls_last=True)
 
