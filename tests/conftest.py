@@ -65,6 +65,11 @@ def demo():
     return netcord.demo()
 
 
+@pytest.fixture(scope="session")
+def club():
+    return netcord.demo_club()
+
+
 @pytest.fixture
 def cli(capsys):
     """cli("rate", "--demo"): run the program, giving its exit `code`, `out` and `err`."""

@@ -7,8 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from netcord.cli import terminal
+from netcord.errors import NetcordError
+from netcord.wording import count
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from netcord.results import Result
 
 
@@ -36,6 +40,9 @@ End = Annotated[
 ]
 AsOf = Annotated[
     str | None, typer.Option(metavar="DATE", help="Use only what had been played by this day.")
+]
+Event = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Words of an event's or division's name.")
 ]
 Surface = Annotated[
     Literal["hard", "clay", "grass", "carpet"] | None,
@@ -112,3 +119,21 @@ def deliver(result: "Result", format: str, output: Path | None) -> bool:
         else:
             sys.stdout.buffer.write(content)
     return output is not None or format != "table"
+
+
+def check_second_output(option: str, path: Path | None, output: Path | None) -> None:
+    """Refuse, before the work, a file for a second table that could not be written."""
+    _known_table_format(path)
+    if path is not None and output is not None and path.resolve() == output.resolve():
+        raise NetcordError(f"{option} and --output need different files.")
+
+
+def write_second_output(
+    result: "Result", table: "pl.DataFrame", path: Path | None, row: str
+) -> None:
+    """Write another of a result's tables, if asked. `row` says what each row is."""
+    if path is not None:
+        from netcord.output import write_table
+
+        write_table(table, path, inputs=result.inputs)
+        terminal.say(f"Wrote {path}: {count(table.height, row)}.")

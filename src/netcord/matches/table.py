@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, cast
 
@@ -10,8 +11,10 @@ import polars as pl
 from netcord.errors import NetcordError
 from netcord.matches.audit import Audit
 from netcord.matches.schema import MATCH_SCHEMA, PLAYER_FACTS, SIDE_FACTS, SIDES
+from netcord.tennis.formats import Format
 
 Tour = Literal["atp", "wta", "club"]
+_LATEST_FORMATS = 500
 PAIR = " / "
 """What stands between the names of a doubles pair."""
 
@@ -48,6 +51,13 @@ class Matches:
         """The first and last date, if there are dates."""
         first, last = self.table["date"].min(), self.table["date"].max()
         return None if first is None else (cast(date, first), cast(date, last))
+
+    @cached_property
+    def usual_format(self) -> Format:
+        """The commonest format of late: what a match is taken to have unless told otherwise."""
+        latest = self.table.select("format", "best_of").tail(_LATEST_FORMATS)
+        rules = latest.select(pl.coalesce(pl.all().cast(pl.String)).mode().min()).item()
+        return Format.parse(rules or 3) if self.tour == "club" or self.is_doubles else Format()
 
     def singles(self) -> "Matches":
         """The same data's singles."""

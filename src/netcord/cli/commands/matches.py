@@ -15,9 +15,7 @@ def matches(
         str | None, typer.Option(metavar="NAME", help="A player, or a pair as 'A / B'.")
     ] = None,
     against: Annotated[str | None, typer.Option(metavar="NAME", help="The opponent.")] = None,
-    event: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Words of an event's or division's name.")
-    ] = None,
+    event: options.Event = None,
     season: options.Season = None,
     start: options.Start = None,
     end: options.End = None,

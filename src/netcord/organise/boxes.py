@@ -1,0 +1,266 @@
+"""`boxes`: the next round of a box league, and each box's fixtures."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from netcord.charting.figure import Figure
+from netcord.errors import NetcordError, require_whole
+from netcord.forecast.fitting import Fit
+from netcord.forecast.models.parameters import Parameters
+from netcord.matches.period import DateLike, select_period
+from netcord.matches.table import Matches
+from netcord.organise import charts
+from netcord.organise.entrants import (
+    MOST_NAMES,
+    Entry,
+    Field,
+    Names,
+    files_of,
+    find_field,
+    read_entries,
+)
+from netcord.organise.league_rules import DEFAULT_POINTS, DEFAULT_TIEBREAKS, Points
+from netcord.organise.standings import standings
+from netcord.organise.strength import form_ratings
+from netcord.output import PathLike
+from netcord.results import Result
+from netcord.wording import count, setting
+
+_USUAL_SIZE, _LARGEST_SIZE, _USUAL_PROMOTED = 6, 40, 2
+_LAST_ROUND = pl.Schema({"player": pl.String, "last_box": pl.Int64, "last_place": pl.Int64})
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Boxes(Result):
+    table: pl.DataFrame
+    """box (1 is the top), player, rating, last_box, last_place and move (up, down or new)."""
+    fixtures: pl.DataFrame
+    """box, round, player_a, player_b and p_a: everyone in a box meets everyone else once."""
+
+    def worksheets(self) -> dict[str, pl.DataFrame]:
+        return {"Boxes": self.table, "Fixtures": self.fixtures}
+
+    def figures(self) -> list[Figure | None]:
+        rows = self.table.select("rating", name=pl.format("Box {}: {}", "box", "player"))
+        return [charts.ratings(rows, "The boxes", "A box is even if its ratings are close.")]
+
+
+def boxes(
+    matches: Matches,
+    *,
+    size: int | None = None,
+    by: Literal["rating", "promotion"] | None = None,
+    promote: int | None = None,
+    players: Names | None = None,
+    add: Iterable[str] = (),
+    without: Iterable[str] = (),
+    points: Points = DEFAULT_POINTS,
+    tiebreaks: str | Iterable[str] = DEFAULT_TIEBREAKS,
+    as_of: DateLike | None = None,
+    parameters: Parameters | PathLike | None = None,
+    seed: int = 0,
+) -> Boxes:
+    """Next round's boxes, by rating or by promotion and relegation, with their fixtures.
+
+    Args:
+        size: the most in a box; sizes differ by one at most. By default as last round, or 6.
+        promote: how many go up from each box, and down. Giving it implies promotion; 2 by default.
+        players: who plays: a file, a frame or a list. A `box` column places those for whom it is
+            filled. By default, those of the last round or, with no boxes yet, the last 52 weeks.
+        add, without: names to put in and to leave out. Under promotion, someone coming back is
+            placed by rating, and a `(new)` player starts in the last box.
+        points, tiebreaks: how last round's places are decided, as in `standings`.
+        seed: the same number gives the same lots among equals, and the same order of fixtures.
+
+    >>> planned = netcord.boxes(netcord.demo_club(), size=4, by="promotion")
+    >>> planned.fixtures.filter(box=1).height
+    6
+    """
+    by = by or ("rating" if promote is None else "promotion")
+    if by not in ("rating", "promotion"):
+        raise NetcordError(f"Cannot make boxes by {by!r}: choose rating or promotion.")
+    if by == "rating" and promote is not None:
+        raise NetcordError(f"{setting('promote')} does not go with {setting('by', 'rating')}.")
+    promote = _USUAL_PROMOTED if promote is None else promote
+    require_whole("promote", promote, 0, _LARGEST_SIZE)
+    require_whole("size", _USUAL_SIZE if size is None else size, 2, _LARGEST_SIZE)
+    require_whole("seed", seed, 0)
+    listed = None if players is None else read_entries(players)
+    added, left_out = (
+        read_entries([each] if isinstance(each, str) else each) for each in (add, without)
+    )
+    fit = Fit(matches, as_of, parameters).implied_by(
+        *(each.name for each in [*(listed or []), *added])
+    )
+
+    last, notes = _last_round(fit, points, tiebreaks)
+    if by == "promotion" and last.is_empty():
+        raise NetcordError(
+            "Promotion needs a last round: a sheet with a column of divisions or boxes. "
+            f"For a first round, use {setting('by', 'rating')}."
+        )
+    entries = [*(_regulars(fit, last) if listed is None else listed), *added]
+    field = find_field(fit, entries)
+    leaving = find_field(fit, left_out)
+    if absent := [name for name in leaving.names if name not in field.names]:
+        raise NetcordError(f"{absent[0]} would not be in the boxes anyway.")
+    members = (
+        pl.DataFrame(
+            {"player": field.names, "asked": [_box_number(each) for each in entries]},
+            {"player": pl.String, "asked": pl.Int64},
+        )
+        .with_row_index("entry")
+        .filter(~pl.col("player").is_in(leaving.names))
+    )
+    if members.height < 2:
+        raise NetcordError(f"Boxes need at least two players, not {members.height}.")
+    members = members.with_columns(rating=form_ratings(field)[members["entry"].to_numpy()])
+    random = np.random.default_rng(seed)
+    members = members.join(last, "player", "left").sort("player")[
+        random.permutation(members.height)
+    ]
+    members = members.sort(pl.col("rating").round(6), descending=True, maintain_order=True)
+    if by == "promotion":
+        members = _promoted(members, last, promote)
+    table = _filled(members, _box_sizes(members.height, size, last))
+
+    box, last_box = pl.col("box"), pl.col("last_box")
+    move = pl.when(box < last_box).then(pl.lit("up")).when(box > last_box).then(pl.lit("down"))
+    return Boxes(
+        title=f"{count(table['box'].n_unique(), 'box', 'boxes')} by {by}: {fit.describe()}",
+        notes=(*notes, *field.notes),
+        inputs=(*fit.inputs, *files_of(players)),
+        table=table.select(
+            *("box", "player", "rating", "last_box", "last_place"),
+            move=move.when(last_box.is_null() & (last.height > 0)).then(pl.lit("new")),
+        ),
+        fixtures=_fixtures(table, field, random),
+    )
+
+
+def round_robin(players: int) -> Iterator[tuple[int, int, int]]:
+    """(round, a, b) by the circle method. With an odd number, one rests in each round."""
+    circle = players + players % 2 - 1
+    for turn in range(circle):
+        if circle < players:
+            yield turn + 1, turn, circle
+        for step in range(1, circle // 2 + 1):
+            yield turn + 1, (turn + step) % circle, (turn - step) % circle
+
+
+def _last_round(
+    fit: Fit, points: Points, tiebreaks: str | Iterable[str]
+) -> tuple[pl.DataFrame, tuple[str, ...]]:
+    """Each member's box, from the top, and place in it."""
+    boxed = fit.matches.filter(pl.col("division").is_not_null(), pl.col("winner_team").is_null())
+    if not len(boxed):
+        return _LAST_ROUND.to_frame(), ()
+    by: Literal["pair", "player"] = "pair" if boxed.is_doubles else "player"
+    found = standings(boxed, latest=True, by=by, points=points, tiebreaks=tiebreaks)
+    # A substitute's own box is the one with most of their matches.
+    table = found.table.sort("played", descending=True, maintain_order=True).unique(
+        "player", keep="first", maintain_order=True
+    )
+    order = pl.col("table")
+    if not found.leagues["division"].str.contains(r"\d|\b[A-Z]$").all():
+        # Names such as Gold and Premier give no order, so the members' ratings must.
+        finder = fit.finder()
+        field = Field(fit, [finder.find_side(name) for name in table["player"]], ())
+        table = table.with_columns(rating=form_ratings(field))
+        order = pl.struct(-pl.col("rating").mean().over("table"), "table")
+    last = table.select("player", last_box=order.rank("dense"), last_place="place").cast(
+        _LAST_ROUND
+    )
+    first_day, last_day = found.leagues["start"].min(), found.leagues["end"].max()
+    return last, (f"The last round's results run from {first_day!s} to {last_day!s}.",) * bool(
+        last_day
+    )
+
+
+def _regulars(fit: Fit, last: pl.DataFrame) -> list[Entry]:
+    names = last["player"]
+    if last.is_empty():
+        recent = select_period(fit.matches).matches
+        names = pl.concat([recent.side_names("winner"), recent.side_names("loser")]).unique()
+    if len(names) > MOST_NAMES:
+        raise NetcordError(
+            f"{len(names):,} have played lately: choose among them with {setting('players')}."
+        )
+    return [Entry("", name) for name in names.sort()]
+
+
+def _box_number(entry: Entry) -> int | None:
+    if entry.box is None:
+        return None
+    found = re.fullmatch(r"\D*(\d{1,3})(\.0)?", entry.box)
+    if not found:
+        raise NetcordError(f"{entry.place}: {entry.box!r} is not the number of a box.")
+    return int(found[1])
+
+
+def _promoted(members: pl.DataFrame, last: pl.DataFrame, promote: int) -> pl.DataFrame:
+    """The members, given by rating, in the order in which they fill the boxes.
+
+    A vacancy goes first to someone who would have gone down, and then to one who came up.
+    """
+    box, lowest = pl.col("last_box"), last.select(pl.max("last_box")).item()
+    # Those who are leaving keep their places, so that the rest move as their table says.
+    places = last.join(members.select("player", given=pl.int_range(pl.len())), "player", "left")
+    place = pl.int_range(pl.len()).over(box)
+    movers = pl.min_horizontal(promote, pl.len().over(box) // 2)
+    moves = places.sort(box, "last_place", "given", "player", nulls_last=True).select(
+        "player",
+        order=pl.int_range(pl.len()),
+        target=(box - (place < movers) + (place >= pl.len().over(box) - movers)).clip(1, lowest),
+    )
+    members = members.join(moves, "player", "left", maintain_order="left")
+    # Someone coming back joins the box of those who rank beside them.
+    by_rating = pl.lit(moves["target"].sort()).gather(
+        pl.col("target").is_not_null().cum_sum().clip(upper_bound=moves.height - 1)
+    )
+    new = pl.col("player").str.contains("(new)", literal=True)
+    target = pl.coalesce("target", pl.when(new).then(lowest + 1), by_rating)
+    return members.sort(target, "order", nulls_last=True, maintain_order=True)
+
+
+def _box_sizes(players: int, size: int | None, last: pl.DataFrame) -> list[int]:
+    before = last.group_by("last_box").len().sort("last_box")["len"].to_list()
+    if size is None and sum(before) == players:
+        return before
+    number = min(-(-players // (size or max(before, default=_USUAL_SIZE))), players // 2)
+    return [len(part) for part in np.array_split(range(players), number)]
+
+
+def _filled(members: pl.DataFrame, sizes: list[int]) -> pl.DataFrame:
+    """Add `box`: the one asked for, or else the highest with room."""
+    room = dict(enumerate(sizes, 1))
+    for box in members["asked"].drop_nulls():
+        if not room.get(box):
+            cause = (
+                f"holds only {sizes[box - 1]}" if box in room else f"is not among the {len(sizes)}"
+            )
+            raise NetcordError(f"Box {box}, which the list asks for, {cause}.")
+        room[box] -= 1
+    free = (box for box, places in room.items() for _ in range(places))
+    chosen = pl.Series([box or next(free) for box in members["asked"]])
+    return members.with_columns(box=chosen).sort("box", maintain_order=True)
+
+
+def _fixtures(table: pl.DataFrame, field: Field, random: np.random.Generator) -> pl.DataFrame:
+    rows = []
+    for (box,), own in table.group_by("box", maintain_order=True):
+        entries = random.permutation(own["entry"].to_numpy())
+        rows += [(box, turn, entries[a], entries[b]) for turn, a, b in round_robin(own.height)]
+    box, turn, a, b = np.array(rows, np.int64).T
+    names, keys = pl.Series(field.names), field.keys
+    chances = field.fit.skills.win_probability(
+        keys[a], keys[b], None, field.fit.matches.usual_format
+    )
+    return pl.DataFrame(
+        {"box": box, "round": turn, "player_a": names[a], "player_b": names[b], "p_a": chances}
+    )

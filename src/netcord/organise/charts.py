@@ -1,0 +1,65 @@
+"""Charts for an organiser: a league's points, ratings by group, and how even an evening is."""
+
+import polars as pl
+
+from netcord.charting.figure import TOOLTIP, Figure, category, data, layer, number, tips
+from netcord.charting.theme import ACCENT, MUTED
+
+_MOST_ROWS, _ROW_HEIGHT = 64, 22
+_NAMES = {"axis": {"labelLimit": 320}}
+
+
+def points(table: pl.DataFrame, heading: str) -> Figure:
+    """One league's name and points, in order of place."""
+    rows = _labelled(table, "{name}\n{points:g} points")
+    spec = {
+        "data": data(rows),
+        "height": _ROW_HEIGHT * rows.height,
+        "encoding": {"x": number("points", "Points"), "y": category("label", **_NAMES)},
+        "layer": [
+            layer("bar", TOOLTIP, color=ACCENT, size=12),
+            layer("text", {"text": number("points")}, align="left", dx=5),
+        ],
+    }
+    return Figure("points", "Points", f"{heading}.", spec)
+
+
+def ratings(table: pl.DataFrame, title: str, caption: str) -> Figure:
+    """name and rating, in the order given."""
+    rows = _labelled(table, "{name}\nRating {rating:.0f}")
+    x = number("rating", "Form rating", scale={"zero": False, "padding": 14}, axis={"format": "d"})
+    spec = {
+        "data": data(rows),
+        "height": _ROW_HEIGHT * rows.height,
+        "encoding": {"x": x, "y": category("label", **_NAMES)},
+        "layer": [layer("point", TOOLTIP, color=ACCENT, filled=True, size=70, opacity=1)],
+    }
+    return Figure("ratings", title, caption, spec)
+
+
+def evenness(table: pl.DataFrame) -> Figure:
+    """round, pair_a, pair_b and p_a of an evening's matches."""
+    rows = table.select(
+        tips(table, "{pair_a} v {pair_b}\nFirst pair wins {p_a:.0%}"),
+        "p_a",
+        round=pl.format("Round {}", "round"),
+    )
+    x = number("p_a", "The first pair’s chance", scale={"domain": [0, 1]}, axis={"format": ".0%"})
+    marks = {"x": x, "y": category("round"), **TOOLTIP}
+    spec = {
+        "data": data(rows),
+        "height": 32 * rows["round"].n_unique(),
+        "layer": [
+            layer("rule", {"x": {"datum": 0.5}}, color=MUTED, strokeDash=[4, 4]),
+            layer("point", marks, color=ACCENT, filled=True, size=80, opacity=0.6),
+        ],
+    }
+    caption = "A dot is a match. One on the dashed line could go either way."
+    return Figure("evenness", "How even the matches are", caption, spec)
+
+
+def _labelled(table: pl.DataFrame, tip: str) -> pl.DataFrame:
+    rows = table.head(_MOST_ROWS)
+    # Zero-width spaces keep two rows of one name apart, and a name from being a bare category.
+    padding = pl.lit("\u200b").repeat_by(pl.col("name").cum_count().over("name")).list.join("")
+    return rows.with_columns(tips(rows, tip), label=pl.col("name") + padding)

@@ -1,0 +1,211 @@
+"""The search for an evening's doubles: who stands where in each round.
+
+A schedule is an array with a row a round. Its first columns are the courts, four seats each, two
+pairs side by side; the rest sit out. Its cost is the sum, over matches, of the squared distance of
+the chance from a half, plus the penalties below.
+"""
+
+import math
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from netcord.compiled import kernel
+
+Seats = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+UNMIXED_PAIR = 100.0
+REPEATED_PARTNERS = 10.0
+"""Like the next, for each earlier time that the same two have met so."""
+REPEATED_OPPONENTS = 0.01
+"""As bad as a match of 60 to 40."""
+OUT_TWICE_RUNNING = 5.0
+
+_STEPS_A_SEAT, _LEAST_STEPS, _MOST_STEPS = 5_000, 300_000, 6_000_000
+_HOTTEST, _COLDEST = 3.0, 1e-5
+
+
+def anneal(
+    strength: Floats, women: NDArray[np.bool_], courts: int, rounds: int, seed: int
+) -> Seats:
+    """A good schedule, where the logit of a match's chance is the difference in summed `strength`.
+
+    Pairs are mixed if there are both `women` and others. Turns to sit out differ by at most one.
+    """
+    random = np.random.default_rng(seed)
+    seats = _rota(women, courts, rounds, random)
+    steps = int(np.clip(_STEPS_A_SEAT * seats.size, _LEAST_STEPS, _MOST_STEPS))
+    return _anneal(seats, 4 * courts, strength, _unmixed(women), steps, int(random.integers(2**31)))
+
+
+def can_try_all(women: NDArray[np.bool_], courts: int, rounds: int) -> bool:
+    """Whether `best_of_eight` applies. It is slow once partners must repeat."""
+    return (len(women), courts) == (8, 2) and rounds <= (4 if _unmixed(women).any() else 7)
+
+
+def rounds_of_eight() -> Seats:
+    """The 315 ways in which eight players can fill two courts."""
+    fours = [(0, *others) for others in combinations(range(1, 8), 3)]
+    return np.array(
+        [
+            (*first, *second)
+            for four in fours
+            for first in _line_ups(*four)
+            for second in _line_ups(*sorted(set(range(8)) - set(four)))
+        ]
+    )
+
+
+def best_of_eight(chances: Floats, women: NDArray[np.bool_], rounds: int) -> Seats:
+    """The cheapest schedule of all, from the two `chances` in each of `rounds_of_eight()`."""
+    options = rounds_of_eight()
+    pairs = options.reshape(-1, 4, 2)
+    own = ((chances - 0.5) ** 2).sum(axis=1) + _unmixed(women)[pairs[..., 0], pairs[..., 1]].sum(1)
+    order = np.argsort(own, kind="stable")
+    options, own = options[order], own[order]
+    courts, pairs = np.argsort(options) // 4, np.argsort(options) // 2
+    a, b = np.triu_indices(8, 1)
+    partners = 1.0 * (pairs[:, a] == pairs[:, b])
+    opponents = (courts[:, a] == courts[:, b]) - partners
+    clash = REPEATED_PARTNERS * partners @ partners.T + REPEATED_OPPONENTS * opponents @ opponents.T
+    return options[_branch_and_bound(np.tile(own, (rounds, 1)), clash)]
+
+
+def _line_ups(a: int, b: int, c: int, d: int) -> list[tuple[int, ...]]:
+    return [(a, b, c, d), (a, c, b, d), (a, d, b, c)]
+
+
+def _unmixed(women: NDArray[np.bool_]) -> Floats:
+    return np.asarray(UNMIXED_PAIR * (women[:, None] == women) * (0 < women.sum() < len(women)))
+
+
+def _rota(women: NDArray[np.bool_], courts: int, rounds: int, random: np.random.Generator) -> Seats:
+    """Whoever has sat out least does so next, by lot; first from the sex that has too many."""
+    players, turns, rows = len(women), np.zeros(len(women), int), []
+    for _ in range(rounds):
+        playing = random.permutation(players).tolist()
+        resting: list[int] = []
+        while len(playing) > 4 * courts:
+            surplus = 2 * women[playing].sum() > len(playing)
+            resting.append(min(playing, key=lambda each: (turns[each], women[each] != surplus)))
+            playing.remove(resting[-1])
+        turns[resting] += 1
+        rows.append(playing + resting)
+    return np.array(rows, np.int64)
+
+
+@kernel
+def _anneal(
+    seats: Seats, playing: int, strength: Floats, unmixed: Floats, steps: int, seed: int
+) -> Seats:
+    """Swap two players in a round. If one was to sit out, they swap back in another round."""
+    np.random.seed(seed)  # noqa: NPY002 (numba's own generator, not NumPy's)
+    rounds, players = seats.shape
+    met = np.zeros((2, players, players), np.int64)  # as partners, and as opponents
+    seat_of = np.empty_like(seats)
+    for row in range(rounds):
+        for seat in range(players):
+            seat_of[row, seats[row, seat]] = seat
+        for court in range(0, playing, 4):
+            _count(seats[row, court : court + 4], 1, met, strength, unmixed)
+    best, cost, lowest = seats.copy(), 0.0, 0.0
+    for step in range(steps):
+        heat = _HOTTEST * (_COLDEST / _HOTTEST) ** (step / steps)
+        row, other = _draw(rounds), _draw(rounds)
+        a, b = seats[row, _draw(playing)], seats[row, _draw(players)]
+        rests = seat_of[row, b] >= playing
+        if a == b or (rests and not seat_of[other, a] >= playing > seat_of[other, b]):
+            continue
+        change = 0.0
+        for turn in range(2):
+            for each in range(2 if rests else 1):
+                at = other if each else row
+                change += _swap(seats, seat_of, at, a, b, playing, met, strength, unmixed)
+            if turn or change <= -heat * math.log(1 - np.random.random()):  # noqa: NPY002
+                break
+        cost += change
+        if cost < lowest - 1e-9:
+            lowest = cost
+            best = seats.copy()
+    return best
+
+
+@kernel
+def _draw(count: int) -> int:
+    return int(np.random.random() * count)  # noqa: NPY002
+
+
+@kernel
+def _swap(
+    seats: Seats, seat_of: Seats, row: int, a: int, b: int, playing: int,
+    met: Seats, strength: Floats, unmixed: Floats,
+) -> float:  # fmt: skip
+    """Exchange two players' seats in one round, and give the change in cost."""
+    first, second, change = seat_of[row, a], seat_of[row, b], 0.0
+    for sign in (-1, 1):
+        for each, seat in enumerate((first, second)):
+            if seat >= playing:
+                for near in (row - 1, row + 1):
+                    if 0 <= near < len(seats) and seat_of[near, seats[row, seat]] >= playing:
+                        change += sign * OUT_TWICE_RUNNING
+            elif not each or first // 4 != second // 4:
+                court = seat // 4 * 4
+                change += _count(seats[row, court : court + 4], sign, met, strength, unmixed)
+        seats[row, first], seats[row, second] = b, a
+        seat_of[row, a], seat_of[row, b] = second, first
+    return change
+
+
+@kernel
+def _count(four: Seats, sign: int, met: Seats, strength: Floats, unmixed: Floats) -> float:
+    """Add a match to the record of meetings, or take it away, and give the change in cost."""
+    lead = strength[four[0]] + strength[four[1]] - strength[four[2]] - strength[four[3]]
+    cost = (
+        (1 / (1 + math.exp(-lead)) - 0.5) ** 2
+        + unmixed[four[0], four[1]]
+        + unmixed[four[2], four[3]]
+    )
+    for one in range(3):
+        for two in range(one + 1, 4):
+            across = int(one // 2 != two // 2)
+            a, b = min(four[one], four[two]), max(four[one], four[two])
+            earlier = met[across, a, b] + min(sign, 0)
+            cost += earlier * (REPEATED_OPPONENTS if across else REPEATED_PARTNERS)
+            met[across, a, b] += sign
+    return float(sign * cost)
+
+
+@kernel
+def _branch_and_bound(added: Floats, clash: Floats) -> Seats:
+    """An option a round, with the least sum of their own costs and of the `clash` of each two.
+
+    `added` starts with the own costs in every row. Row k is then kept as what each option would add
+    to the first k chosen.
+    """
+    rounds, options = added.shape
+    chosen, spent = np.full(rounds, -1), np.zeros(rounds)
+    best, lowest, depth = chosen, np.inf, 0
+    while depth >= 0:
+        chosen[depth] += 1
+        option = chosen[depth]
+        if option == options:
+            depth -= 1
+            continue
+        cost = spent[depth] + added[depth, option]
+        if cost >= lowest:
+            continue
+        if depth == rounds - 1:
+            lowest = cost
+            best = chosen.copy()
+            continue
+        # The order of rounds is free, so later ones take no earlier option.
+        least = np.inf
+        for later in range(option, options):
+            added[depth + 1, later] = added[depth, later] + clash[option, later]
+            least = min(least, added[depth + 1, later])
+        if cost + (rounds - depth - 1) * least < lowest:
+            depth += 1
+            chosen[depth], spent[depth] = option - 1, cost
+    return best

@@ -1,0 +1,21 @@
+"""Each entrant's strength on the scale of `form`."""
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.special import logit
+
+from netcord.forecast.models.base import POINTS_PER_LOGIT
+from netcord.organise.entrants import Field
+
+
+def form_ratings(field: Field, surface: str | None = None) -> NDArray[np.float64]:
+    """A pair's is the mean of its two. A newcomer's is where the forecasts would put one."""
+    skills, keys = field.fit.skills, field.keys
+    rated = skills.ratings(surface)
+    known = pl.Series(keys.ravel()).replace_strict(rated["key"], rated["rating"], default=None)
+    middle = rated.sort("rating")[rated.height // 2]
+    twice = (lambda each: np.stack([each, each], -1)) if keys.ndim == 2 else (lambda each: each)
+    chance = skills.win_probability(twice(keys.ravel()), twice(middle["key"].to_numpy()), surface)
+    implied = pl.Series(middle["rating"].item() + POINTS_PER_LOGIT * logit(chance))
+    return np.asarray(known.fill_null(implied).to_numpy().reshape(len(keys), -1).mean(axis=1))
