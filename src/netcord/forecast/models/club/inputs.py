@@ -1,0 +1,104 @@
+"""A table of matches as the arrays that the club filter reads."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from netcord.forecast.models.base import Floats
+from netcord.forecast.models.batches import in_batches
+from netcord.forecast.models.club.formats import sharpness
+from netcord.forecast.models.club.traits import Facts, facts_of, seat_columns
+from netcord.forecast.protocol import FINISHED, INFORMATIVE
+from netcord.matches.table import Matches
+from netcord.methods.kalman import Indices
+from netcord.tennis.formats import Format
+
+NO_DIVISION = NO_SURFACE = -1
+_UNDATED_BATCHES = 200  # undated matches are batched by about this share of those before them
+_KINDS = "box|div|division|league|tier|flight|grade"
+_NUMBERED = re.compile(
+    rf"\b(?:{_KINDS}|group)\W*(\d\d?\d?)(?![\d.,+])|\b(\d\d?)(?:st|nd|rd|th)\b|^d?(\d\d?)[a-z]?$"
+)
+_LETTERED = re.compile(rf"(?:\b(?:{_KINDS})\W+|^)([a-z])(?:$| (?:{_KINDS})\b)")
+
+
+class Inputs(NamedTuple):
+    """Arrays by match are in playing order. Seats are the winner's, then the loser's."""
+
+    rows: Indices
+    """Where each match is in the table."""
+    starts: Indices
+    """The first match of each batch, and then the number of matches."""
+    days: Floats
+    """By batch. Undated matches are of the first day."""
+    keys: NDArray[np.uint32]
+    """By match and seat."""
+    games: Floats
+    """By match and side. A draw without a score has an even one; a win without one has none."""
+    informative: NDArray[np.bool_]
+    finished: NDArray[np.bool_]
+    sharpness: Floats
+    surface: NDArray[np.int8]
+    division: NDArray[np.int32]
+    """A number for each division of each event."""
+    places: Floats
+    """By that number: 1 for Division 1 or Box A, and NaN where the name tells no order."""
+    facts: Facts
+
+
+def inputs_of(matches: Matches, singles: pl.DataFrame | None, *, by_line: bool) -> Inputs:
+    """Undated matches are taken `by_line`, or else all at once. `singles` is as for `facts_of`."""
+    table, rows = in_batches(matches.table)
+    line = pl.int_range(pl.len()) / _UNDATED_BATCHES
+    undated = (line.log1p() * _UNDATED_BATCHES).ceil() * by_line
+    batch = pl.when(pl.col("date").is_null()).then(-1 - undated).otherwise("batch").rle_id()
+    table = table.with_columns(batch=batch)
+    starts = np.append(table["batch"].arg_unique().sort().to_numpy(), len(table)).astype(np.intp)
+    formats = table.select(pl.coalesce(pl.col("format", "best_of").cast(pl.String))).to_series()
+    slopes = {each: sharpness(Format.parse(each)) for each in formats.unique()}
+    slope = formats.replace_strict(slopes, return_dtype=pl.Float64).to_numpy()
+    games = table.select(pl.col("winner_games", "loser_games").cast(float).fill_null(0)).to_numpy()
+    blank_draw = (table["outcome"] == "drawn").to_numpy() & (games.sum(axis=1) == 0)
+    # A race with this sharpness lasts about π/2 × sharpness² games.
+    games = np.where(blank_draw[:, None], np.pi / 4 * slope[:, None] ** 2, games)
+    division, places = _divisions(table)
+    days = table["date"].gather(starts[:-1]).to_physical().backward_fill().fill_null(0)
+    return Inputs(
+        rows=rows,
+        starts=starts,
+        days=days.cast(pl.Float64).to_numpy(),
+        keys=table.select(seat_columns("key", matches.is_doubles)).to_numpy(order="c"),
+        games=games,
+        informative=table.select(INFORMATIVE).to_series().to_numpy() | blank_draw,
+        finished=table.select(FINISHED).to_series().to_numpy(),
+        sharpness=slope,
+        surface=table["surface"].to_physical().cast(pl.Int8).fill_null(NO_SURFACE).to_numpy(),
+        division=division,
+        places=places,
+        facts=facts_of(table, matches.is_doubles, singles),
+    )
+
+
+def place_of(division: str) -> float:
+    """How far down the ladder a division's name puts it. Pools and lettered groups are parallel.
+
+    >>> [place_of(each) for each in ("Premier", "Box 3", "2nd Division", "D", "Pool B", "Over 50")]
+    [0.0, 3.0, 2.0, 4.0, nan, nan]
+    """
+    name = division.lower().strip()
+    if found := _NUMBERED.search(name):
+        return float(found[found.lastindex or 0])
+    if found := _LETTERED.search(name):
+        return float(ord(found[1]) - ord("a") + 1)
+    return 0.0 if re.search(r"\bprem(ier)?\b", name) else np.nan
+
+
+def _divisions(table: pl.DataFrame) -> tuple[NDArray[np.int32], Floats]:
+    labels = table.select("event", "division")
+    known = labels.drop_nulls().unique().sort(pl.all().cast(pl.String)).with_row_index()
+    numbers = labels.join(known, ["event", "division"], "left", maintain_order="left")["index"]
+    places = np.array([place_of(name) for name in known["division"]])
+    return numbers.cast(pl.Int32).fill_null(NO_DIVISION).to_numpy(), places

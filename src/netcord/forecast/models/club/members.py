@@ -1,0 +1,185 @@
+"""What is believed of every member's skill, and how a newcomer's starts.
+
+A skill is the member's own state, plus the member's traits times their coefficients, plus the
+member's state for the surface. The filter's states are in that order.
+"""
+
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from netcord.forecast.models.base import Floats
+from netcord.forecast.models.club.inputs import NO_DIVISION, NO_SURFACE, Inputs
+from netcord.forecast.models.club.parameters import ClubParameters
+from netcord.forecast.models.club.traits import COMPANY, DIVISION, ENTRY_TRAITS, JOINER, priors
+from netcord.methods.kalman import Groups, Indices, Kalman, Sums
+from netcord.tennis.surfaces import SURFACES
+
+MOST_JOINT = 1000
+"""The covariance between members is kept while no more than this many have played within a year."""
+_ALWAYS_JOINT = 400  # up to this many, it is kept even for those who have not
+_YEAR, _ROUND, _MONTH = 365, 60, 28  # days
+_CELLS = 400_000  # of covariance, over all candidates
+_FIRST_MATCHES, _FIRST_CELLS = 1000, 3_000_000  # more while there is little to choose by
+_ENTRY = slice(len(ENTRY_TRAITS))
+_FACTS = slice(len(ENTRY_TRAITS), None)
+
+# Each candidate multiplies newcomer_sd, drift_sd and day_sd by these factors.
+_FACTORS = np.array(list(product((0.2, 0.36, 0.6, 1, 1.6, 2.6), (0.4, 1, 1.8), (0.4, 1, 1.6))))
+_LOG_PRIOR = -((np.log(_FACTORS) / (0.8, 0.6, 0.7)) ** 2).sum(axis=1) / 2
+
+
+class Members:
+    """Keys are below `size`. Skills are measured from the mean of the last year's members."""
+
+    def __init__(self, inputs: Inputs, size: int, parameters: ClubParameters) -> None:
+        self.parameters, self._places = parameters, inputs.places
+        self.names = (*ENTRY_TRAITS, *inputs.facts.names)
+        self.traits = np.zeros((size, len(self.names)))
+        self.day = self._first_day = self._centred = inputs.days[0]
+        self.entered = np.zeros(0, np.intp)
+        self._last_day = np.full(size, -np.inf)
+        self._division = np.full(size, NO_DIVISION)
+        self._middle_place, self._matches = np.nan, 0
+        self._coefficients = size + np.arange(len(self.names))
+        self._surfaces = len(SURFACES) * bool((inputs.surface != NO_SURFACE).any())
+        self._first_surface = size + len(self.names)
+        states = self._first_surface + size * self._surfaces
+        self.filter = Kalman(states, _LOG_PRIOR)
+        self.filter.prune(10 * _FIRST_CELLS // states)
+        mean, sd = np.array([priors(parameters)[name] for name in self.names]).T
+        self.filter.mean[:, self._coefficients] = mean
+        self.filter.add_noise(self._coefficients, sd**2)
+        self.filter.add_noise(np.arange(self._first_surface, states), parameters.surface_sd**2)
+
+    @property
+    def variances(self) -> Floats:
+        """Those of a newcomer, a year's drift and a match's form, each a column by candidate."""
+        p = self.parameters
+        sds = _FACTORS[self.filter.candidates] * (p.newcomer_sd, p.drift_sd, p.day_sd)
+        return np.asarray(sds.T[..., None] ** 2)
+
+    @property
+    def day_variance(self) -> float:
+        return float(self.filter.weights @ self.variances[2, :, 0])
+
+    def skills(self, keys: Indices, surface: NDArray[np.int8] | int = NO_SURFACE) -> Sums:
+        """The mean skill of each row of keys."""
+        return self._sums(keys, np.full(keys.shape[1], 1 / keys.shape[1]), surface)
+
+    def leads(self, keys: Indices, surface: NDArray[np.int8] | int = NO_SURFACE) -> Sums:
+        """The mean skill of the first half of each row of keys, less that of the second half."""
+        half = keys.shape[1] // 2
+        return self._sums(keys, np.repeat([1 / half, -1 / half], half), surface)
+
+    def carry_to(self, day: float) -> None:
+        if day > self.day:
+            self.filter.add_noise(self.entered, self.variances[1] * (day - self.day) / _YEAR)
+            self.day = day
+
+    def meet(self, keys: Indices, division: NDArray[np.int32], facts: Floats, doubts: Floats) -> None:
+        """Note who is about to play, by match and seat, and start those who are new."""
+        is_new = np.isinf(self._last_day[keys])
+        self._last_day[keys] = self.day
+        self.traits[keys, _FACTS] = facts
+        if len(self._places):
+            self._division[keys[division != NO_DIVISION]] = NO_DIVISION
+            np.maximum.at(self._division, keys, division[:, None])
+        self._make_room(keys)
+        if is_new.any():
+            new, first = np.unique(keys[is_new], return_index=True)
+            self.start(new, doubts[is_new][first], (keys, is_new))
+        if is_new.any() or self.day - self._centred >= _MONTH:
+            self.centre()
+
+    def start(
+        self, new: Indices, doubts: Floats, met: tuple[Indices, NDArray[np.bool_]] | None = None
+    ) -> None:
+        """Start newcomers from their division's members or, if it has none, from the club's."""
+        recent = self._recent(_YEAR)
+        divisions, group = np.unique(self._division[new], return_inverse=True)
+        fellows = self._recent(_ROUND)
+        fellows = fellows[np.isin(self._division[fellows], divisions[divisions != NO_DIVISION])]
+        peers = Groups(fellows, np.searchsorted(divisions, self._division[fellows]), len(divisions))
+        empty = np.flatnonzero(peers.sizes == 0)
+        peers = Groups(
+            np.append(peers.states, np.tile(recent, len(empty))),
+            np.append(peers.group, np.repeat(empty, len(recent))),
+            peers.count,
+        )
+        spread = self.variances[0]
+        shared = spread * (peers.sizes > 0) / peers.sizes.clip(1)
+        inherited = peers.means(self.traits[:, _ENTRY])
+        founded = empty[divisions[empty] != NO_DIVISION]
+        shared[:, founded] += self.parameters.division_sd**2
+        heights = self._heights(divisions[founded])
+        inherited[founded[~np.isnan(heights)], DIVISION] = heights[~np.isnan(heights)]
+        self.filter.start_from(new, group, peers, shared)
+        worth, _ = self.filter.moments(Sums(self._coefficients[:, None], np.ones((len(self.names), 1))))
+        self.filter.add_noise(new, spread + doubts @ worth[_FACTS] ** 2)
+        self.traits[new, _ENTRY] = inherited[group]
+        self.traits[new, JOINER] += self.day - self._first_day > _ROUND
+        if met is not None:
+            self.traits[new, COMPANY] += self._company(new, *met, worth)
+        self.entered = np.append(self.entered, new)
+
+    def centre(self) -> None:
+        """Measure skills from the recent members or, on a tour, from those ranked about 100."""
+        typical = self._recent(_YEAR)
+        if "rank" in self.names:
+            rank, unranked = self.traits[typical][:, self.names.index("rank") + np.arange(2)].T
+            near = (abs(rank) < 0.3) & (unranked == 0)
+            typical = typical[near] if near.any() else typical
+        origin = np.zeros(self.filter.mean.shape[1])
+        origin[typical], origin[self._coefficients] = 1 / len(typical), self.traits[typical].mean(0)
+        self.filter.subtract(self.entered, origin)
+        self._centred = self.day
+        if len(self.filter.joint) > _ALWAYS_JOINT:
+            self.filter.separate(self.entered[self.day - self._last_day[self.entered] > _YEAR])
+
+    def _recent(self, days: int) -> Indices:
+        return np.asarray(self.entered[self.day - self._last_day[self.entered] <= days])
+
+    def _make_room(self, keys: Indices) -> None:
+        """Bound the filter's work, whatever the size of the club."""
+        apart = np.unique(keys[~self.filter.is_joint(keys)])
+        active = np.count_nonzero(self.day - self._last_day <= _YEAR)
+        if active > MOST_JOINT:
+            self.filter.separate(self.filter.joint)
+        joint = len(self.filter.joint) + len(apart) if active <= MOST_JOINT else 0
+        cells = _FIRST_CELLS if self._matches < _FIRST_MATCHES else _CELLS
+        self.filter.prune(cells // (joint**2 + 50 * active))
+        self._matches += len(keys)
+        if joint:
+            self.filter.join(np.append(self._coefficients, apart))
+
+    def _heights(self, divisions: Indices) -> Floats:
+        """The trait of divisions that start from nothing. Steps shrink down a ladder."""
+        depth = np.sqrt(self._places[divisions])
+        if np.isnan(self._middle_place) and not np.isnan(depth).all():
+            self._middle_place = np.nanmean(depth)
+        return np.asarray(self._middle_place - depth)
+
+    def _company(
+        self, new: Indices, keys: Indices, is_new: NDArray[np.bool_], worth: Floats
+    ) -> Floats:
+        """How far the known players in each newcomer's first matches are above the newcomer."""
+        skill = self.filter.weights @ self.filter.mean[:, : len(self.traits)] + self.traits @ worth
+        match, _ = np.nonzero(is_new)
+        who, known = np.searchsorted(new, keys[is_new]), ~is_new[match]
+        lead = ((skill[keys[match]] - skill[keys[is_new], None]) * known).sum(axis=1)
+        return np.asarray(np.bincount(who, lead) / np.bincount(who, known.sum(axis=1)).clip(1))
+
+    def _sums(self, keys: Indices, shares: Floats, surface: NDArray[np.int8] | int) -> Sums:
+        seats, traits = len(shares), len(self.names)
+        states = np.empty((len(keys), seats + traits + seats * bool(self._surfaces)), np.intp)
+        weights = np.empty(states.shape)
+        states[:, :seats], weights[:, :seats] = keys, shares
+        states[:, seats : seats + traits] = self._coefficients
+        weights[:, seats : seats + traits] = shares @ self.traits[keys]
+        if self._surfaces:
+            on = np.reshape(surface, (-1, 1))
+            states[:, -seats:] = self._first_surface + keys * self._surfaces + on.clip(0)
+            weights[:, -seats:] = shares * (on != NO_SURFACE)
+        return Sums(states, weights)

@@ -1,0 +1,196 @@
+"""The club model behind the interface that all models share."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from netcord.forecast.models.base import (
+    ANCHOR,
+    POINTS_PER_LOGIT,
+    REASONS,
+    Floats,
+    Forecasts,
+    Keys,
+    SkillModel,
+    Skills,
+    on_scale,
+)
+from netcord.forecast.models.club.filtering import SPARE, Pass, logits_per_lead, run
+from netcord.forecast.models.club.formats import sharpness
+from netcord.forecast.models.club.inputs import NO_SURFACE, Inputs, inputs_of
+from netcord.forecast.models.club.members import Members
+from netcord.forecast.models.club.parameters import TOUR_DOUBLES, ClubParameters
+from netcord.forecast.models.club.traits import ENTRY_TRAITS, UNKNOWN, singles_traits
+from netcord.forecast.models.tour.skills import TourModel
+from netcord.matches.table import Matches
+from netcord.methods.kalman import Sums
+from netcord.tennis.formats import Format
+from netcord.tennis.surfaces import SURFACES, as_surface
+
+LOGITS_PER_SKILL = 3.5
+"""Of a best-of-three match between known players, for each unit of log-odds of a game."""
+_LEVEL, _SURFACE = REASONS.index("level"), REASONS.index("surface")
+_DECIMALS = 9  # skills that are equal but for the order of a sum must tie
+_ROWS = 2_000  # sums worked out at a time, which bounds memory
+
+
+class ClubModel(SkillModel[ClubParameters]):
+    parameter_class = ClubParameters
+
+    @classmethod
+    def starting_point(cls, matches: Matches) -> ClubParameters:
+        return ClubParameters() if matches.tour == "club" else TOUR_DOUBLES
+
+    def forecasts(self, parameters: ClubParameters) -> Forecasts:
+        inputs = self._by_line
+        parts = np.zeros((len(inputs.keys), 2, len(REASONS)))
+        variance = np.empty(parts.shape[:2])
+
+        def keep(members: Members, batch: slice) -> None:
+            sides = inputs.keys[batch].reshape(-1, 1 + self.matches.is_doubles).astype(np.intp)
+            level, _ = _in_logits(members, members.skills(sides))
+            on_surface = members.skills(sides, inputs.surface[batch].repeat(2))
+            skill, unsure = _in_logits(members, on_surface)
+            rows = inputs.rows[batch]
+            parts[rows, :, _LEVEL] = level.reshape(-1, 2)
+            parts[rows, :, _SURFACE] = (skill - level).reshape(-1, 2)
+            variance[rows] = unsure.reshape(-1, 2)
+
+        logits = run(inputs, self._players, parameters, before=keep).logits
+        return Forecasts(logits[self._places], parts, variance, np.full(len(logits), np.nan))
+
+    def logits(self, parameters: ClubParameters) -> Floats:
+        return run(self._by_line, self._players, parameters).logits[self._places]
+
+    def skills(self, parameters: ClubParameters, day: date | None) -> "ClubSkills":
+        state, history = self.traced(self._at_once, parameters, NO_SURFACE)
+        members = state.members
+        if day is not None:
+            members.carry_to((day - date(1970, 1, 1)).days)
+        self._bring_up_to_date(members)
+        by_line = self._at_once is self._by_line
+        return ClubSkills(self.matches, day, self, state, history if by_line else None)
+
+    def traced(
+        self, inputs: Inputs | None, parameters: ClubParameters, surface: int
+    ) -> tuple[Pass, pl.DataFrame]:
+        """A pass, and its `Skills.history`."""
+        inputs = inputs or self._by_line
+        seats = inputs.keys.shape[1]
+        after = np.empty((2, inputs.keys.size))
+
+        def keep(members: Members, batch: slice) -> None:
+            players = members.skills(inputs.keys[batch].reshape(-1, 1).astype(np.intp), surface)
+            after[:, seats * batch.start : seats * batch.stop] = _in_logits(members, players)
+
+        state = run(inputs, self._players, parameters, after=keep)
+        keys = pl.Series("key", inputs.keys.ravel())
+        dates = self.matches.table["date"].gather(inputs.rows.repeat(seats))
+        history = pl.DataFrame([keys, dates, *on_scale(*after)])
+        return state, history.filter(inputs.informative.repeat(seats))
+
+    def _bring_up_to_date(self, members: Members) -> None:
+        """Take in the latest singles, and start everyone who has yet to play."""
+        new = np.setdiff1d(np.arange(self._players + SPARE), members.entered)
+        facts = members.names[len(ENTRY_TRAITS) :]
+        values, doubts = np.reshape([UNKNOWN.get(name, (0, 0)) for name in facts], (-1, 2)).T
+        members.traits[new, len(ENTRY_TRAITS) :] = values
+        doubts = np.tile(doubts, (len(members.traits), 1))
+        if self._singles is not None:
+            latest = _as_skill(self._singles.ratings())
+            for name, (value, doubt) in singles_traits().items():
+                found = latest.select("key", value=value, doubt=doubt)
+                members.traits[found["key"], members.names.index(name)] = found["value"]
+                doubts[found["key"], facts.index(name)] = found["doubt"]
+        members.centre()
+        members.start(new, doubts[new])
+
+    @property
+    def _players(self) -> int:
+        return self.matches.players.height
+
+    @cached_property
+    def _singles(self) -> Skills | None:
+        """For doubles, the same players' singles skills."""
+        if not self.matches.is_doubles or self.matches.other_discipline.is_empty():
+            return None
+        singles = self.matches.singles()
+        day = singles.span and singles.span[1]
+        if singles.tour == "club":
+            return ClubModel(singles).skills(ClubModel.defaults(singles), day)
+        return TourModel(singles).skills(TourModel.defaults(singles), day)
+
+    @cached_property
+    def _singles_by_day(self) -> pl.DataFrame | None:
+        if self._singles is None:
+            return None
+        history = self._singles.history().with_columns(pl.col("date").fill_null(date.min))
+        last = history.unique(["key", "date"], keep="last", maintain_order=True)
+        return _as_skill(last.sort("date", maintain_order=True))
+
+    @cached_property
+    def _by_line(self) -> Inputs:
+        return inputs_of(self.matches, self._singles_by_day, by_line=True)
+
+    @cached_property
+    def _at_once(self) -> Inputs:
+        """For today's skills, which the order of a sheet's lines must not affect."""
+        if self.matches.table["date"].has_nulls():
+            return inputs_of(self.matches, self._singles_by_day, by_line=False)
+        return self._by_line
+
+    @cached_property
+    def _places(self) -> Keys:
+        return np.argsort(self._by_line.rows)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ClubSkills(Skills):
+    _model: ClubModel
+    _state: Pass
+    _history: pl.DataFrame | None
+
+    def history(self, surface: str | None = None) -> pl.DataFrame:
+        if surface is None and self._history is not None:
+            return self._history
+        return self._model.traced(None, self._state.members.parameters, _code(surface))[1]
+
+    def _reasons(self, a: Keys, b: Keys, surface: str | None, match_format: Format) -> Floats:
+        members, keys = self._state.members, np.hstack([a, b])
+        keys = np.where(keys < 0, self.matches.players.height + np.arange(keys.shape[1]), keys)
+        lead, variance = _moments(members, members.leads(keys, _code(surface)))
+        level = _moments(members, members.leads(keys))[0] if surface else lead
+        scale = logits_per_lead(variance + members.day_variance, sharpness(match_format))
+        reasons = np.zeros((len(keys), len(REASONS)))
+        reasons[:, _LEVEL], reasons[:, _SURFACE] = level, lead - level
+        return np.asarray(reasons * (self._state.slope * scale)[:, None])
+
+    def _skill(self, surface: str | None) -> tuple[Floats, Floats]:
+        members, everyone = self._state.members, np.arange(self.matches.players.height)
+        return _in_logits(members, members.skills(everyone[:, None], _code(surface)))
+
+
+def _moments(members: Members, sums: Sums) -> Floats:
+    firsts = range(0, max(len(sums.states), 1), _ROWS)
+    parts = [members.filter.moments(sums.take(slice(first, first + _ROWS))) for first in firsts]
+    return np.hstack(parts).round(_DECIMALS)
+
+
+def _in_logits(members: Members, sums: Sums) -> tuple[Floats, Floats]:
+    mean, variance = _moments(members, sums)
+    return LOGITS_PER_SKILL * mean, LOGITS_PER_SKILL**2 * variance
+
+
+def _as_skill(ratings: pl.DataFrame) -> pl.DataFrame:
+    """Turn `rating` and `sd` into `skill` and its `variance`."""
+    points = POINTS_PER_LOGIT * LOGITS_PER_SKILL
+    return ratings.with_columns(
+        skill=(pl.col("rating") - ANCHOR) / points, variance=(pl.col("sd") / points) ** 2
+    )
+
+
+def _code(surface: str | None) -> int:
+    return NO_SURFACE if surface is None else SURFACES.index(as_surface(surface))

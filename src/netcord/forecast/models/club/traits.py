@@ -1,0 +1,121 @@
+"""What is known of a player apart from results. The filter learns what each trait is worth."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from netcord.forecast.models.base import Floats
+from netcord.forecast.models.club.parameters import ClubParameters
+from netcord.matches.schema import SIDES
+
+ENTRY_TRAITS = ("division", "joiner", "company")
+"""Those that are fixed when a player first appears. The others are `Facts`."""
+DIVISION, JOINER, COMPANY = range(len(ENTRY_TRAITS))
+
+_FARTHEST = 3.0  # in standard deviations, so that a slip of the pen is no champion
+
+
+def priors(p: ClubParameters) -> dict[str, tuple[float, float]]:
+    """The mean and standard deviation of each trait's coefficient, before any result."""
+    return {
+        "division": (p.division_step, 0.6),
+        "joiner": (p.joiner_edge, 0.3 * p.newcomer_sd),
+        "company": (p.company, 0.3),
+        "rating": (0.0, p.newcomer_sd),
+        "rank": (p.rank_slope, 0.05),
+        "unranked": (-2 * p.rank_slope, 0.1),
+        "singles": (p.singles_share, 0.2),
+        "no_singles": (0.0, 0.5 * p.newcomer_sd),
+    }
+
+
+class Facts(NamedTuple):
+    """The traits that the data hold, by match, seat and name, as they were before each match."""
+
+    names: tuple[str, ...]
+    values: Floats
+    doubts: Floats
+    """The variance of each value: that between players, where it is missing."""
+
+
+def seat_columns(fact: str, doubles: bool) -> list[str]:
+    return [f"{side}_{seat}{fact}" for side in SIDES for seat in ("", "partner_")[: 1 + doubles]]
+
+
+def facts_of(table: pl.DataFrame, doubles: bool, singles: pl.DataFrame | None) -> Facts:
+    """Facts for matches in batches. `singles` has key, date, skill and variance after each day."""
+    shape = (2 + 2 * doubles, len(table))
+
+    def stacked(fact: str) -> pl.Series:
+        return pl.concat([table[name].cast(pl.Float64) for name in seat_columns(fact, doubles)])
+
+    def is_given(fact: str) -> bool:
+        return any(table[name].count() for name in seat_columns(fact, doubles))
+
+    given = [fact for fact in ("rating", "rank") if is_given(fact)]
+    if not given and singles is None:
+        return Facts((), *np.zeros((2, *shape[::-1], 0)))
+    seats = (
+        pl.concat([table.select("batch", "date")] * shape[0])
+        .with_columns(key=stacked("key").cast(pl.UInt32), **{name: stacked(name) for name in given})
+        .with_row_index()
+        .sort("batch", maintain_order=True)
+        .with_columns(pl.col(given).fill_nan(None).mean().over("key", "batch"))
+        .with_columns(pl.col(given).forward_fill().over("key"))
+    )
+    traits: dict[str, tuple[pl.Expr, pl.Expr]] = {}
+    if "rating" in given:
+        seats = _with_rating_scale(seats)
+        traits |= _rating_traits()
+    if "rank" in given:
+        traits |= _RANK_TRAITS
+    if singles is not None:
+        seats = seats.sort("date", maintain_order=True).join_asof(
+            singles, on="date", by="key", allow_exact_matches=False, check_sortedness=False
+        )
+        traits |= singles_traits()
+    values, doubts = (
+        seats.sort("index")
+        .with_columns(**{name: pair[part].cast(pl.Float64) for name, pair in traits.items()})
+        .select(*traits)
+        .to_numpy()
+        .reshape(*shape, -1)
+        .swapaxes(0, 1)
+        for part in (0, 1)
+    )
+    return Facts(tuple(traits), values, doubts)
+
+
+_RANK_TRAITS = {
+    "rank": (-((pl.col("rank").clip(1) + 10) / 110).log().fill_null(0), pl.lit(0)),
+    "unranked": (pl.col("rank").is_null(), pl.lit(0)),
+}
+UNKNOWN = {"rating": (0.0, 1.0), "unranked": (1.0, 0.0), "no_singles": (1.0, 0.0)}
+UNKNOWN["singles"] = (0.0, 0.6**2)
+"""The value and doubt of each fact for someone of whom nothing is known, where they are not 0."""
+
+
+def singles_traits() -> dict[str, tuple[pl.Expr, pl.Expr]]:
+    value, doubt = UNKNOWN["singles"]
+    return {
+        "singles": (pl.col("skill").fill_null(value), pl.col("variance").fill_null(doubt)),
+        "no_singles": (pl.col("skill").is_null(), pl.lit(0)),
+    }
+
+
+def _with_rating_scale(seats: pl.DataFrame) -> pl.DataFrame:
+    """Add the `centre` and `scale` of the first ratings of everyone who has been rated so far."""
+    rating = pl.col("rating")
+    firsts = seats.drop_nulls("rating").unique("key", keep="first", maintain_order=True)
+    count = rating.cum_count()
+    centre = rating.cum_sum() / count
+    scale = ((rating**2).cum_sum() / count - centre**2).clip(0).sqrt()
+    varied = rating.cum_max() > rating.cum_min()
+    scales = firsts.select("batch", centre=centre, scale=pl.when(varied).then(scale))
+    return seats.join_asof(scales.unique("batch", keep="last", maintain_order=True), on="batch")
+
+
+def _rating_traits() -> dict[str, tuple[pl.Expr, pl.Expr]]:
+    standard = ((pl.col("rating") - pl.col("centre")) / pl.col("scale")).clip(-_FARTHEST, _FARTHEST)
+    return {"rating": (standard.fill_null(0), standard.is_null() & pl.col("scale").is_not_null())}
