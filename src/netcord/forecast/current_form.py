@@ -9,16 +9,16 @@ from netcord.charting.figure import Figure
 from netcord.errors import NetcordError
 from netcord.forecast.fitting import Fit
 from netcord.forecast.form_charts import form_panels
-from netcord.matches.names import NEWCOMER, PlayerFinder
+from netcord.matches.names import NEWCOMER, PlayerFinder, side_name
 from netcord.matches.period import YEAR
+from netcord.methods.normal import Z_90
 from netcord.results import Result
 from netcord.tennis.surfaces import as_surface
 
 RECENT = timedelta(weeks=13)
-_Z_90 = 1.644854
 _INTERVAL = {
-    "low": pl.col("rating") - _Z_90 * pl.col("sd"),
-    "high": pl.col("rating") + _Z_90 * pl.col("sd"),
+    "low": pl.col("rating") - Z_90 * pl.col("sd"),
+    "high": pl.col("rating") + Z_90 * pl.col("sd"),
 }
 
 
@@ -29,11 +29,11 @@ class Form(Result):
     last_played, id."""
     history: pl.DataFrame
     """Those players' player, date, rating, low and high at the end of each date on which they
-    played."""
+    played, and on `as_of`."""
     as_of: date | None
     surface: str | None
     player: str | None
-    """The one player asked for, if any. The history is then the main frame."""
+    """The player or pair asked for, if any. The history is then the main frame."""
 
     def tables(self) -> dict[str, pl.DataFrame]:
         return ({"history": self.history} if self.player else {}) | super().tables()
@@ -45,6 +45,7 @@ class Form(Result):
 def current_form(fit: Fit, surface: str | None, player: str | None) -> Form:
     """Everyone who has played in the last 52 weeks, by current skill; or one `player`'s history."""
     surface = None if surface is None else as_surface(surface)
+    fit = fit if player is None else fit.implied_by(player)
     matches, skills = fit.matches, fit.skills
     ratings = _ranked(skills.ratings(surface), fit.as_of)
 
@@ -55,13 +56,15 @@ def current_form(fit: Fit, surface: str | None, player: str | None) -> Form:
         notes = (*notes, *fit.unlinked_note(keys.head(1), keys))
     else:
         finder = PlayerFinder(matches)
-        found = finder.find(player)
-        ratings = ratings.filter(pl.col("key").cast(pl.Int64) == found.key)
-        if found.key == NEWCOMER or ratings.is_empty():
-            raise NetcordError(f"{found.name} has played no match, and so has no history.")
-        notes, name = (*notes, *finder.notes), found.name
+        side = finder.find_side(player)
+        for each in side:
+            if each.key == NEWCOMER or each.key not in ratings["key"]:
+                kind = "doubles" if matches.is_doubles else "singles"
+                raise NetcordError(f"{each.name} has played no {kind} match, so has no history.")
+        ratings = ratings.filter(pl.col("key").is_in([each.key for each in side]))
+        notes, name = (*notes, *finder.notes), side_name(side)
 
-    history = _by_date(skills.history(surface).join(ratings, "key", "semi", maintain_order="left"))
+    history = _history(skills.history(surface), ratings, fit.as_of)
     best = history.sort("rating", descending=True, maintain_order=True).unique("key", keep="first")
     names = matches.players.select("key", "player", "id")
     table = (
@@ -75,10 +78,8 @@ def current_form(fit: Fit, surface: str | None, player: str | None) -> Form:
             "rating",
             **_INTERVAL,
             change=pl.col("rating") - pl.col("earlier"),
-            peak=pl.max_horizontal("peak", "rating"),
-            peak_date=pl.when(pl.col("rating") > pl.col("peak"))
-            .then(pl.lit(fit.as_of, pl.Date))
-            .otherwise("peak_date"),
+            peak="peak",
+            peak_date="peak_date",
             matches="matches",
             last_played="last_played",
             id="id",
@@ -104,9 +105,14 @@ def _ranked(ratings: pl.DataFrame, day: date | None) -> pl.DataFrame:
     return ratings.with_columns(rank=pl.when(active).then("rating").rank("min", descending=True))
 
 
-def _by_date(history: pl.DataFrame) -> pl.DataFrame:
-    """Each player's last rating of each date. Without dates, every match is a step."""
-    return history.filter(pl.struct("key", "date").is_last_distinct() | pl.col("date").is_null())
+def _history(steps: pl.DataFrame, ratings: pl.DataFrame, day: date | None) -> pl.DataFrame:
+    """Each player's last rating of each date, ending with today's. Undated matches are steps."""
+    steps = steps.join(ratings, "key", "semi", maintain_order="left")
+    if day is None:
+        steps = steps.filter(~pl.col("key").is_last_distinct())
+    today = ratings.select("key", pl.lit(day, pl.Date).alias("date"), "rating", "sd")
+    last_of_day = pl.struct("key", "date").is_last_distinct() | pl.col("date").is_null()
+    return pl.concat([steps, today]).filter(last_of_day)
 
 
 def _earlier(fit: Fit, surface: str | None) -> pl.DataFrame:

@@ -8,6 +8,7 @@ import polars as pl
 
 from netcord.errors import NetcordError
 from netcord.forecast.models.base import REASONS, SkillModel, logistic
+from netcord.forecast.models.club.skills import ClubModel
 from netcord.forecast.models.parameter_files import read_parameters
 from netcord.forecast.models.parameters import Parameters
 from netcord.forecast.models.tour.skills import TourModel
@@ -16,16 +17,14 @@ from netcord.matches.table import Matches
 from netcord.output import PathLike
 from netcord.wording import call, setting
 
-MODELS: tuple[type[SkillModel[Any]], ...] = (TourModel,)
+MODELS: tuple[type[SkillModel[Any]], ...] = (TourModel, ClubModel)
 
 
 def model_for(matches: Matches, parameters: Parameters | None = None) -> type[SkillModel[Any]]:
     """The model that the parameters belong to, or else the one that suits the matches."""
     if parameters is not None:
         return next(model for model in MODELS if isinstance(parameters, model.parameter_class))
-    if matches.is_doubles:
-        raise NetcordError("Doubles cannot be forecast.")
-    return TourModel
+    return ClubModel if matches.tour == "club" or matches.is_doubles else TourModel
 
 
 def parameters_for(matches: Matches, given: Parameters | PathLike | None = None) -> Parameters:
@@ -40,7 +39,8 @@ def parameters_for(matches: Matches, given: Parameters | PathLike | None = None)
             f"{setting('parameters')} takes the `parameters` of what {call('tune')} returns, or "
             f"the file that it saves, not a {type(given).__name__}."
         )
-    source = str(given.fitted_to.get("data", matches.label))
+    singles_only = matches.is_doubles and isinstance(given, TourModel.parameter_class)
+    source = str(given.fitted_to.get("data", "singles" if singles_only else matches.label))
     if any((kind in source) != (kind in matches.label) for kind in ("club", "doubles")):
         raise NetcordError(
             f"The parameters were tuned on {source} matches, and would mislead for these "

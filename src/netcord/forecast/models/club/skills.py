@@ -68,9 +68,9 @@ class ClubModel(SkillModel[ClubParameters]):
     def skills(self, parameters: ClubParameters, day: date | None) -> "ClubSkills":
         state, history = self.traced(self._at_once, parameters, NO_SURFACE)
         members = state.members
+        self._bring_up_to_date(members)
         if day is not None:
             members.carry_to((day - date(1970, 1, 1)).days)
-        self._bring_up_to_date(members)
         by_line = self._at_once is self._by_line
         return ClubSkills(self.matches, day, self, state, history if by_line else None)
 
