@@ -126,7 +126,9 @@ class Kalman:
         self._variance[:, states[~joint]] = own[:, group[~joint]]
         slots, group = self._slot[states[joint]], group[joint]
         rows = with_all[:, group]
-        rows[:, :, slots] = rows @ shares[group].T + noise[:, group, None] * (group[:, None] == group)
+        rows[:, :, slots] = rows @ shares[group].T + noise[:, group, None] * (
+            group[:, None] == group
+        )
         self._covariance[:, slots], self._covariance[:, :, slots] = rows, rows.swapaxes(1, 2)
 
     def subtract(self, states: Indices, origin: Floats) -> None:

@@ -20,7 +20,7 @@ def form(
     as_of: options.AsOf = None,
     surface: options.Surface = None,
     player: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Show this player's history.")
+        str | None, typer.Option(metavar="NAME", help="Show this player's or pair's history.")
     ] = None,
     parameters: ParametersFile = None,
     top: options.Top = 20,
@@ -37,7 +37,8 @@ def form(
         return
     _show_ratings(result, top)
     if result.player:
-        _show_history(result, top)
+        for history in result.history.partition_by("player", maintain_order=True):
+            _show_history(history, top, named=result.table.height > 1)
     elif top < result.table.height:
         terminal.say(f"\n{top} of {result.table.height:,} players. For more: --top or -o FILE.")
 
@@ -55,12 +56,12 @@ def _show_ratings(result: "Form", top: int) -> None:
     terminal.show_table(table[[c.name for c in table if c.count()]], result.title, _FORMATS)
 
 
-def _show_history(result: "Form", top: int) -> None:
+def _show_history(history: "pl.DataFrame", top: int, *, named: bool) -> None:
     """The career in `top` even steps, the last date among them."""
-    history = result.history
     shown = history.reverse().gather_every(-(-history.height // top)).reverse()
     ranges = {"90% range": terminal.ranges(shown["low"], shown["high"], ".0f")}
     terminal.show()
-    terminal.show_table(shown.select("date", "rating", **ranges), formats=_FORMATS)
+    title = history["player"][0] if named else ""
+    terminal.show_table(shown.select("date", "rating", **ranges), title, _FORMATS)
     if shown.height < history.height:
         terminal.say(f"\n{shown.height} of {history.height:,} dates. For more: --top or -o FILE.")

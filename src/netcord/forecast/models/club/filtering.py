@@ -70,7 +70,7 @@ def logits_per_lead(variance: Floats, sharpness: Floats | float) -> Floats:
 def _learn(
     members: Members, inputs: Inputs, rows: Indices, leads: Sums, mean: Floats, variance: Floats
 ) -> None:
-    """Update on a batch's results. Where players have several, each is read in the others' light."""
+    """Update on a batch's results. If players have several, each is read in the others' light."""
     won, lost = inputs.games[rows].T
     blank = np.flatnonzero(won + lost == 0)
     day, days = members.day_variance, members.variances[2]
@@ -91,7 +91,9 @@ def _learn(
         trial = members.filter.copy()
         trial.observe(leads, value, noise + days)
         previous, (mean, variance) = mean, trial.moments(leads)
-        value, noise = observations(*pseudo_observations.without(mean, variance, value, noise + day))
+        value, noise = observations(
+            *pseudo_observations.without(mean, variance, value, noise + day)
+        )
         if abs(mean - previous).max() < _SETTLED:
             break
     members.filter.observe(leads, value, noise + days)

@@ -78,7 +78,9 @@ class Members:
             self.filter.add_noise(self.entered, self.variances[1] * (day - self.day) / _YEAR)
             self.day = day
 
-    def meet(self, keys: Indices, division: NDArray[np.int32], facts: Floats, doubts: Floats) -> None:
+    def meet(
+        self, keys: Indices, division: NDArray[np.int32], facts: Floats, doubts: Floats
+    ) -> None:
         """Note who is about to play, by match and seat, and start those who are new."""
         is_new = np.isinf(self._last_day[keys])
         self._last_day[keys] = self.day
@@ -116,7 +118,9 @@ class Members:
         heights = self._heights(divisions[founded])
         inherited[founded[~np.isnan(heights)], DIVISION] = heights[~np.isnan(heights)]
         self.filter.start_from(new, group, peers, shared)
-        worth, _ = self.filter.moments(Sums(self._coefficients[:, None], np.ones((len(self.names), 1))))
+        worth, _ = self.filter.moments(
+            Sums(self._coefficients[:, None], np.ones((len(self.names), 1)))
+        )
         self.filter.add_noise(new, spread + doubts @ worth[_FACTS] ** 2)
         self.traits[new, _ENTRY] = inherited[group]
         self.traits[new, JOINER] += self.day - self._first_day > _ROUND
