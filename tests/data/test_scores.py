@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from netcord.data.scores import parse_score, read_score
+from netcord.data.scores import parse_score, read_score, turned
 from netcord.matches.schema import OUTCOMES
 
-SETS = [(6, 0), (6, 2), (6, 4), (7, 5), (7, 6), (9, 7)]
+SETS = [(6, 0), (6, 2), (6, 4), (7, 5), (7, 6)]
 
 
 def test_reference_spellings(shared):
@@ -52,7 +52,7 @@ def test_counts(text, outcome, games, sets, tiebreaks):
 
 
 @pytest.mark.parametrize(
-    "text", [None, "", "2026-06-04 00:00:00", "6/4/26", "6-4 4-6", "6-4 6-", "rain", "6-4 " * 9]
+    "text", [None, "", "2026-06-04 00:00:00", "6/4/26", "6-4 9-2", "6-4 6-", "rain", "6-4 " * 9]
 )
 def test_what_is_no_winning_score_gives_no_games(text):
     assert parse_score(text)[:3] == ("unknown", None, None)
@@ -81,4 +81,4 @@ def test_spelling_and_side_do_not_change_the_count(sets, dash, gap):
     text = gap.join(f"{won}{dash}{lost}" for won, lost in sets)
     won, lost = map(sum, zip(*sets, strict=True))
     assert parse_score(text)[:5] == ("completed", won, lost, 2, 1)
-    assert read_score(text, flip=True)[:5] == ("completed", lost, won, 1, 2)
+    assert read_score(turned(text))[:5] == ("completed", lost, won, 1, 2)

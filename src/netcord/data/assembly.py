@@ -8,8 +8,8 @@ import polars as pl
 from netcord.data import duplicates, events, players, repairs
 from netcord.data.ledger import Ledger
 from netcord.data.rows import PARTNERS, ROW_SCHEMA, conformed, exchanged, seats_in
+from netcord.data.scores.results import read_scores
 from netcord.data.similar_names import similar_names
-from netcord.data.usual_formats import usual_format
 from netcord.matches.schedule import played_by
 from netcord.matches.schema import MATCH_SCHEMA, PLAYER_FACTS, SIDES
 from netcord.tennis.rounds import QUALIFYING_ROUNDS
@@ -72,11 +72,9 @@ def _by_discipline(rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 def _each_once(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     """One discipline's rows with their scores and events worked out, and no repeats."""
-    rows = _with_pairs_in_order(rows)
-    rows = repairs.read_scores(rows, ledger)
-    rows = repairs.check_statistics(rows, ledger)
-    rows = events.identify_events(rows, ledger).with_row_index("row")
-    rows = usual_format(rows)
+    rows = events.identify_events(_with_pairs_in_order(rows), ledger)
+    rows = read_scores(rows, ledger)
+    rows = repairs.check_statistics(rows, ledger).with_row_index("row")
     repeats = duplicates.repeats(rows, ledger)
     return rows.filter(~pl.col("row").is_in(repeats.implode())) if len(repeats) else rows
 

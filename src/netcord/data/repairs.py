@@ -2,18 +2,11 @@
 
 import polars as pl
 
-from netcord.data.frames import both_sides, per_distinct
+from netcord.data.frames import both_sides
 from netcord.data.ledger import Ledger
-from netcord.data.scores import UNREADABLE, Score, contradicts_winner, read_score
 from netcord.matches.period import YEAR, last_regular_day
-from netcord.matches.schema import MATCH_SCHEMA, SERVE_STATISTICS, SIDES
+from netcord.matches.schema import SERVE_STATISTICS, SIDES
 
-_SCORE_SCHEMA = pl.Schema(
-    {name: MATCH_SCHEMA.get(name, pl.Boolean()) for name in Score._fields[:-1]}
-    # `score_key` is equal for two spellings of the same sets.
-    | {"score_key": pl.Int64(), "contradicts": pl.Boolean()}
-)
-_WRITING = ("score", "flipped", "undecided")
 # How far from 1 July an event of a season can be: some start in December or end in January.
 _SEASON_REACH_DAYS = 275
 
@@ -67,67 +60,6 @@ def _of_another_year(rows: pl.DataFrame) -> pl.Expr:
     )
     in_foreign = pl.col("event_id").is_in(foreign["event_id"].implode())
     return pl.col("astray") & pl.col("date").is_not_null() & in_foreign
-
-
-def read_scores(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
-    """Add each side's games, sets and tiebreaks, and the outcome."""
-    rows = per_distinct(rows, _WRITING, lambda each: _scores(each, False))
-    unsure = rows["match_tiebreak"].is_null()
-    if unsure.any():
-        stage = pl.struct("event_id", "qualifying")
-        sure = rows[rows["match_tiebreak"].arg_true()].select(stage).to_series()
-        again = rows.with_row_index("at")[unsure.arg_true()].filter(stage.is_in(sure.implode()))
-        if again.height:
-            reread = per_distinct(again, _WRITING, lambda each: _scores(each, True))
-            rows = rows.with_columns(
-                rows[name].scatter(again["at"], reread[name])
-                for name in ("winner_games", "loser_games", "match_tiebreak")
-            )
-    score, contradicts = pl.col("score"), pl.col("contradicts")
-    unknown = pl.col("outcome") == "unknown"
-    ledger.repair(rows, contradicts, "score does not show the winner winning: no games", score)
-    ledger.repair(rows, unknown & ~contradicts, "score missing or unreadable: no games", score)
-    sets = pl.max_horizontal("winner_sets", "loser_sets")
-    long_match = pl.when((sets >= 3) | (pl.col("winner_sets") + pl.col("loser_sets") > 3))
-    if rows["flipped"].any():
-        turned = (
-            pl.when("flipped").then(_from_the_other_side(score)).otherwise(score.cast(pl.String))
-        )
-        rows = rows.with_columns(score=turned.cast(rows.schema["score"]))
-    return rows.with_columns(
-        best_of=pl.when(pl.col("best_of").is_in([1, 3, 5]))
-        .then("best_of")
-        .otherwise(long_match.then(5).otherwise(3))
-        .cast(pl.Int8),
-    )
-
-
-def _from_the_other_side(score: pl.Expr) -> pl.Expr:
-    """4-6 6-7(5) as 6-4 7-6(5), and 46 67(5) as 64 76(5)."""
-    pair, written = r"(\d+)(\s*(?:[-‐‑‒–—−:/x]|to)\s*)(\d+)", score.cast(pl.String)
-    return (
-        pl.when(written.str.contains(pair))
-        .then(written.str.replace_all(pair, "${3}${2}${1}"))
-        .otherwise(written.str.replace_all(r"(^|[\s,;])(\d)(\d)\b", "${1}${3}${2}"))
-    )
-
-
-def _scores(distinct: pl.DataFrame, match_tiebreaks: bool) -> pl.DataFrame:
-    def parse(bare: pl.DataFrame) -> pl.DataFrame:
-        judged = []
-        for text, flip, undecided in bare.iter_rows():
-            score = read_score(text, match_tiebreaks=match_tiebreaks, flip=bool(flip))
-            if undecided:
-                score = score._replace(outcome="unfinished")
-            wrong = contradicts_winner(score)
-            judged.append((*(UNREADABLE if wrong else score)[:-1], hash(score.sets), wrong))
-        return pl.DataFrame(judged, _SCORE_SCHEMA, orient="row")
-
-    # Without tiebreak points, which change nothing, far fewer scores are distinct.
-    bare = distinct.with_columns(
-        pl.col("score").cast(pl.String).str.replace_all(r"\([0-9]+\)", " ")
-    )
-    return per_distinct(bare, _WRITING, parse).drop(_WRITING)
 
 
 def check_statistics(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:

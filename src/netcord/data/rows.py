@@ -1,5 +1,7 @@
 """A row as a layout gives it."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
 from netcord.matches.schema import MATCH_SCHEMA, SIDES
@@ -34,6 +36,20 @@ def conformed(rows: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
     """Just the schema's columns, null where the rows lack them."""
     absent = {name: pl.lit(None, dtype) for name, dtype in schema.items() if name not in rows}
     return rows.with_columns(**absent).select(schema.names()).cast(schema)
+
+
+def trimmed(rows: pl.DataFrame) -> pl.DataFrame:
+    """The columns of `ROW_SCHEMA` that some rows have."""
+    return rows.select(pl.col(name).cast(own) for name, own in ROW_SCHEMA.items() if name in rows)
+
+
+def numbered(rows: pl.DataFrame, keys: Sequence[str]) -> tuple[pl.DataFrame, pl.Series]:
+    """The distinct values of some columns, and each row's place among them."""
+    values = rows.select(keys)
+    distinct = values.unique(maintain_order=True)
+    places = distinct.with_row_index("place")
+    found = values.join(places, on=keys, how="left", nulls_equal=True, maintain_order="left")
+    return distinct, found["place"]
 
 
 def seats_in(rows: pl.DataFrame) -> tuple[str, ...]:

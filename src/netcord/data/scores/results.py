@@ -1,0 +1,208 @@
+"""Every row's games, sets, outcome and format, by the rules that its event plays."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+
+import polars as pl
+
+from netcord.data.frames import per_distinct
+from netcord.data.ledger import Ledger
+from netcord.data.rows import SEATS, numbered, seats_in, with_sides_exchanged
+from netcord.data.scores import rules
+from netcord.data.scores.formats import SetCounts, formats_played
+from netcord.data.scores.lengths import lengths
+from netcord.data.scores.prescribed import prescribed, rulebook
+from netcord.data.scores.spelling import Written, turned, written
+from netcord.matches.schema import MATCH_SCHEMA
+from netcord.tennis.formats import TIEBREAK_SET, Format
+
+_FAULTS = {
+    "unreadable": "score missing or unreadable: no games",
+    "impossible": "score that no format allows: no games",
+    "contradicts": "score does not show the winner winning: no games",
+    "cut short": "score cut short: taken as a retirement",
+    "no winner": "winner not known: games count, no win",
+    "level": "level score: the stated winner stands",
+}
+_JUDGED = pl.Schema(
+    {name: MATCH_SCHEMA.get(name, pl.Boolean()) for name in rules.Score._fields[:-2]}
+    | {"format": pl.Categorical(), "best_of": pl.Int8(), "fault": pl.Enum(list(_FAULTS))}
+    # `score_key` is equal for two spellings of the same sets.
+    | {"score_key": pl.Int64(), "second_won": pl.Boolean()}
+)
+_DRAW = ("event_key", "qualifying", "division")
+
+
+def read_scores(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """Add each side's games, sets and tiebreaks, the outcome and the format.
+
+    Where no winner is stated the score decides, and a row that then says nothing is left out.
+    """
+    rows = _with_turned_scores(rows, pl.col("flipped"))
+    spelled, place = numbered(rows, ["score"])
+    # Without tiebreak points, which change nothing, far fewer scores are distinct.
+    bare = spelled.select(pl.col("score").cast(pl.String).str.replace_all(r"\([0-9]+\)", " "))
+    texts, text = numbered(bare, ["score"])
+    scores = [written(each) for each in texts["score"]]
+    draws, draw = numbered(rows, [*_DRAW, "file", "level", "event", "season"])
+    draws = draws.with_columns(rulebook=rulebook(), draw=numbered(draws, _DRAW)[1])
+    facts = rows.select("round", "file", "level", "best_of", "format", "undecided").with_columns(
+        *_shapes(scores)[text.gather(place)],
+        text=text.gather(place),
+        draw=draws["draw"].gather(draw),
+        part=draw,
+    )
+    facts = facts.with_columns(best_of=lengths(facts))
+    formats, plays = _formats(facts, draws, scores, doubles=seats_in(rows) == SEATS)
+
+    def judged(cases: pl.DataFrame) -> pl.DataFrame:
+        found = [_judged(scores[text], formats[at], *rest) for text, at, *rest in cases.iter_rows()]
+        return pl.DataFrame(found, _JUDGED, orient="row")
+
+    cases = facts.select("text", plays.alias("plays"), "undecided", pl.col("level") == "club")
+    rows = rows.with_columns(per_distinct(cases, cases.columns, judged).select(_JUDGED.names()))
+    if rows["undecided"].any():
+        rows = _with_winners_first(rows, ledger)
+    for fault, reason in _FAULTS.items():
+        ledger.repair(rows, pl.col("fault") == fault, reason, pl.col("score"))
+    return rows
+
+
+def _with_turned_scores(rows: pl.DataFrame, where: pl.Expr) -> pl.DataFrame:
+    texts = rows.select(pl.col("score").filter(where).unique().drop_nulls()).to_series()
+    if texts.is_empty():
+        return rows
+    score = pl.col("score").cast(pl.String)
+    other = score.replace({text: turned(text) for text in texts})
+    return rows.with_columns(pl.when(where).then(other).otherwise(score).cast(pl.Categorical))
+
+
+def _shapes(scores: Sequence[Written | None]) -> pl.DataFrame:
+    """What each score shows of its match's length, and whether all its sets are the usual kind."""
+    shapes: list[tuple[int, int | None, bool, bool]] = []
+    for score in scores:
+        if score is None or score.ending or rules.is_tally(score):
+            shapes.append((0, None, False, True))
+            continue
+        states = [rules.set_state(TIEBREAK_SET, pair) for pair in score.sets]
+        lone, usual = len(states) == 1, states.count("won") == len(states) and not score.in_points
+        # A lone 4-1 is far more often the start of a set than a whole short one.
+        length = None if lone and states[0] == "under way" else rules.played_out_length(score)
+        shapes.append((len(states), length, lone and not states[0], usual))
+    schema = {
+        "pairs": pl.Int8,
+        "played_out": pl.Int8,
+        "beyond_a_set": pl.Boolean,
+        "usual": pl.Boolean,
+    }
+    return pl.DataFrame(shapes, schema, orient="row")
+
+
+def _formats(
+    facts: pl.DataFrame, draws: pl.DataFrame, scores: Sequence[Written | None], *, doubles: bool
+) -> tuple[list[tuple[Format, ...]], pl.Series]:
+    """Each distinct list of formats to try on a score, and which of them each row has."""
+    # Sets are counted only where they could show something other than the usual rules.
+    unusual = facts.filter(~pl.col("usual") | (pl.col("level") == "club"))["draw"].unique()
+    counted = facts.filter(pl.col("draw").is_in(unusual.implode()), pl.col("pairs") > 0)
+    in_draw = _set_counts(counted, "draw", scores)
+    in_sheet = _set_counts(counted.filter(level="club"), "file", scores)
+    expected = cache(prescribed)
+    numbers: dict[tuple[Format, ...], int] = {}
+    cases, case = numbered(facts, ["part", "best_of", "format"])
+    about = draws.select("draw", "file", "rulebook", "season")[cases["part"]]
+    found = []
+    for _, best_of, stated, draw, file, book, season in cases.hstack(about).iter_rows():
+        formats = [
+            Format.parse(stated) if stated else expected(book, season, best_of, doubles=doubles)
+        ]
+        if draw in in_draw and not stated or file in in_sheet and not stated:
+            formats = formats_played(formats[0], in_draw.get(draw, SetCounts()), in_sheet.get(file))
+        found.append(numbers.setdefault(tuple(formats), len(numbers)))
+    return list(numbers), pl.Series(found, dtype=pl.UInt32).gather(case)
+
+
+def _set_counts(
+    facts: pl.DataFrame, scope: str, scores: Sequence[Written | None]
+) -> dict[object, SetCounts]:
+    sets = pl.DataFrame(
+        [
+            (text, number, max(pair), min(pair), score.in_points and number == len(score.sets))
+            for text in facts["text"].unique()
+            if (score := scores[text])
+            for number, pair in enumerate(score.sets, 1)
+        ],
+        {
+            "text": pl.UInt32,
+            "number": pl.Int8,
+            "most": pl.Int8,
+            "least": pl.Int8,
+            "in_points": pl.Boolean,
+        },
+        orient="row",
+    )
+    best_of = pl.col("best_of")
+    kind = pl.when(best_of == 1).then(2).when(pl.col("number") == best_of).then(1).otherwise(0)
+    totals = facts.select(scope, "text", "best_of").join(sets, on="text")
+    counts: dict[object, SetCounts] = defaultdict(SetCounts)
+    for key, at, most, least, in_points, count in (
+        totals.group_by(scope, kind.alias("kind"), "most", "least", "in_points").len().iter_rows()
+    ):
+        own = counts[key]
+        (own.ordinary, own.deciding, own.only)[at][(most, least), in_points] = count
+    return dict(counts)
+
+
+def _judged(
+    score: Written | None, formats: Sequence[Format], undecided: bool | None, in_club: bool
+) -> tuple[object, ...]:
+    """A row of `_JUDGED`, from the side of whoever is found to have won."""
+    first = formats[0]
+    if score is None:
+        judged, fault = rules.UNREADABLE, "unreadable"
+    elif rules.is_tally(score) and _counts_sets(score, first, in_club):
+        judged, fault = rules.as_tally(score), "unreadable"
+    else:
+        judged = rules.judge(score, formats, dead_sets=in_club)
+        fault = "impossible" if judged.winner_games is None else None
+    second_won = bool(undecided) and _second_leads(judged)
+    if second_won and score:
+        return (*_judged(score.turned(), formats, undecided, in_club)[:-1], True)
+    if not undecided:
+        settled = rules.given_winner(score, judged)
+        changes = {"unknown": "contradicts", "retired": "cut short", "completed": "level"}
+        judged, fault = settled, fault if settled == judged else changes[settled.outcome]
+    elif judged.outcome in ("retired", "defaulted", "unfinished"):
+        judged, fault = judged._replace(outcome="unfinished"), "no winner"
+    played = judged.format or first
+    key = hash(score.sets if score else ())
+    return (*judged[:-2], _name(played), played.best_of, fault, key, False)
+
+
+_name = cache(str)
+
+
+def _counts_sets(score: Written, expected: Format, in_club: bool) -> bool:
+    """Whether 2-1 is in sets. Among one-set scores it is in games, as is a tour's 3-1."""
+    return expected.best_of > 1 and (in_club or max(score.sets[0]) == expected.sets_to_win)
+
+
+def _second_leads(score: rules.Score) -> bool:
+    """With no winner, the side that was ahead goes first, so that either spelling is one match."""
+    if score.lead:
+        return score.lead == -1
+    return [first - second for first, second in score.sets] < [0] * len(score.sets)
+
+
+def _with_winners_first(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    silent = (pl.col("winner_sets").is_null() & (pl.col("outcome") != "drawn")) | (
+        (pl.col("winner_games") + pl.col("loser_games")) == 0
+    )
+    undecided, score = pl.col("undecided"), pl.col("score")
+    rows = ledger.leave_out(rows, undecided & score.is_null(), "no result")
+    rows = ledger.leave_out(rows, undecided & silent, "score does not say who won", score)
+    level = (pl.col("outcome") == "drawn") & (pl.col("winner_key") > pl.col("loser_key"))
+    counts = rows.select(pl.selectors.by_name(_JUDGED) - pl.selectors.by_name("second_won"))
+    rows = _with_turned_scores(rows, pl.col("second_won"))
+    return with_sides_exchanged(rows, pl.col("second_won") | level).with_columns(counts)
