@@ -178,7 +178,7 @@ def test_rows_without_a_singles_result_are_accounted_for(write, results, noted):
         "Week 2,,,",
     )
     matches = netcord.load(path)
-    assert results(matches) == [("Ann", "Bea", 12, 2), ("Ann", "Di", 3, 9)]
+    assert results(matches) == [("Ann", "Bea", 12, 2), ("Di", "Ann", 9, 3)]
     assert matches.table["outcome"].to_list() == ["completed", "unfinished"]
     assert noted(matches) == [
         (3, "left out", "no result"),
@@ -263,7 +263,7 @@ def test_a_mistyped_year_pushes_no_match_out_of_the_window(write, days):
 def test_a_far_date_is_brought_back_and_a_new_season_is_not(write, noted):
     far = season_with(write, "2062-06-01,Ann,Cy,6-2 6-2")
     assert far.table["date", "season"].max().row(0) == (date(2026, 9, 14), 2026)
-    assert noted(far) == [(9, "repaired", "date over a year after the rest: taken as their last")]
+    assert noted(far) == [(9, "repaired", "date in the future: taken as the last of the rest")]
     resumed = season_with(write, *(f"2028-06-0{day},Ann,Cy,6-2 6-2" for day in range(1, 5)))
     assert noted(resumed) == []
     ratings = netcord.rate(resumed)

@@ -28,7 +28,9 @@ _NAMED_LEVELS = {
     "next_gen": r"next ?gen.*finals",
     "team": r"\b(atp|united|wightman|bonne bell) cup",
     "invitational": r"world team (cup|champ)|^nations cup|\b(laver|hopman) cup",
-    "finals": r"^(atp |wta )?(tour )?finals$|^masters( cup)?$|elite trophy",
+    "finals": r"^(atp |wta )?(tour )?finals$|^masters( cup)?$|elite trophy"
+    r"|^(virginia slims|avon|chase|wta( tour)?) championships( [12])?$",
+    "challenger": r"\b125k?\b",
 }
 _FIRST_MAJOR_ITF_PRIZE = 50
 _ROUND_WORDS = {

@@ -15,7 +15,7 @@ from netcord.data.frames import as_frame, is_frame
 from netcord.data.layouts import tour as tour_layout
 from netcord.data.layouts.club_headers import check_columns
 from netcord.data.ledger import Ledger
-from netcord.data.reading import Reader, require_columns
+from netcord.data.reading import Reader
 from netcord.data.sheets import parse_sheets
 from netcord.errors import NetcordError
 from netcord.matches.audit import OTHER_TOUR, Audit
@@ -91,8 +91,7 @@ def verify_layout(content: bytes, name: str) -> int:
     rows = tour_layout.read_clean(content, name)
     if rows is None:
         sheet = next(iter(parse_sheets(content, name).values()))
-        require_columns(tour_layout.REQUIRED, sheet.columns, name)
-        rows = tour_layout.read_rough(sheet, name, None, Ledger())
+        rows = tour_layout.read(sheet, name, None, Ledger())
     return rows.height
 
 

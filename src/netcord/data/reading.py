@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -92,9 +92,6 @@ class Reader:
     ) -> bool:
         """Read a typed table, and say whether it was tennis data."""
         check_row_count(frame.height, name)
-        if (rows := tour_layout.read_typed(frame)) is not None:
-            self._add_tour_rows(rows, name, tour)
-            return True
         if not frame.width:
             raise EmptyFile(f"{name} is empty.")
         return self._read_sheets({"": frame_as_sheet(frame)}, name, tour, expected=expected)
@@ -149,12 +146,10 @@ class Reader:
         if kind := _other_kind(headers):
             return kind
         if {"tourneyid", "tourneylevel"} <= plain:
-            require_columns(tour_layout.required(headers), headers, name)
-            rows = tour_layout.read_rough(sheet, name, self.dates, self.ledger)
+            rows = tour_layout.read(sheet, name, self.dates, self.ledger)
             self._add_tour_rows(rows, name, tour, sheet.height - rows.height)
             return None
         if {"w1", "l1"} <= plain and plain & {"atp", "wta", "series", "tier", "b365w"}:
-            require_columns(odds.REQUIRED, headers, name)
             rows = odds.read(sheet, name, self.dates, self.ledger)
             parts = {own: part for (own,), part in rows.partition_by("tour", as_dict=True).items()}
             parts = parts or {"wta" if "wta" in plain else "atp": rows}
@@ -199,15 +194,6 @@ class Reader:
 def _other_kind(headers: Iterable[str]) -> str | None:
     plain = set(map(plain_header, headers))
     return next((kind for kind, marks in _OTHER_KINDS if marks <= plain), None)
-
-
-def require_columns(required: Sequence[str], headers: Iterable[str], name: str) -> None:
-    plain = set(map(plain_header, headers))
-    if missing := [header for header in required if plain_header(header) not in plain]:
-        raise NetcordError(
-            f"{name} lacks the columns {', '.join(missing)}: its header is damaged, or it is "
-            "not a file of singles matches."
-        )
 
 
 def _resembles_results(sheet: pl.DataFrame, fields: Mapping[str, str]) -> bool:

@@ -1,12 +1,15 @@
 """Checks on each row's dates, score and statistics, whatever its layout."""
 
+import datetime
+
 import polars as pl
 
 from netcord.data.frames import both_sides
 from netcord.data.ledger import Ledger
-from netcord.matches.period import YEAR, last_regular_day
 from netcord.matches.schema import SERVE_STATISTICS, SIDES
 
+# Sources often miss a service game, or count one that a retirement broke off.
+_MISCOUNTED_GAMES = 2
 # How far from 1 July an event of a season can be: some start in December or end in January.
 _SEASON_REACH_DAYS = 275
 
@@ -14,7 +17,7 @@ _SEASON_REACH_DAYS = 275
 def settle_dates(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     """Bring dates that are missing or years off into the season that the event's id names."""
     if (rows["source"] == "sheet").all():
-        return _without_far_dates(rows, ledger)
+        return _without_impossible_dates(rows, ledger)
     date, season = pl.col("date"), pl.col("season")
     midsummer = ((season.cast(pl.Int32) - 1970) * 365.25 + 181).cast(pl.Int32)
     astray = (date.cast(pl.Int32) - midsummer).abs() > _SEASON_REACH_DAYS
@@ -33,14 +36,19 @@ def settle_dates(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     return ledger.leave_out(rows, pl.col("astray") & date.is_null(), "no date").drop("astray")
 
 
-def _without_far_dates(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
-    """A sheet has no ids to name a season, but 2062 for 2026 stands far from its other dates."""
-    last = last_regular_day(rows["date"], YEAR)
+def _without_impossible_dates(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """A sheet has no ids to name a season, but no match has yet been played in 2062."""
+    date = pl.col("date")
+    last = rows.select(date.filter(date <= datetime.date.today()).max()).item()
     if last is None:
         return rows
-    date = pl.col("date")
-    ledger.repair(rows, date > last, "date over a year after the rest: taken as their last", date)
-    return rows.with_columns(date.clip(upper_bound=last), pl.col("season").clip(None, last.year))
+    # A date only a little ahead is more likely a fixture's, and the match was played early.
+    impossible = (date > datetime.date.today()) & (date > last + datetime.timedelta(days=365))
+    ledger.repair(rows, impossible, "date in the future: taken as the last of the rest", date)
+    return rows.with_columns(
+        date=pl.when(impossible).then(last).otherwise(date),
+        season=pl.when(impossible).then(last.year).otherwise("season").cast(pl.Int16),
+    )
 
 
 def _of_another_year(rows: pl.DataFrame) -> pl.Expr:
@@ -65,13 +73,28 @@ def _of_another_year(rows: pl.DataFrame) -> pl.Expr:
 def check_statistics(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     """Blank a match's serve statistics if any is impossible, and other impossible numbers."""
     rows = _with_service_games(rows, ledger)
-    rows = rows.with_columns(impossible=pl.any_horizontal(map(_impossible, SIDES)).fill_null(False))
+    impossible = pl.any_horizontal(*map(_impossible, SIDES), _not_this_score())
+    rows = rows.with_columns(impossible=impossible.fill_null(False))
     ledger.repair(rows, pl.col("impossible"), "impossible serve statistics: left blank")
     statistics = pl.col(f"{side}_{name}" for side in SIDES for name in SERVE_STATISTICS)
-    positive = pl.col("minutes", "winner_rank", "loser_rank", "winner_age", "loser_age")
+    positive = pl.col("^(minutes|.*_(rank|age))$")
+    points, odds = pl.col("^.*_rank_points$"), pl.col("^.*_odds$")
     return rows.with_columns(
-        pl.when(~pl.col("impossible")).then(statistics), pl.when(positive > 0).then(positive)
+        pl.when(~pl.col("impossible")).then(statistics),
+        pl.when(positive > 0).then(positive),
+        pl.when(points >= 0).then(points),
+        pl.when(odds > 1).then(odds),
     )
+
+
+def _not_this_score() -> pl.Expr:
+    """Whether the service games are far from the games played, tiebreaks counted or not."""
+    served, games, tiebreaks = (
+        pl.col(f"winner_{name}") + pl.col(f"loser_{name}")
+        for name in ("serve_games", "games", "tiebreaks")
+    )
+    fewest = games - tiebreaks - pl.col("match_tiebreak").cast(pl.Int16)
+    return ~served.is_between(fewest - _MISCOUNTED_GAMES, games + _MISCOUNTED_GAMES)
 
 
 def _with_service_games(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
@@ -113,8 +136,8 @@ def _impossible(side: str) -> pl.Expr:
         first_in > points,
         first_won > first_in,
         second_won > points - first_in,
-        aces > points,
-        faults > points,
+        aces > first_won + second_won,
+        faults > points - first_in,
         saved > faced,
         faced > points,
     )

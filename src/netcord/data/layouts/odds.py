@@ -1,10 +1,13 @@
 """The layout of tennis-data.co.uk: match days, short names and bookmakers' odds."""
 
+from collections.abc import Iterable
+
 import polars as pl
 
 from netcord.data import levels
 from netcord.data.dates import DateOrder, read_dates
 from netcord.data.frames import first_match, number, text
+from netcord.data.layouts.required import require_columns
 from netcord.data.ledger import Ledger
 from netcord.data.sheets import plain_header
 from netcord.matches.schema import SIDES
@@ -15,24 +18,43 @@ REQUIRED = ("Date", "Winner", "Loser", "W1", "L1")
 _BOOKMAKERS = ("ps", "bfe", "avg", "b365", "ex", "lb", "sj", "cb", "ub", "gb", "iw", "sb", "bw")
 _FAIR_BOOK = (0.95, 1.25)  # what the two implied chances add up to, unless one is mistyped
 _SETS = range(1, 6)
-_OPTIONAL = (
-    *("atp", "wta", "tournament", "location", "round"),
-    *("series", "tier", "court", "surface", "bestof", "comment"),
-    *("wrank", "lrank", "wpts", "lpts"),
-    *(f"{side}{number}" for side in "wl" for number in _SETS),
-    *(f"{bookmaker}{side}" for side in "wl" for bookmaker in _BOOKMAKERS),
-)
-_WORDS = ("tournament", "location", "round", "series", "tier", "court", "surface", "comment")
+# Each header, without case or punctuation, and the field that it gives.
+_FIELDS = {
+    **{name: name for name in ("date", "winner", "loser", "round", "surface")},
+    **dict.fromkeys(("atp", "wta", "tournament", "location"), "event"),
+    **dict.fromkeys(("series", "tier"), "level"),
+    "court": "indoor",
+    "bestof": "best_of",
+    "comment": "note",
+    **{f"{side[0]}rank": f"{side}_rank" for side in SIDES},
+    **{f"{side[0]}pts": f"{side}_rank_points" for side in SIDES},
+    **{f"{side}{number}": "score" for side in "wl" for number in _SETS},
+    **{f"{bookmaker}{side[0]}": f"{side}_odds" for side in SIDES for bookmaker in _BOOKMAKERS},
+}
 _ENDINGS = {"RET": "^r", "W/O": "^w", "DEF": "^(d|aw)"}
 _BEFORE_QUARTERFINALS = {0: "R16", 1: "R32", 2: "R64", 3: "R128"}
 
 
+def recognises(headers: Iterable[str]) -> bool:
+    plain = set(map(plain_header, headers))
+    return {"w1", "l1"} <= plain and bool(plain & {"atp", "wta", "series", "tier", "b365w"})
+
+
+def taken_for(headers: Iterable[str]) -> dict[str, str]:
+    """The field that each header is read as."""
+    return {each: _FIELDS[plain] for each in headers if (plain := plain_header(each)) in _FIELDS}
+
+
 def read(sheet: pl.DataFrame, name: str, order: DateOrder | None, ledger: Ledger) -> pl.DataFrame:
-    """Rows of `ROW_SCHEMA`, with each row's `tour`."""
-    cells = {plain_header(column.name): column for column in reversed(sheet.get_columns())}
-    rows = pl.DataFrame(cells).with_columns(
-        file=pl.lit(name),
-        **{each: pl.lit(None, pl.String) for each in _OPTIONAL if each not in cells},
+    """Rows of `ROW_SCHEMA`, with each row's `tour`, from a sheet that is typed or of text."""
+    require_columns(REQUIRED, sheet.columns, name)
+    headers = {plain_header(header): header for header in reversed(sheet.columns)}
+    absent = pl.lit(None, pl.String)
+    rows = (
+        sheet.with_columns(pl.col(pl.Float32, pl.Float64).fill_nan(None))
+        .select("line", **{each: text(headers.get(each, absent)) for each in _FIELDS})
+        .filter(pl.any_horizontal(pl.exclude("line").is_not_null()))
+        .with_columns(file=pl.lit(name))
     )
     is_header = pl.col("winner").str.to_lowercase() == "winner"
     rows = ledger.leave_out(rows, is_header, "header repeated")
@@ -40,14 +62,16 @@ def read(sheet: pl.DataFrame, name: str, order: DateOrder | None, ledger: Ledger
     rows = ledger.leave_out(rows, unplayed, "not played", pl.col("comment"))
     rows = read_dates(rows.rename({"date": "date_text"}), name, order)
     rows = ledger.leave_out(rows, pl.col("date").is_null(), "no date", pl.col("date_text"))
-    rows = _with_events(rows.with_columns(text(name) for name in _WORDS))
     odds = _sharpest_odds()
-    return rows.select(
-        *("file", "line", "tour", "date", "season", "event_id", "event", "level"),
-        category=levels.category_of(pl.col("code"), pl.col("level")),
+    rows = rows.select(
+        *("file", "line", "date"),
+        event=pl.coalesce("tournament", "location"),
+        series=pl.coalesce("series", "tier"),
+        serial=number(pl.coalesce("atp", "wta"), pl.Int16()),
+        women=pl.col("wta").is_not_null() | pl.col("tier").is_not_null(),
+        stage="round",
         surface=levels.surface_of(pl.col("surface")),
         indoor=levels.indoor_of(pl.col("court")),
-        round=_round(),
         best_of=number(pl.col("bestof"), pl.Int8()),
         score=_score(),
         **{f"{side}_name": side for side in SIDES},
@@ -55,30 +79,41 @@ def read(sheet: pl.DataFrame, name: str, order: DateOrder | None, ledger: Ledger
         **{f"{s}_rank": number(pl.col(f"{s[0]}rank"), pl.Int16()) for s in SIDES},
         **{f"{s}_rank_points": number(pl.col(f"{s[0]}pts"), pl.Int32()) for s in SIDES},
     )
+    return as_tour_rows(rows)
 
 
-def _with_events(rows: pl.DataFrame) -> pl.DataFrame:
-    women = pl.col("wta").is_not_null() | pl.col("tier").is_not_null()
-    serial = number(pl.coalesce("atp", "wta"), pl.Int16())
-    season, event = pl.col("season"), pl.col("event")
-    return rows.with_columns(
-        tour=pl.when(women).then(pl.lit("wta")).otherwise(pl.lit("atp")),
-        # A season's first events may start in the last days of December.
-        season=(pl.col("date") + pl.duration(days=7)).dt.year().cast(pl.Int16),
-        event=pl.coalesce("tournament", "location", pl.lit("Unnamed event")),
-        # A series filled down a column runs WTA250, WTA251, WTA252.
-        code=levels.level_code(pl.coalesce("series", "tier")).str.replace(r"^2[5-9]\d$", "250"),
-    ).with_columns(
-        event_id=pl.concat_str(season, event, serial, separator="-", ignore_nulls=True),
-        level=levels.level_of(pl.col("code"), event, season, pl.lit(False)).fill_null("tour"),
+def as_tour_rows(rows: pl.DataFrame) -> pl.DataFrame:
+    """Add the `tour`, season, level and round to rows in this site's words, however laid out.
+
+    They have `date`, `event`, `series` and `stage`, and may have `women` and the event's `serial`.
+    """
+    series, season, event = text("series"), pl.col("season"), pl.col("event")
+    womens_series = series.str.contains("(?i)wta|premier|tier|tour champ").any()
+    return (
+        rows.with_columns(
+            tour=pl.when(pl.col("women") if "women" in rows else womens_series)
+            .then(pl.lit("wta"))
+            .otherwise(pl.lit("atp")),
+            # A season's first events may start in the last days of December.
+            season=(pl.col("date") + pl.duration(days=7)).dt.year().cast(pl.Int16),
+            event=text("event").fill_null("Unnamed event"),
+            # A series filled down a column runs WTA250, WTA251, WTA252.
+            code=levels.level_code(series).str.replace(r"^2[5-9]\d$", "250"),
+        )
+        .with_columns(
+            event_id=pl.concat_str(season, event, "^serial$", separator="-", ignore_nulls=True),
+            level=levels.level_of(pl.col("code"), event, season, pl.lit(False)).fill_null("tour"),
+        )
+        .with_columns(category=levels.category_of(pl.col("code"), pl.col("level")), round=_round())
+        .drop("stage")
     )
 
 
 def _round() -> pl.Expr:
     """Rounds are numbered from the first, so their size is counted back from the quarterfinals."""
     edition = ("tour", pl.col("event_id").str.to_lowercase())
-    named = levels.round_of(pl.col("round"))
-    nth = pl.col("round").str.extract(r"(?i)^([1-4])(?:st|nd|rd|th) round").cast(pl.Int8)
+    named = levels.round_of(text("stage"))
+    nth = text("stage").str.extract(r"(?i)^([1-4])(?:st|nd|rd|th) round").cast(pl.Int8)
     openers = (nth == 1).sum().over(edition)
     # An event still in play has no quarterfinals yet, so its size must tell.
     expected = (

@@ -1,6 +1,7 @@
 """Jeff Sackmann's layout, and TennisMyLife's, which has the same columns in another order."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 import polars as pl
 
@@ -8,6 +9,7 @@ from netcord.data import levels
 from netcord.data.dates import DateOrder, read_dates
 from netcord.data.files import MAX_ROWS, check_row_count
 from netcord.data.frames import number, per_distinct, text
+from netcord.data.layouts.required import require_columns
 from netcord.data.ledger import Ledger
 from netcord.data.rows import ROW_SCHEMA
 from netcord.data.sheets import UNNAMED, plain_header
@@ -45,6 +47,8 @@ _COLUMNS = {
 _PLAIN_HEADERS = {plain_header(header): column for header, column in _COLUMNS.items()}
 _TYPES = {name: ROW_SCHEMA.get(name, pl.Categorical()) for name in _COLUMNS.values()}
 _TYPES["date_number"] = pl.Int32()
+_FIELD = re.compile("_(text|number)$")
+_DATE_NUMBERS = (18500101, 21991231)
 _PIECE_BYTES = 8 * 2**20
 _BLANKS = ["NA", "N/A", "NAN", "NULL", "NONE", "NR", "-", "#N/A"]
 _EVENT_FACTS = ("event_id", "event", "level_text", "surface_text", "indoor_text", "date_number")
@@ -83,20 +87,6 @@ def read_clean(content: bytes, name: str) -> pl.DataFrame | None:
     return _if_dated(pl.concat(parts or [_typed(schema.to_frame(), known)]), first_line=2)
 
 
-def read_typed(frame: pl.DataFrame) -> pl.DataFrame | None:
-    """A frame whose numbers and dates need no parsing; None for any other."""
-    if (known := _known_columns(frame.columns)) is None:
-        return None
-    frame = frame.select(list(known)).with_columns(
-        pl.col(pl.Float32, pl.Float64).fill_nan(None),
-        pl.col(pl.Date, pl.Datetime).dt.strftime("%Y%m%d"),
-    )
-    try:
-        return _if_dated(_typed(frame, known), first_line=1)
-    except pl.exceptions.PolarsError:
-        return None
-
-
 def _known_columns(headers: list[str]) -> dict[str, str] | None:
     """The column that each header is read into, if all are spelled as the sources spell them."""
     known = {cell: _COLUMNS[cell.lower()] for cell in headers if cell.lower() in _COLUMNS}
@@ -132,36 +122,82 @@ def _pieces(content: bytes, start: int) -> Iterator[bytes]:
         start = end
 
 
-def read_rough(
-    sheet: pl.DataFrame, name: str, order: DateOrder | None, ledger: Ledger
+def recognises(headers: Iterable[str]) -> bool:
+    return {"tourneyid", "tourneylevel"} <= set(map(plain_header, headers))
+
+
+def taken_for(headers: Iterable[str]) -> dict[str, str]:
+    """The field that each header is read as."""
+    return {header: _FIELD.sub("", own) for own, header in _headers_of(headers).items()}
+
+
+def read(sheet: pl.DataFrame, name: str, order: DateOrder | None, ledger: Ledger) -> pl.DataFrame:
+    """A file's rows, typed or of text, with its numbers and dates read. `convert` takes them."""
+    require_columns(required(sheet.columns), sheet.columns, name)
+    known = _headers_of(sheet.columns)
+    rows = pl.DataFrame([sheet["line"], *(sheet[each].alias(own) for own, each in known.items())])
+    rows = rows.with_columns(file=pl.lit(name, pl.Categorical))
+    named = [at for at, each in enumerate(sheet.columns[:-1]) if not each.startswith(UNNAMED)]
+    if beyond := sheet.columns[named[-1] + 1 : -1]:
+        overlong = sheet.select(pl.any_horizontal(text(each).is_not_null() for each in beyond))
+        rows = ledger.leave_out(rows, pl.lit(overlong.to_series()), "more cells than headers")
+    rows = _with_dates(rows, known["event_id"], name, order, ledger)
+    return rows.with_columns(
+        _as_numbers(rows, own, header, ledger)
+        if _TYPES[own].is_numeric()
+        else _as_text(rows[own]).cast(pl.Categorical)
+        for own, header in known.items()
+    )
+
+
+def _headers_of(headers: Iterable[str]) -> dict[str, str]:
+    """The first header for each column."""
+    known: dict[str, str] = {}
+    for header in headers:
+        if own := _COLUMNS.get(header.lower()) or _PLAIN_HEADERS.get(plain_header(header)):
+            known.setdefault(own, header)
+    return known
+
+
+def _as_text(cells: pl.Series) -> pl.Series:
+    if cells.dtype.is_float():  # pandas holds whole numbers as floats once one is missing.
+        return cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    return cells.cast(pl.String)
+
+
+def _with_dates(
+    rows: pl.DataFrame, id_header: str, name: str, order: DateOrder | None, ledger: Ledger
 ) -> pl.DataFrame:
-    """The same columns from a sheet of text, whatever its cells hold."""
-    headers = {plain_header(cell): cell for cell in reversed(sheet.columns)}
-    known = {own: headers[plain] for plain, own in _PLAIN_HEADERS.items() if plain in headers}
-    named = [at for at, cell in enumerate(sheet.columns[:-1]) if not cell.startswith(UNNAMED)]
-    beyond = [sheet[cell].is_not_null() for cell in sheet.columns[named[-1] + 1 : -1]]
-    rows = pl.DataFrame([sheet[cell].alias(column) for column, cell in known.items()]).with_columns(
-        sheet["line"], file=pl.lit(name), overlong=pl.any_horizontal(False, *beyond)
+    """Dates as numbers such as 20230116. A row without one may be blank, or a second header."""
+    cells = _as_text(rows["date_number"])
+    days = cells.cast(pl.Int32, strict=False)
+    if not days.has_nulls() and days.is_between(*_DATE_NUMBERS).all():
+        return rows.with_columns(days)
+    filled = pl.any_horizontal(
+        text(each).is_not_null() for each in rows.drop("line", "file").columns
     )
-    is_header = pl.col("event_id") == known["event_id"]
-    rows = ledger.leave_out(rows, is_header, "header repeated")
-    rows = ledger.leave_out(rows, pl.col("overlong"), "more cells than headers")
-    rows = read_dates(rows.rename({"date_number": "date_text"}), name, order)
-    numbers = [column for column in rows.columns if _TYPES.get(column, pl.String()).is_numeric()]
-    values = {column: number(pl.col(column), _TYPES[column]) for column in numbers}
-    spoilt = [
-        pl.when(value.is_null() & ~pl.col(column).str.to_uppercase().is_in(_BLANKS)).then(
-            pl.lit(f"{known[column]}: ") + pl.col(column)
-        )
-        for column, value in values.items()
-    ]
-    rows = rows.with_columns(spoilt=pl.coalesce(*spoilt, pl.lit(None, pl.String)), **values)
-    ledger.repair(rows, pl.col("spoilt").is_not_null(), "text in a number column", pl.col("spoilt"))
-    return rows.select(
-        *(pl.col(column).cast(_TYPES[column]) for column in known if column != "date_number"),
-        "line",
-        date_number=pl.col("date").dt.strftime("%Y%m%d").cast(pl.Int32),
+    rows = rows.with_columns(date_text=text(pl.lit(cells))).filter(filled)
+    rows = ledger.leave_out(rows, text("event_id") == id_header, "header repeated")
+    days = read_dates(rows, name, order)["date"].dt.strftime("%Y%m%d").cast(pl.Int32)
+    return rows.drop("date_text").with_columns(date_number=days)
+
+
+def _as_numbers(rows: pl.DataFrame, own: str, header: str, ledger: Ledger) -> pl.Series:
+    """A column's numbers. Only cells that are more than plain digits need the slow reading."""
+    cells, dtype = rows[own], _TYPES[own]
+    values = (cells if cells.dtype.is_numeric() else cells.cast(pl.String)).cast(
+        dtype, strict=False
     )
+    if dtype.is_float():
+        values = values.set(~values.is_finite().fill_null(True), None)
+    if values.null_count() == cells.null_count():
+        return values
+    at = (values.is_null() & cells.is_not_null()).arg_true()
+    odd = rows.select("file", "line", own)[at].with_columns(cell=text(own))
+    odd = odd.with_columns(value=number(pl.col("cell"), dtype))
+    spoilt = pl.col("value").is_null() & ~pl.col("cell").str.to_uppercase().is_in(_BLANKS)
+    ledger.repair(odd, spoilt, "text in a number column", f"{header}: " + pl.col("cell"))
+    return values.scatter(at, odd["value"])
 
 
 def source_of(rows: pl.DataFrame) -> str:
@@ -173,13 +209,17 @@ def source_of(rows: pl.DataFrame) -> str:
 
 
 def convert(rows: pl.DataFrame, tour: str, ledger: Ledger) -> pl.DataFrame:
-    """Rows of `ROW_SCHEMA` from those that the three readers give."""
+    """Rows of `ROW_SCHEMA` from those that `read` gives. Slow to start: give it all files."""
     absent = {name: pl.lit(None, dtype) for name, dtype in _TYPES.items() if name not in rows}
     rows = rows.with_columns(**absent)
     rows = per_distinct(
-        rows, ["round_text"], lambda each: each.select(round=levels.round_of(text("round_text")))
+        rows,
+        ["round_text"],
+        lambda each: each.select(
+            round=levels.round_of(text("round_text")), no_round=text("round_text").is_null()
+        ),
     )
-    unknown = pl.col("round").is_null() & pl.col("round_text").is_not_null()
+    unknown = pl.col("round").is_null() & ~pl.col("no_round")
     ledger.repair(rows, unknown, "unknown round", pl.col("round_text"))
     round_robins = rows.select("event_id", "round").filter(round="RR")["event_id"].unique()
     rows = per_distinct(rows, _EVENT_FACTS, lambda each: _events(each, tour, round_robins))
@@ -197,6 +237,15 @@ def _entries(distinct: pl.DataFrame) -> pl.DataFrame:
     return distinct.select(code.replace("NA", None).cast(pl.Categorical))
 
 
+def _with_initials(event: pl.Expr) -> pl.Expr:
+    """Some seasons have "Us Open" and "Atp Cup"."""
+    return (
+        event.str.replace(r"^Us\b", "US")
+        .str.replace(r"^Atp\b", "ATP")
+        .str.replace(r"^Wta\b", "WTA")
+    )
+
+
 def _events(facts: pl.DataFrame, tour: str, round_robins: pl.Series) -> pl.DataFrame:
     date = pl.col("date_number").cast(pl.String).str.to_date("%Y%m%d", strict=False)
     year = pl.col("event_id").str.extract(r"^((?:1[89]|2[01])[0-9][0-9])(?:\D|$)").cast(pl.Int16)
@@ -205,7 +254,9 @@ def _events(facts: pl.DataFrame, tour: str, round_robins: pl.Series) -> pl.DataF
         facts.with_columns(
             round_robin=pl.col("event_id").is_in(round_robins.implode()),
             event_id=text("event_id"),
-            event=pl.coalesce(text("event"), text("event_id"), pl.lit("Unnamed event")),
+            event=pl.coalesce(
+                _with_initials(text("event")), text("event_id"), pl.lit("Unnamed event")
+            ),
             code=levels.level_code(text("level_text")),
             date=date,
             tour=pl.lit(tour),

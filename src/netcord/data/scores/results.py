@@ -117,7 +117,7 @@ def _formats(
         formats = [
             Format.parse(stated) if stated else expected(book, season, best_of, doubles=doubles)
         ]
-        if draw in in_draw and not stated or file in in_sheet and not stated:
+        if not stated and (draw in in_draw or file in in_sheet):
             formats = formats_played(formats[0], in_draw.get(draw, SetCounts()), in_sheet.get(file))
         found.append(numbers.setdefault(tuple(formats), len(numbers)))
     return list(numbers), pl.Series(found, dtype=pl.UInt32).gather(case)

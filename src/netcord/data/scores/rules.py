@@ -15,7 +15,14 @@ from netcord.tennis.formats import (
 )
 
 # The ways in which a set is played, commonest first.
-_USUAL_SETS = (TIEBREAK_SET, ADVANTAGE_SET, SetRules(6, 8), SetRules(6, 5), SetRules(4, 4), FAST4_SET)
+_USUAL_SETS = (
+    TIEBREAK_SET,
+    ADVANTAGE_SET,
+    SetRules(6, 8),
+    SetRules(6, 5),
+    SetRules(4, 4),
+    FAST4_SET,
+)
 SETS = (*_USUAL_SETS, *(SetRules(games, at) for games in (8, 5) for at in (games, games - 1)))
 MATCH_TIEBREAKS = (MATCH_TIEBREAK, SetRules(1, 0, 7), SetRules(1, 0, 11))
 FINAL_SETS = (*SETS[:2], SetRules(6, 12), *MATCH_TIEBREAKS)
