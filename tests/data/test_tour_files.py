@@ -77,7 +77,7 @@ def test_repeats_count_once_and_rematches_are_kept(tour_file, noted):
         tour_file(
             {"round": "RR", "w_svpt": ""},
             {"round": "RR", "match_num": 9},
-            {"round": "RR", "score": "6-0 6-0"},
+            {"round": "RR", "score": "6-1 7-5"},
             {"round": "F"},
             {"round": "F", "tourney_id": "2023-777"},
             {"round": "F", "tourney_id": "2023-778", "tourney_date": 20230313},
