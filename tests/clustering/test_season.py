@@ -287,3 +287,22 @@ def test_doubles_are_refused(tour):
     for call in (netcord.cluster, netcord.styles, lambda matches: netcord.similar(matches, "A")):
         with pytest.raises(NetcordError, match="is for singles"):
             call(doubles)
+
+
+@pytest.mark.parametrize("attributes", ["paper", "style"])
+def test_no_number_depends_on_the_players_names(tour, attributes):
+    matches, last = tour.matches, tour.matches.players.height - 1
+    turned = (last - pl.col(f"{side}_key") for side in SIDES)
+    table = matches.table.with_columns(
+        key.alias(f"{side}_key") for side, key in zip(SIDES, turned, strict=True)
+    )
+    players = matches.players.reverse().with_columns(
+        key=last - pl.col("key"), player=matches.players["player"]
+    )
+    table = table.sort("date", "event_key", "round", "winner_key")
+    one, other = (
+        netcord.cluster(each, attributes=attributes, resamples=3, **{**QUICK, "player_clusters": 7})
+        for each in (matches, replace(matches, table=table, players=players))
+    )
+    assert_frame_equal(one.players.drop("player", "key"), other.players.drop("player", "key")[::-1])
+    assert_frame_equal(one.events, other.events)

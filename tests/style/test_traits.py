@@ -154,3 +154,12 @@ def test_clay_is_slow_in_a_single_real_file(shared, file):
 )
 def test_words_put_serve_and_return_first_and_never_contradict_the_season(marks, words):
     assert describe(dict.fromkeys((*TRAITS, "on_serve", "on_return"), 0) | marks) == words
+
+
+def test_a_quick_resample_is_near_a_full_refit(found):
+    weights = np.random.default_rng(0).poisson(1, len(found.fit.table)).astype(float)
+    first, full, quick = (
+        fit.traits().to_numpy()
+        for fit in (found.fit, found.fit.refit(weights), found.fit.resampled(weights))
+    )
+    assert (quick - full).std() < (full - first).std() / 2

@@ -42,8 +42,8 @@ def compare_models(
         title=title,
         notes=(*notes, *models.notes, *mode_notes),
         inputs=inputs,
-        players=players,
-        events=events,
+        players=players.sort("player"),
+        events=None if events is None else events.sort("event"),
         entries=None if events is None else models.entries,
         groups=pl.concat(parts["groups"]),
         player_attributes=_named_attributes(models.players),
@@ -78,7 +78,11 @@ def _mode_tables(
 
 
 def _named_attributes(mode: Mode) -> pl.DataFrame | None:
-    return pl.DataFrame([mode.names, *mode.attributes]) if mode.attributes.width else None
+    return (
+        pl.DataFrame([mode.names, *mode.attributes]).sort(mode.name)
+        if mode.attributes.width
+        else None
+    )
 
 
 def _mode_notes(models: Models, mode: Mode) -> Iterator[str]:

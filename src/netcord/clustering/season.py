@@ -12,11 +12,10 @@ from netcord.clustering.fitting.modes import Choices, Mode, left_out_note
 from netcord.clustering.fitting.stability import Bootstrap
 from netcord.clustering.inputs.attributes import FROM_SCORES, event_facts, event_tally, player_tally
 from netcord.clustering.result import Clustering
-from netcord.errors import NetcordError
+from netcord.errors import NetcordError, require_whole
 from netcord.matches.period import DateLike
 from netcord.matches.sample import Sample, select_sample
 from netcord.matches.table import Matches
-from netcord.methods.arguments import require_whole
 from netcord.methods.distances import Floats
 from netcord.style.model import fit_styles
 from netcord.style.traits import LEVEL_NOTES, style_sample
@@ -71,14 +70,14 @@ def cluster(
     sample = select(matches, season=season, end=end, min_matches=min_matches)
     facts = event_facts(sample, matches.tour, simulated=matches.simulated)
     source = _style_measure if attributes == "style" else _paper_measure
-    match_count, measure = source(sample, facts)
+    measured, measure = source(sample, facts)
     player_table, event_table = measure(None)
     calendar = sample.events.select(
         "event", "date", *facts["surface", "nation", "category"], "event_key"
     )
     players = Mode.of(sample.players, player_table, player_choices, _PLAYER_COVERAGE)
     events = Mode.of(calendar, event_table, event_choices, _EVENT_COVERAGE)
-    bootstrap = Bootstrap(match_count, measure, resamples, facts.columns) if resamples else None
+    bootstrap = Bootstrap(measured, measure, resamples, facts.columns) if resamples else None
     models = fit_models(
         players, events, sample.entries, joint=joint, seed=seed, bootstrap=bootstrap
     )
@@ -120,28 +119,28 @@ def _paper_sample(
     return replace(sample, players=sample.players.filter(measured), notes=notes)
 
 
-def _paper_measure(sample: Sample, facts: pl.DataFrame) -> tuple[int, Measure]:
-    """The number of matches behind the attributes, and the attributes for any weights on them."""
+def _paper_measure(sample: Sample, facts: pl.DataFrame) -> tuple[pl.DataFrame, Measure]:
+    """The matches behind the attributes, and the attributes for any weights on them."""
     players, events = player_tally(sample), event_tally(sample)
 
     def measure(weights: Floats | None) -> Tables:
         return players.table(weights), events.table(weights).hstack(facts)
 
-    return sample.table.height, measure
+    return sample.table, measure
 
 
-def _style_measure(sample: Sample, facts: pl.DataFrame) -> tuple[int, Measure]:
+def _style_measure(sample: Sample, facts: pl.DataFrame) -> tuple[pl.DataFrame, Measure]:
     styles, keys = (
         fit_styles(sample.period, sample.players["key"]),
         sample.events["event_key"],
     )
 
     def measure(weights: Floats | None) -> Tables:
-        fit = styles if weights is None else styles.refit(weights)
+        fit = styles if weights is None else styles.resampled(weights)
         courts = keys.to_frame().join(fit.courts(keys), "event_key", "left", maintain_order="left")
         return fit.traits(), courts.drop("event_key").hstack(facts)
 
-    return styles.table.height, measure
+    return styles.table, measure
 
 
 def _attribute_notes(models: Models, facts: pl.DataFrame, resamples: int) -> Iterator[str]:

@@ -5,10 +5,9 @@ from functools import cache
 
 import polars as pl
 
-from netcord.errors import NetcordError
+from netcord.errors import NetcordError, require_whole
 from netcord.matches.period import DateLike, Period, as_date, select_period
 from netcord.matches.table import Matches, appearances, require_matches
-from netcord.methods.arguments import require_whole
 from netcord.tennis.levels import ITF, KNOCKOUT_TOUR, TOP_LEVEL
 from netcord.wording import setting
 

@@ -14,7 +14,6 @@ from netcord.methods.ridge_logistic import Floats, RidgeFit, fit_ridge_logistic
 from netcord.methods.shrinkage import Population, fit_population
 from netcord.style.serves import STEPS, Serves, gather_serves
 from netcord.style.words import TRAITS
-from netcord.tennis.surfaces import SURFACES
 
 # Prior standard deviations, in log-odds, of a server, a returner, an event and a surface.
 _SPREADS = np.array(
@@ -29,7 +28,8 @@ _SPREADS = np.array(
 # Counts vary more than coin tosses do, because form and conditions change from match to match.
 _DISPERSION = 1.3
 _PRIOR_PLAYERS = 5
-_REFIT_TOLERANCE = 0.05
+# In standard errors.
+_TOLERANCE, _REFIT_TOLERANCE, _RESAMPLE_TOLERANCE = 1e-3, 0.05, 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +40,7 @@ class StyleFit:
     reference: NDArray[np.int64]
     offsets: Floats
     fits: tuple[RidgeFit, ...]
+    fixed_population: Population | None = None
 
     @property
     def table(self) -> pl.DataFrame:
@@ -51,9 +52,14 @@ class StyleFit:
         each = np.asarray(weights, float)
         if each.shape != (len(self.table),) or not (np.isfinite(each) & (each >= 0)).all():
             raise NetcordError(f"Give a weight of 0 or more to each of {len(self.table)} matches.")
-        return replace(
-            self, fits=_fit_steps(self.serves, self.offsets, np.tile(each, 2), self.fits)
-        )
+        fits = _fit_steps(self.serves, self.offsets, _REFIT_TOLERANCE, np.tile(each, 2), self.fits)
+        return replace(self, fits=fits, fixed_population=None)
+
+    def resampled(self, weights: Floats) -> "StyleFit":
+        """A quick `refit`: to well within the sampling error, and shrunk to the same population."""
+        each = np.tile(weights, 2)
+        fits = _fit_steps(self.serves, self.offsets, _RESAMPLE_TOLERANCE, each, self.fits)
+        return replace(self, fits=fits, fixed_population=self._population)
 
     def traits(self, keys: ArrayLike | None = None, *, keep_level: bool = False) -> pl.DataFrame:
         """A row a player and a column a trait, in standard deviations of the reference players.
@@ -96,6 +102,8 @@ class StyleFit:
 
     @cached_property
     def _population(self) -> Population:
+        if self.fixed_population is not None:
+            return self.fixed_population
         measured, precision = self._measurements(self.reference)
         return fit_population(measured, precision, _SPREADS[:, :2].T.ravel(), _PRIOR_PLAYERS)
 
@@ -112,11 +120,9 @@ class StyleFit:
 
     def _court_effects(self) -> Floats:
         """By event and step, the log-odds for players whose own effects are zero."""
-        courts = self.table.unique("event_key", keep="first").sort("event_key")
-        surface = courts["surface"].to_physical().fill_null(len(SURFACES)).to_numpy()
         effects = np.column_stack([fit.effects for fit in self.fits])
         _, _, events, surfaces = np.split(effects, np.cumsum(self.serves.sizes)[:-1])
-        return np.asarray(self.offsets + events + surfaces[surface])
+        return np.asarray(self.offsets + events + surfaces[self.serves.surfaces])
 
 
 def fit_styles(period: Period, reference: ArrayLike) -> StyleFit:
@@ -129,6 +135,7 @@ def fit_styles(period: Period, reference: ArrayLike) -> StyleFit:
 def _fit_steps(
     serves: Serves,
     offsets: Floats,
+    tolerance: float = _TOLERANCE,
     weights: Floats | float = 1.0,
     starts: tuple[RidgeFit, ...] | None = None,
 ) -> tuple[RidgeFit, ...]:
@@ -140,7 +147,7 @@ def _fit_steps(
             np.repeat(_DISPERSION / _SPREADS[step] ** 2, serves.sizes),
             offset=offsets[step],
             start=None if starts is None else starts[step].effects,
-            tolerance=1e-3 if starts is None else _REFIT_TOLERANCE,
+            tolerance=tolerance,
         )
         for step in range(len(STEPS))
     )

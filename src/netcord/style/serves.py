@@ -37,6 +37,8 @@ class Serves:
     table: pl.DataFrame
     players: NDArray[np.uint32]
     events: NDArray[np.uint32]
+    surfaces: NDArray[np.uint32]
+    """Each event's place in `SURFACES`."""
     design: sparse.csr_array
     successes: Floats
     """By `STEPS` and row, weighted for age. So is `trials`."""
@@ -59,13 +61,14 @@ def gather_serves(period: Period) -> Serves:
 
     serving = appearances(table, "event_key", "surface", "weight", *_STATISTICS)
     players, server = np.unique(serving["key"].to_numpy(), return_inverse=True)
-    events, event = np.unique(serving["event_key"].to_numpy(), return_inverse=True)
+    events, first, event, _ = np.unique_all(serving["event_key"].to_numpy())
     surface = serving["surface"].to_physical().fill_null(len(SURFACES)).to_numpy()
     starts = np.cumsum([0, len(players), len(players), len(events), len(SURFACES) + 1])
     columns = np.column_stack([server, np.roll(server, len(table)), event, surface]) + starts[:-1]
     counts = _step_counts(*(serving[name].to_numpy().astype(float) for name in _STATISTICS))
     successes, trials = counts * serving["weight"].to_numpy()
-    return Serves(table, players, events, indicator_design(columns, starts[-1]), successes, trials)
+    design = indicator_design(columns, starts[-1])
+    return Serves(table, players, events, surface[first], design, successes, trials)
 
 
 def require_statistics(matches: Matches, label: str) -> None:

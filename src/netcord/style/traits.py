@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from netcord.charting.figure import Figure
-from netcord.errors import NetcordError
+from netcord.errors import NetcordError, require_whole
 from netcord.matches.period import DateLike, Period
 from netcord.matches.sample import (
     MIN_PLAYERS,
@@ -16,7 +16,6 @@ from netcord.matches.sample import (
     select_sample,
 )
 from netcord.matches.table import Matches, appearances
-from netcord.methods.arguments import require_whole
 from netcord.methods.ridge_logistic import Floats
 from netcord.output import PathLike, write_table
 from netcord.results import Result

@@ -9,11 +9,11 @@ from scipy import sparse
 from netcord.clustering.fitting.modes import Mode, ModeFit, fit_mode, obstacle
 from netcord.clustering.fitting.network import entry_matrix
 from netcord.clustering.fitting.stability import Bootstrap, Stability, measure_stability
-from netcord.errors import NetcordError
-from netcord.methods.arguments import require_whole
+from netcord.errors import NetcordError, require_whole
 from netcord.methods.blockmodel import fit_blockmodel
 from netcord.methods.distances import Indices, Space
 from netcord.methods.joint import fit_joint
+from netcord.methods.ordering import structural_order
 from netcord.wording import setting
 
 
@@ -27,7 +27,10 @@ class CrispFit:
 
 @dataclass(frozen=True, eq=False)
 class Models:
-    """Everything fitted. `fits` and `stability` are by mode; `crisp` has "block" and "joint"."""
+    """Everything fitted. `fits` and `stability` are by mode; `crisp` has "block" and "joint".
+
+    Units are in the order in which they were fitted, not in order of name.
+    """
 
     players: Mode
     events: Mode
@@ -56,7 +59,13 @@ def fit_models(
 ) -> Models:
     """Fit all that the data support, after refusing whatever was asked for and cannot be done."""
     require_whole("seed", seed, 0)
-    modes, matrix = (players, events), entry_matrix(entries, players.names, events.names)
+    matrix = entry_matrix(entries, players.names, events.names)
+    orders = (
+        structural_order(matrix, players.features),
+        structural_order(matrix.T.tocsr(), events.features),
+    )
+    modes = players, events = players.take(orders[0]), events.take(orders[1])
+    matrix = entry_matrix(entries, players.names, events.names)
     networked = min(matrix.shape) > 1 and matrix.nnz > 0
     reasons = {mode.name: obstacle(mode) for mode in modes}
     notes = [reason for reason in reasons.values() if reason]
@@ -81,7 +90,9 @@ def fit_models(
         for mode, own_rows in zip(modes, rows, strict=True)
         if mode.name in spaces
     }
-    stability = measure_stability(modes, fits, bootstrap, seed) if bootstrap and fits else {}
+    stability = (
+        measure_stability(modes, orders, fits, bootstrap, seed) if bootstrap and fits else {}
+    )
     return Models(players, events, entries, matrix, fits, stability, crisp, seed, tuple(notes))
 
 

@@ -1,7 +1,7 @@
 """One mode of the two-mode network, players or events, and its spatial fuzzy PAM."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Literal
 
@@ -9,10 +9,9 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from netcord.errors import NetcordError
-from netcord.methods.arguments import require_whole
+from netcord.errors import NetcordError, require_whole
 from netcord.methods.cosine import Cosine
-from netcord.methods.distances import Space, varies
+from netcord.methods.distances import Indices, Space, varies
 from netcord.methods.features import Features
 from netcord.methods.fuzzy_pam import FuzzyPartition
 from netcord.methods.fuzzy_selection import (
@@ -84,6 +83,10 @@ class Mode:
             choices,
             left_out,
         )
+
+    def take(self, rows: Indices) -> "Mode":
+        attributes = self.attributes[rows] if self.attributes.width else self.attributes
+        return replace(self, units=self.units[rows], attributes=attributes)
 
     @property
     def names(self) -> pl.Series:

@@ -8,6 +8,7 @@ import polars as pl
 from scipy.optimize import linear_sum_assignment
 
 from netcord.clustering.fitting.modes import Mode, ModeFit, features_of
+from netcord.matches.schema import SIDES
 from netcord.methods.distances import Floats, Indices, Space
 from netcord.methods.fuzzy_pam import fuzzy_pam
 from netcord.methods.medoid_starts import swap_medoids
@@ -15,13 +16,19 @@ from netcord.methods.threads import in_threads
 
 RECOVERED_OVERLAP = 0.75
 _STARTS = 3
+# Within a round, matches are in order of name. These tell them apart without the names.
+_CONTENT = (
+    *(pl.col(name) for name in ("date", "event_key", "round")),
+    *(pl.col(f"{side}_{name}") for side in SIDES for name in ("games", "serve_points", "first_in")),
+    *(pl.sum(f"{won}_games").over(f"{side}_key") for side in SIDES for won in SIDES),
+)
 
 
 @dataclass(frozen=True)
 class Bootstrap:
     """How to resample: `attributes` gives both modes' tables for a count of each of the matches."""
 
-    matches: int
+    matches: pl.DataFrame
     attributes: Callable[[Floats], tuple[pl.DataFrame, pl.DataFrame]]
     resamples: int
     facts: Collection[str]
@@ -41,25 +48,31 @@ class Stability:
 
 
 def measure_stability(
-    modes: Sequence[Mode], fits: Mapping[str, ModeFit], bootstrap: Bootstrap, seed: int
+    modes: Sequence[Mode],
+    orders: Sequence[Indices],
+    fits: Mapping[str, ModeFit],
+    bootstrap: Bootstrap,
+    seed: int,
 ) -> dict[str, Stability]:
     """Refit each mode with its chosen settings on every resample. Entries stay as they are.
 
-    A mode described by facts alone would seem perfectly stable, so it is not measured.
+    `orders` give the rows of its tables that each mode's units have. A mode described by facts
+    alone would seem perfectly stable, so it is not measured.
     """
     varied = [
         mode.name
         for mode in modes
         if mode.name in fits and set(mode.attributes.columns) - set(bootstrap.facts)
     ]
+    by_content = bootstrap.matches.select(pl.arg_sort_by(_CONTENT)).to_series().to_numpy()
 
     def resample(number: int) -> dict[str, tuple[Floats, Floats]]:
         rng = np.random.default_rng([seed, number])
-        drawn = rng.integers(bootstrap.matches, size=bootstrap.matches)
+        drawn = by_content[rng.integers(len(by_content), size=len(by_content))]
         tables = bootstrap.attributes(np.bincount(drawn, minlength=len(drawn)).astype(np.float64))
         return {
-            mode.name: _refit(table.select(mode.attributes.columns), fits[mode.name], rng)
-            for mode, table in zip(modes, tables, strict=True)
+            mode.name: _refit(table[order, mode.attributes.columns], fits[mode.name], rng)
+            for mode, order, table in zip(modes, orders, tables, strict=True)
             if mode.name in varied
         }
 

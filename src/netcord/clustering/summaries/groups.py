@@ -64,7 +64,7 @@ def solutions(models: Models, mode: Mode) -> list[pl.DataFrame]:
             "is_medoid": is_medoid,
             "name": top_cluster.cast(pl.String).replace(_cluster_names(mode, partition)),
         }
-        frames.append(pl.DataFrame(columns))
+        frames.append(pl.DataFrame(columns).sort("unit"))
     return frames
 
 

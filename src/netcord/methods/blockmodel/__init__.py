@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from netcord.errors import NetcordError
-from netcord.methods.arguments import require_whole
+from netcord.errors import NetcordError, require_whole
 from netcord.methods.blockmodel.kernels import Ints
 from netcord.methods.blockmodel.network import Network
 from netcord.methods.blockmodel.partition import Partition, numbered_by_size

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from netcord import progress
-from netcord.methods.arguments import require_whole
+from netcord.errors import require_whole
 from netcord.methods.blockmodel.kernels import TOLERANCE, Ints
 from netcord.methods.blockmodel.network import COLUMNS, MODES, ROWS, Network
 from netcord.methods.blockmodel.partition import Partition
