@@ -94,10 +94,10 @@ def _level(matches: Matches, season: int) -> Row:
 
 
 def _atp_2023(matches: Matches) -> Iterator[Row]:
-    nearest = netcord.similar(matches, "Isner", season=2023).table.head(5)
+    nearest = netcord.similar(matches, "Isner", season=2023, keep_level=False).table.head(5)
     big_servers = int(((nearest["first_serve"] > 0.5) & (nearest["aces"] > 0.5)).sum())
     yield Row(
-        "Isner's five nearest in ATP 2023 who are 0.5 SD up on first serve and aces",
+        "Isner's five nearest in ATP 2023 0.5 SD up on first serve and aces, for their level",
         str(big_servers),
         "5",
         big_servers == 5,

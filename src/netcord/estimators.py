@@ -50,6 +50,8 @@ class SpatialFuzzyPAM(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         fuzziness: float | None = None,
         beta: float | None = None,
         categorical: Sequence[int] = (),
+        weights: Sequence[float] | None = None,
+        balance: bool = False,
         threshold: float = 0.6,
         random_state: Any = 0,
     ) -> None:
@@ -57,6 +59,8 @@ class SpatialFuzzyPAM(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         self.fuzziness = fuzziness
         self.beta = beta
         self.categorical = categorical
+        self.weights = weights
+        self.balance = balance
         self.threshold = threshold
         self.random_state = random_state
 
@@ -66,7 +70,7 @@ class SpatialFuzzyPAM(ClusterMixin, BaseEstimator):  # type: ignore[misc]
             self, X, dtype=np.float64, ensure_all_finite="allow-nan", ensure_min_samples=2
         )
         self._check_settings(*table.shape)
-        space = Space.of(self._features(table))
+        space = self._space(table)
         grid = silhouette_grid(
             space,
             _similarities(entries, len(table)),
@@ -107,12 +111,18 @@ class SpatialFuzzyPAM(ClusterMixin, BaseEstimator):  # type: ignore[misc]
                 raise NetcordError("categorical takes column numbers, not a mask.")
             check_scalar(column, "categorical", Integral, min_val=0, max_val=attributes - 1)
 
-    def _features(self, table: Any) -> Features:
+    def _space(self, table: Any) -> Space:
         coded = np.isin(np.arange(table.shape[1]), list(self.categorical))
         codes = np.unique_inverse(table[:, coded]).inverse_indices
         if not varies(table).any():
             raise NetcordError("No column of X varies, so there is nothing to cluster by.")
-        return Features(table[:, ~coded], np.where(np.isnan(table[:, coded]), -1, codes))
+        weights = np.ones(len(coded)) if self.weights is None else np.asarray(self.weights, float)
+        if weights.shape != coded.shape or not (np.isfinite(weights) & (weights > 0)).all():
+            raise NetcordError(
+                f"weights must be {len(coded)} numbers above 0, one for each column."
+            )
+        features = Features(table[:, ~coded], np.where(np.isnan(table[:, coded]), -1, codes))
+        return Space.of(features, np.append(weights[~coded], weights[coded]), balance=self.balance)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -121,16 +131,28 @@ class SpatialFuzzyPAM(ClusterMixin, BaseEstimator):  # type: ignore[misc]
 
 
 class Blockmodel(ClusterMixin, BaseEstimator):  # type: ignore[misc]
-    """Blocks of the rows and columns of a matrix of counts, choosing how many by exact ICL."""
+    """Blocks of the rows and columns of a matrix of counts, by default as many as suit the ICL."""
 
-    def __init__(self, *, rounds: int | None = None, random_state: Any = 0) -> None:
+    def __init__(
+        self,
+        *,
+        n_row_blocks: int | None = None,
+        n_column_blocks: int | None = None,
+        rounds: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.n_row_blocks = n_row_blocks
+        self.n_column_blocks = n_column_blocks
         self.rounds = rounds
         self.random_state = random_state
 
     def fit(self, X: Any, y: None = None) -> Self:
         """Fit to X, sparse or dense. `labels_` are the rows' blocks."""
         entries = validate_data(self, X, accept_sparse="csr", ensure_non_negative=True)
-        blocks = fit_blockmodel(entries, seed=_seed(self.random_state), rounds=self.rounds)
+        wanted = self.n_row_blocks, self.n_column_blocks
+        blocks = fit_blockmodel(
+            entries, seed=_seed(self.random_state), rounds=self.rounds, blocks=wanted
+        )
         self.labels_, self.column_labels_, self.icl_ = blocks.rows, blocks.columns, blocks.icl
         return self
 

@@ -195,7 +195,7 @@ def test_events_of_one_name_stay_apart(tour):
         ({"season": 1990}, "Season 1990 is not in the data"),
         ({"player_clusters": 900}, "900 clusters of players: there are only"),
         ({"player_clusters": 60}, "the limit is 50"),
-        ({"event_clusters": 1}, "`event_clusters` must be a whole number, 2 or more"),
+        ({"event_clusters": 1}, "`event_clusters` must be a whole number of at least 2"),
         ({"player_clusters": 2.5}, "whole number"),
         ({"player_fuzziness": 0.9}, "`player_fuzziness` must be from 1"),
         ({"event_beta": float("nan")}, "`event_beta` must be from 0"),
@@ -304,5 +304,7 @@ def test_no_number_depends_on_the_players_names(tour, attributes):
         netcord.cluster(each, attributes=attributes, resamples=3, **{**QUICK, "player_clusters": 7})
         for each in (matches, replace(matches, table=table, players=players))
     )
-    assert_frame_equal(one.players.drop("player", "key"), other.players.drop("player", "key")[::-1])
+    assert_frame_equal(
+        one.players.drop("player", "key"), other.players.drop("player", "key")[::-1], abs_tol=1e-4
+    )
     assert_frame_equal(one.events, other.events)

@@ -244,3 +244,45 @@ def test_entries_are_found_by_header_and_count_once(read):
 def test_doubtful_entries_are_refused(read, entries, cause):
     with pytest.raises(NetcordError, match=cause):
         read(entries=entries)
+
+
+def test_one_noisy_category_does_not_decide_the_clusters(shared):
+    files = [shared / "inputs" / "students" / f"{name}.csv" for name in ("entries", "attributes")]
+
+    def outcome(**options):
+        found = netcord.cluster_entries(*files, **options)
+        share = found.separation.filter(attribute="campus")["share"].item()
+        return found.summary["players"]["adjusted_rand"]["cluster_block"], share
+
+    agreement, share = outcome()
+    assert agreement >= 0.75
+    assert share < 1 / 3
+    for options in ({"balance": False}, {"weights": {"Campus": 10}}):
+        agreement, share = outcome(**options)
+        assert agreement < 0.5 < share
+
+
+def test_a_weight_of_zero_leaves_an_attribute_out(forms):
+    found = netcord.cluster_entries(forms[0], None, forms[2], weights={"surface": 0})
+    assert found.separation.select("attribute", "share").rows() == [("speed", 1)]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"weights": {"sped": 2}}, "'sped' has a weight.* serve, speed and surface"),
+        ({"weights": {"speed": -1}}, "from 0 to 1,000"),
+        ({"event_blocks": 13}, "13 blocks of events: there are only 12"),
+        ({"player_blocks": 0}, "player_blocks"),
+    ],
+)
+def test_unusable_weights_and_blocks_are_refused(forms, options, cause):
+    with pytest.raises(NetcordError, match=cause):
+        netcord.cluster_entries(*forms, **options)
+
+
+@pytest.mark.parametrize("wanted", [(1, 1), (2, None), (5, 3), (24, 12)])
+def test_the_numbers_of_blocks_can_be_set(forms, wanted):
+    found = netcord.cluster_entries(forms[0], player_blocks=wanted[0], event_blocks=wanted[1])
+    counts = (found.players["block"].n_unique(), found.events["block"].n_unique())
+    assert counts == (wanted[0], wanted[1] or 2)

@@ -102,3 +102,19 @@ def test_quadratic_work_past_its_limit_is_refused():
         Space.of(Features(np.empty((len(codes), 0)), codes))
     with pytest.raises(NetcordError, match="at most 5,000 units"):
         Cosine.of(sparse.csr_array((MAX_MATRIX_UNITS + 1, 3))).matrix()
+
+
+@pytest.mark.parametrize("gower", [False, True])
+def test_weights_and_shares_of_separation_equal_those_of_full_matrices(gower):
+    rng = np.random.default_rng(0)
+    numbers, codes = rng.normal(size=(30, 2)), rng.integers(4, size=(30, int(gower)))
+    alone = [Features(numbers[:, [p]], codes[:, :0]) for p in range(2)]
+    parts = [matrix(Space.of(each)) for each in alone]
+    if gower:
+        parts = [*(np.sqrt(part / part.max()) for part in parts), 1.0 * (codes != codes.T)]
+    weights, labels = np.array([1, 3, 0.5])[: len(parts)], np.arange(30) % 3
+    parts = [weight * part / part.mean() for weight, part in zip(weights, parts, strict=True)]
+    space = Space.of(Features(numbers, codes), weights, balance=True)
+    np.testing.assert_allclose(matrix(space) / matrix(space).sum(), sum(parts) / sum(parts).sum())
+    between = [part.sum() / 30 - part[labels == labels[:, None]].sum() / 10 for part in parts]
+    np.testing.assert_allclose(space.separation(labels), between / np.sum(between))

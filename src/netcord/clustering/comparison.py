@@ -9,13 +9,12 @@ from typing import Any
 import polars as pl
 
 from netcord.clustering.fitting.models import Models
-from netcord.clustering.fitting.modes import MEMBERSHIP_THRESHOLDS, Mode
+from netcord.clustering.fitting.modes import Mode
 from netcord.clustering.result import Clustering
 from netcord.clustering.summaries import tables
 from netcord.clustering.summaries.groups import group_table, solutions, unit_table
 from netcord.clustering.summaries.tables import MODELS, stack, tagged
 from netcord.methods.agreement import adjusted_rand
-from netcord.wording import setting
 
 
 def compare_models(
@@ -50,6 +49,7 @@ def compare_models(
         event_attributes=None if events is None else _named_attributes(models.events),
         attribute_summary=stack(parts["attribute_summary"]),
         silhouettes=stack(parts["silhouettes"]),
+        separation=stack(parts["separation"]),
         solutions=stack(parts["solutions"]),
         medoid_profiles=stack(parts["medoid_profiles"]),
         group_means=stack(parts["group_means"]),
@@ -69,6 +69,7 @@ def _mode_tables(
     yield "attribute_summary", tables.attribute_summary(mode)
     if fit := models.fits.get(mode.name):
         yield "silhouettes", tables.silhouettes(fit)
+        yield "separation", tables.separation(mode, fit)
         yield "medoid_profiles", tables.medoid_profiles(mode, fit)
         yield from (("solutions", frame) for frame in solutions(models, mode))
     for model in _models_in(units):
@@ -93,13 +94,7 @@ def _mode_notes(models: Models, mode: Mode) -> Iterator[str]:
             f"Missing attributes are estimated from the known ones for {gaps} of the "
             f"{mode.units.height} {mode.name}s."
         )
-    if (workable := fit.chosen.workable_beta) is not None:
-        sizes = "/".join(map(str, fit.partition.sizes))
-        beta = setting(f"{mode.name}_beta", fit.partition.beta)
-        yield (
-            f"Warning: {beta} collapses the {mode.name} "
-            f"clusters to sizes {sizes}. Try {workable:.2g}, or leave it out."
-        )
+    yield from tables.collapse_warning(mode, fit)
 
 
 def _summary(
@@ -124,19 +119,7 @@ def _mode_summary(models: Models, mode: Mode, units: pl.DataFrame | None) -> dic
         "left_out": list(mode.left_out),
     }
     if fit := models.fits.get(mode.name):
-        summary["fuzzy_pam"] = {
-            "clusters": fit.chosen.clusters,
-            "fuzziness": fit.partition.fuzziness,
-            "beta": fit.partition.beta,
-            "fixed": mode.choices.fixed,
-            "distance": "gower" if fit.gower else "squared_euclidean",
-            "threshold": MEMBERSHIP_THRESHOLDS[mode.name],
-            "objective": fit.partition.objective,
-            "silhouette": fit.chosen.silhouette,
-            "medoids": mode.names.gather(fit.partition.medoids).to_list(),
-            "fuzzy": int((units["cluster"] == "fuzzy").sum()),
-            "collapsed": fit.chosen.collapsed,
-        }
+        summary["fuzzy_pam"] = tables.fit_summary(mode, fit)
     labels = {
         m: units["top_cluster" if m == "cluster" else m].to_numpy() for m in _models_in(units)
     }

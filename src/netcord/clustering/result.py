@@ -1,9 +1,7 @@
-"""The result of clustering, and the folder that it is saved as."""
+"""The result of clustering."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
@@ -13,33 +11,15 @@ from netcord.charting.figure import Figure
 from netcord.clustering.charts import calendar, network, profiles
 from netcord.clustering.fitting.modes import ModeName
 from netcord.clustering.fitting.network import entry_matrix
+from netcord.clustering.folders import save_folder
 from netcord.clustering.summaries.tables import stack
 from netcord.errors import NetcordError
 from netcord.methods.cosine import Cosine
-from netcord.output import PathLike, encode_table, write_files
+from netcord.output import PathLike
 from netcord.results import Result
 from netcord.style.player_map import cluster_map, project
 
-SUMMARY_FILE = "summary.json"
 _MOST_SAVED_SIMILARITIES = 1_000
-# What summary.json says of each file, with its place in the paper.
-_CONTENTS = {
-    "players": "Each player's groups (Table 5)",
-    "events": "Each event's groups (Table 5)",
-    "entries": "Who entered what (Figure 1)",
-    "groups": "Each group's name, size, medoid and stability",
-    "player_attributes": "The players' attributes",
-    "event_attributes": "The events' attributes",
-    "attribute_summary": "Each attribute's mean, SD and range (Tables 1 and 2)",
-    "silhouettes": "Each combination of settings tried (Tables 3 and 4)",
-    "solutions": "The best partition for each number of clusters",
-    "medoid_profiles": "The medoids' attributes (Figures 3 and 4)",
-    "group_means": "Each group's mean attributes (Figures 5 and 6)",
-    "densities": "Edge densities between groups (Figure 2 and Table 6)",
-    "contingency": "Overlap between the models' groups (Tables 7 and 8)",
-    "player_similarities": "The cosine similarity of every two players' entries (the matrix B)",
-    "event_similarities": "The cosine similarity of every two events' entries (the matrix B)",
-}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -67,6 +47,8 @@ class Clustering(Result):
     """side, attribute, label, known, mean, sd, max, min (Tables 1 and 2)."""
     silhouettes: pl.DataFrame | None
     """side, clusters, fuzziness, beta, silhouette, objective, collapsed, chosen (Tables 3, 4)."""
+    separation: pl.DataFrame | None
+    """side, attribute, label, weight, share: of the dissimilarity between the clusters."""
     solutions: pl.DataFrame | None
     """side, clusters, unit, cluster, top_cluster, membership, is_medoid, name: the best partition
     for each number of clusters tried. `name` describes `top_cluster`, and `membership` is in it."""
@@ -116,17 +98,7 @@ class Clustering(Result):
         hold only within one load of the data. Tables that an earlier run wrote there, and this
         result lacks, are removed.
         """
-        folder, tables = output_folder(path), self._saved_tables()
-        contents = {f"{name}.csv": encode_table(table, "csv") for name, table in tables.items()}
-        stale = [folder / name for name in _earlier_tables(folder) - set(contents)]
-        files = {f"{name}.csv": _CONTENTS[name] for name in tables}
-        summary = {"title": self.title, **self.summary, "notes": self.notes, "files": files}
-        contents[SUMMARY_FILE] = (json.dumps(summary, indent=2, ensure_ascii=False) + "\n").encode()
-        write_files({folder / name: data for name, data in contents.items()}, inputs=self.inputs)
-        sources = [source for source in self.inputs if source.exists()]
-        for table in stale:
-            if table.is_file() and not any(table.samefile(source) for source in sources):
-                table.unlink()
+        save_folder(self, path, self._saved_tables(), self.summary)
 
     def _saved_tables(self) -> dict[str, pl.DataFrame]:
         tables = self.tables()
@@ -158,20 +130,3 @@ class Clustering(Result):
         solution = self.solutions.filter(side="player", clusters=fit["clusters"])
         basis = self.summary["settings"].get("attributes")
         return cluster_map("player-map", basis, projection, solution)
-
-
-def output_folder(path: PathLike) -> Path:
-    """`path` as a folder to save in. Call it before the work, to refuse a file early."""
-    folder = Path(path)
-    if folder.exists() and not folder.is_dir():
-        raise NetcordError(f"Cannot write to {folder}: it is a file, and clusters need a folder.")
-    return folder
-
-
-def _earlier_tables(folder: Path) -> set[str]:
-    """The tables that an earlier run's summary lists. Nothing else in the folder is ours."""
-    try:
-        listed = json.loads((folder / SUMMARY_FILE).read_bytes())["files"]
-        return {f"{name}.csv" for name in _CONTENTS} & set(listed)
-    except (OSError, ValueError, KeyError, TypeError):
-        return set()

@@ -44,6 +44,8 @@ def cluster(
     event_clusters: int | None = None,
     event_fuzziness: float | None = None,
     event_beta: float | None = None,
+    player_blocks: int | None = None,
+    event_blocks: int | None = None,
     seed: int = 0,
 ) -> Clustering:
     """Cluster players and events by spatial fuzzy PAM, and their entries by a blockmodel.
@@ -58,13 +60,20 @@ def cluster(
         player_clusters, player_fuzziness: by default chosen by the fuzzy silhouette.
         player_beta: the weight of shared entries; by default a fifth of what would collapse them.
         event_clusters, event_fuzziness, event_beta: the same for events.
+        player_blocks, event_blocks: by default the numbers with the highest ICL.
         seed: the same seed gives the same result.
+
+    >>> found = netcord.cluster(netcord.demo(), player_clusters=3, resamples=0)
+    >>> found.groups.filter(side="player", model="cluster")["group"].to_list()
+    ['1', '2', '3']
     """
     if attributes not in ("paper", "style"):
         raise NetcordError(f"{setting('attributes')} is paper or style, not {attributes!r}.")
     require_whole("resamples", resamples, 0, _MAX_RESAMPLES)
-    player_choices = Choices("player", player_clusters, player_fuzziness, player_beta)
-    event_choices = Choices("event", event_clusters, event_fuzziness, event_beta)
+    player_choices = Choices(
+        "player", player_clusters, player_fuzziness, player_beta, player_blocks
+    )
+    event_choices = Choices("event", event_clusters, event_fuzziness, event_beta, event_blocks)
 
     select = style_sample if attributes == "style" else _paper_sample
     sample = select(matches, season=season, end=end, min_matches=min_matches)

@@ -1,13 +1,23 @@
 """`cluster_entries`: the same models for any two-mode data, in the paper's own input form."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+from numbers import Real
 from os import PathLike
 from pathlib import Path
+
+import polars as pl
 
 from netcord.clustering.comparison import compare_models
 from netcord.clustering.fitting.models import fit_models
 from netcord.clustering.fitting.modes import Choices, Mode, left_out_note
+from netcord.clustering.inputs.attributes import paper_attributes
 from netcord.clustering.inputs.entry_tables import Table, read_entry_tables
 from netcord.clustering.result import Clustering
+from netcord.errors import NetcordError
+from netcord.wording import listed, setting
+
+_MOST_WEIGHT = 1_000
 
 
 def cluster_entries(
@@ -16,12 +26,16 @@ def cluster_entries(
     events: Table | None = None,
     *,
     joint: bool = False,
+    weights: Mapping[str, float] | None = None,
+    balance: bool | None = None,
     player_clusters: int | None = None,
     player_fuzziness: float | None = None,
     player_beta: float | None = None,
     event_clusters: int | None = None,
     event_fuzziness: float | None = None,
     event_beta: float | None = None,
+    player_blocks: int | None = None,
+    event_blocks: int | None = None,
     seed: int = 0,
 ) -> Clustering:
     """Fit the blockmodel to a list of entries, and fuzzy PAM to each mode that has attributes.
@@ -33,16 +47,32 @@ def cluster_entries(
         entries: the columns `player` and `event`, or any two columns in that order.
         players: a column of names, then attributes: numbers, categories or both.
         events: the same for events.
+        weights: how many times an attribute counts in fuzzy PAM, by column; 1 by default.
+        balance: whether numbers and categories in one table are brought to the same mean
+            dissimilarity. By default they are, unless all are the paper's own attributes.
+
+    >>> entries = pl.DataFrame({"player": list("aabbccdd"), "event": list("wxwxyzyz")})
+    >>> found = netcord.cluster_entries(entries, player_blocks=2, event_blocks=2)
+    >>> found.players["block"].n_unique()
+    2
     """
-    player_choices = Choices("player", player_clusters, player_fuzziness, player_beta)
-    event_choices = Choices("event", event_clusters, event_fuzziness, event_beta)
+    player_choices = Choices(
+        "player", player_clusters, player_fuzziness, player_beta, player_blocks
+    )
+    event_choices = Choices("event", event_clusters, event_fuzziness, event_beta, event_blocks)
     tables = read_entry_tables(entries, players, events)
+    weights = _checked(weights or {}, [*tables.players.columns[1:], *tables.events.columns[1:]])
     rows, columns = (
-        Mode.of(table[:, :1], table.drop(choices.mode), choices)
+        _mode(table, choices, weights, balance)
         for table, choices in ((tables.players, player_choices), (tables.events, event_choices))
     )
     models = fit_models(rows, columns, tables.entries, joint=joint, seed=seed)
     notes = [left_out_note(mode, mode.left_out) for mode in models.modes if mode.left_out]
+    notes += [
+        _distance_note(mode)
+        for mode in models.modes
+        if mode.name in models.fits and mode.space.gower
+    ]
     if models.fits:
         notes.append("Stability is not measured: that takes matches to resample.")
     given = (entries, players, events)
@@ -52,4 +82,42 @@ def cluster_entries(
         settings={"data": "entries", "joint": bool(joint)},
         notes=[*tables.notes, *notes],
         inputs=tuple(Path(table) for table in given if isinstance(table, str | PathLike)),
+    )
+
+
+def _checked(weights: Mapping[str, float], attributes: list[str]) -> dict[str, float]:
+    """The weights under the attributes' own spellings."""
+    if not isinstance(weights, Mapping):
+        raise NetcordError(f"{setting('weights')} takes a number for each attribute, by name.")
+    checked = {}
+    for name, weight in weights.items():
+        if not (isinstance(weight, Real) and 0 <= float(weight) <= _MOST_WEIGHT):
+            raise NetcordError(
+                f"The weight of {name!r} must be from 0 to {_MOST_WEIGHT:,}, not {weight!r}."
+            )
+        meant = [each for each in attributes if each.casefold() == str(name).casefold()]
+        if not meant:
+            known = listed(attributes, most=20) or "none"
+            raise NetcordError(f"{name!r} has a weight, but is no attribute. There are: {known}.")
+        checked |= dict.fromkeys(meant, float(weight))
+    return checked
+
+
+def _mode(
+    table: pl.DataFrame, choices: Choices, weights: Mapping[str, float], balance: bool | None
+) -> Mode:
+    unwanted = [name for name in table.columns[1:] if weights.get(name) == 0]
+    mode = Mode.of(table[:, :1], table.drop(choices.mode, *unwanted), choices)
+    if balance is None:
+        # The attribute files that `cluster` writes must give its clusters again.
+        balance = not set(mode.attributes.columns) <= paper_attributes()
+    return replace(mode, weights=weights, balance=bool(balance))
+
+
+def _distance_note(mode: Mode) -> str:
+    if mode.balance:
+        return f"The {mode.name}s' numbers and categories are balanced to count alike."
+    return (
+        f"The {mode.name}s' attributes are not balanced, as in the paper: a category counts for "
+        f"more than a number. {setting('balance', True)} evens them."
     )

@@ -1,6 +1,6 @@
 """Dissimilarities between the rows of an attribute table, never held as an N × N matrix."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +16,8 @@ Indices = NDArray[np.int64]
 MAX_GOWER_UNITS = 5_000
 _MEDOID_COMPLETENESS = 0.8
 _ROUNDING = 1e-12
+# Or balancing would hand the clusters to an attribute that sets just a few units apart.
+_LEAST_MEAN_GAP = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,24 +31,41 @@ class Space:
     gower: bool
     eligible: NDArray[np.bool_]
     """The units fit to be medoids. One of which little is known would seem close to everyone."""
+    weights: Floats
+    """Each attribute's weight in the dissimilarity."""
+    used: NDArray[np.bool_]
+    """Which of the features, numbers then categories, are rows of `points`: those that vary."""
 
     @classmethod
-    def of(cls, features: Features) -> "Space":
-        """Gower's dissimilarity if any category varies, else the squared Euclidean."""
-        numeric = _varying(features.numeric)
+    def of(
+        cls, features: Features, weights: Floats | None = None, *, balance: bool = False
+    ) -> "Space":
+        """Gower's dissimilarity if any category varies, else the squared Euclidean.
+
+        `weights` has one for each feature, numbers then categories. With `balance`, Gower's
+        attributes are first brought to the same mean dissimilarity, as z-scores already are.
+        """
+        codes = np.where(features.categorical < 0, np.nan, features.categorical)
+        used = varies(np.hstack([features.numeric, codes]))
+        weights = np.ones(used.sum()) if weights is None else weights[used]
+        numeric, codes = _varying(features.numeric), _varying(codes)
         low, high = np.nanmin(numeric, axis=0), np.nanmax(numeric, axis=0)
         numeric = (numeric - low) / (high - low)
-        codes = _varying(np.where(features.categorical < 0, np.nan, features.categorical))
         known = _known(np.hstack([numeric, codes]).T)
         eligible = known >= _MEDOID_COMPLETENESS * np.median(known)
         if not codes.size:
-            return cls(np.ascontiguousarray(_filled(_z_scores(numeric)).T), False, eligible)
+            points = _filled(_z_scores(numeric)) * np.sqrt(weights)
+            return cls(np.ascontiguousarray(points.T), False, eligible, weights, used)
         if len(codes) > MAX_GOWER_UNITS:
             raise NetcordError(
                 f"A table with text columns can have at most {MAX_GOWER_UNITS:,} rows, and this "
                 f"has {len(codes):,}. Drop the text columns: numeric tables have no limit."
             )
-        return cls(np.ascontiguousarray(np.hstack([numeric, codes]).T), True, eligible)
+        points = np.ascontiguousarray(np.hstack([numeric, codes]).T)
+        if balance:
+            gaps = [_pair_total(row, True) / _known(row) ** 2 for row in points]
+            weights = weights / np.maximum(gaps, _LEAST_MEAN_GAP)
+        return cls(points, True, eligible, weights, used)
 
     def __len__(self) -> int:
         return int(self.points.shape[1])
@@ -59,20 +78,23 @@ class Space:
 
     def take(self, units: Indices) -> "Space":
         """Some of the units, on the scale of all."""
-        return Space(np.ascontiguousarray(self.points[:, units]), self.gower, self.eligible[units])
+        points = np.ascontiguousarray(self.points[:, units])
+        return replace(self, points=points, eligible=self.eligible[units])
 
     def distances(self, units: Indices) -> Floats:
         """D(unit, n): a row for each of `units`, a column for every unit n."""
         rows, shared = np.empty((len(units), len(self))), np.empty(len(self))
         for unit, row in zip(units, rows, strict=True):
-            fill_distances(self.points, self.gower, int(unit), row, shared)
+            fill_distances(self.points, self.gower, self.weights, int(unit), row, shared)
         return rows
 
     def totals(self, weights: Floats) -> Floats:
         """Σ_n weights[c, n] D(n, j), for each row c of `weights` and every unit j."""
         if self.gower:
             totals: Floats = np.zeros(weights.shape)
-            _add_gower_totals(self.points, True, np.ascontiguousarray(weights), totals)
+            _add_gower_totals(
+                self.points, True, self.weights, np.ascontiguousarray(weights), totals
+            )
             return totals
         # einsum, unlike BLAS, adds in an order that does not depend on the number of cores.
         norms = np.einsum("pn,pn->n", self.points, self.points)
@@ -81,6 +103,28 @@ class Space:
         totals -= 2 * np.einsum("cp,pn->cn", sums, self.points)
         totals += np.einsum("cn,n->c", weights, norms)[:, None]
         return np.maximum(totals, 0.0, out=totals)
+
+    def separation(self, labels: Indices) -> Floats:
+        """Each attribute's share of the dissimilarity that lies between the clusters."""
+
+        def spread(values: Floats) -> float:
+            return _pair_total(values, self.gower) / max(int(_known(values)), 1)
+
+        clusters = [labels == label for label in np.unique(labels)]
+        gaps = [spread(row) - sum(spread(row[own]) for own in clusters) for row in self.points]
+        between = np.maximum(gaps, 0) * (self.weights if self.gower else 1)
+        return np.asarray(between / (between.sum() or 1))
+
+
+def _pair_total(values: Floats, gower: bool) -> float:
+    """One attribute's dissimilarity, summed over all ordered pairs of its known values."""
+    known = np.sort(values[~np.isnan(values)])
+    count = len(known)
+    if not gower:
+        return float(2 * (count * (known**2).sum() - known.sum() ** 2))
+    if (known == known.round()).all():  # Codes: two values are the same or wholly different.
+        return float(count**2 - (np.unique_counts(known).counts ** 2).sum())
+    return float(2 * (known * (2 * np.arange(count) - count + 1)).sum())
 
 
 def varies(table: Floats) -> NDArray[np.bool_]:
@@ -122,20 +166,25 @@ def _filled(scores: Floats) -> Floats:
 
 
 @kernel
-def fill_distances(points: Floats, gower: bool, unit: int, row: Floats, shared: Floats) -> None:
-    """Put D(unit, n) in `row[n]`. `shared` is scratch space of the same length."""
+def fill_distances(
+    points: Floats, gower: bool, scales: Floats, unit: int, row: Floats, shared: Floats
+) -> None:
+    """Put D(unit, n) in `row[n]`. `shared` is scratch space of the same length.
+
+    `scales` are Gower's weights. Euclidean points have theirs already.
+    """
     attributes, units = points.shape
     for n in range(units):
         row[n] = shared[n] = 0.0
     for p in range(attributes):
-        own = points[p, unit]
+        own, scale = points[p, unit], scales[p]
         if gower:
             for n in range(units):
                 # Category codes differ by 1 or more, and range-scaled numbers by 1 or less.
                 gap = abs(points[p, n] - own)
                 known = gap == gap
-                row[n] += (gap if gap < 1.0 else 1.0) if known else 0.0
-                shared[n] += 1.0 if known else 0.0
+                row[n] += scale * (gap if gap < 1.0 else 1.0) if known else 0.0
+                shared[n] += scale if known else 0.0
         else:
             for n in range(units):
                 gap = points[p, n] - own
@@ -147,12 +196,14 @@ def fill_distances(points: Floats, gower: bool, unit: int, row: Floats, shared: 
 
 
 @kernel
-def _add_gower_totals(points: Floats, gower: bool, weights: Floats, totals: Floats) -> None:
+def _add_gower_totals(
+    points: Floats, gower: bool, scales: Floats, weights: Floats, totals: Floats
+) -> None:
     # `gower` is an argument because a literal would compile `fill_distances` a second time.
     clusters, units = weights.shape
     row, shared = np.empty(units), np.empty(units)
     for n in range(units):
-        fill_distances(points, gower, n, row, shared)
+        fill_distances(points, gower, scales, n, row, shared)
         for c in range(clusters):
             weight = weights[c, n]
             for j in range(units):

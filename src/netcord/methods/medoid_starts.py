@@ -43,12 +43,14 @@ def _eligible_first(space: Space, units: Indices) -> Indices:
 
 def _swapped(space: Space, medoids: Indices, candidates: Indices) -> Indices:
     medoids, candidates = medoids.copy(), candidates[space.eligible[candidates]]
-    _swap(space.points, space.gower, medoids, space.distances(medoids), candidates)
+    _swap(space.points, space.gower, space.weights, medoids, space.distances(medoids), candidates)
     return medoids
 
 
 @kernel
-def _swap(points: Floats, gower: bool, medoids: Indices, held: Floats, candidates: Indices) -> None:
+def _swap(
+    points: Floats, gower: bool, scales: Floats, medoids: Indices, held: Floats, candidates: Indices
+) -> None:
     """Go round the candidates, making each one's best swap at once, until none gains."""
     clusters, units = held.shape
     row, shared, change = np.empty(units), np.empty(units), np.empty(clusters)
@@ -66,7 +68,7 @@ def _swap(points: Floats, gower: bool, medoids: Indices, held: Floats, candidate
         candidate = candidates[turn % len(candidates)]
         turn += 1
         idle += 1
-        fill_distances(points, gower, candidate, row, shared)
+        fill_distances(points, gower, scales, candidate, row, shared)
         # One pass prices the removal of every medoid: `gain` is common to them all.
         gain = 0.0
         for c in range(clusters):

@@ -11,7 +11,7 @@ from netcord.clustering.fitting.network import entry_matrix
 from netcord.clustering.fitting.stability import Bootstrap, Stability, measure_stability
 from netcord.errors import NetcordError, require_whole
 from netcord.methods.blockmodel import fit_blockmodel
-from netcord.methods.distances import Indices, Space
+from netcord.methods.distances import Indices
 from netcord.methods.joint import fit_joint
 from netcord.methods.ordering import structural_order
 from netcord.wording import setting
@@ -69,10 +69,12 @@ def fit_models(
     networked = min(matrix.shape) > 1 and matrix.nnz > 0
     reasons = {mode.name: obstacle(mode) for mode in modes}
     notes = [reason for reason in reasons.values() if reason]
+    wanted = players.choices.blocks, events.choices.blocks
     if not networked:
         lack = "there is no network of entries, which takes two events and two players"
-        if joint or reasons["player"]:
-            raise NetcordError(f"Cannot fit {'the joint model' if joint else 'anything'}: {lack}.")
+        if joint or any(wanted) or reasons["player"]:
+            model = "the joint model" if joint else "blocks" if any(wanted) else "anything"
+            raise NetcordError(f"Cannot fit {model}: {lack}.")
         notes = [f"Only players are clustered, by attributes alone: {lack}."]
     if joint and not any(mode.attributes.width for mode in modes):
         raise NetcordError(
@@ -80,13 +82,14 @@ def fit_models(
             f"give {setting('players')} or {setting('events')}."
         )
 
-    spaces = {mode.name: Space.of(mode.features) for mode in modes if not reasons[mode.name]}
-    crisp = {"block": _fit_blocks(matrix, seed)} if networked else {}
+    # First, so that a table too large for its distance is refused at once.
+    spaces = {mode.name: mode.space for mode in modes if not reasons[mode.name]}
+    crisp = {"block": _fit_blocks(matrix, wanted, seed)} if networked else {}
     if joint:
         crisp["joint"] = _fit_joint(matrix, players, events, seed)
     rows = (matrix if networked else matrix[:, :0], matrix.T.tocsr())
     fits: dict[str, ModeFit] = {
-        mode.name: fit_mode(mode, spaces[mode.name], own_rows, seed)
+        mode.name: fit_mode(mode, own_rows, seed)
         for mode, own_rows in zip(modes, rows, strict=True)
         if mode.name in spaces
     }
@@ -96,8 +99,10 @@ def fit_models(
     return Models(players, events, entries, matrix, fits, stability, crisp, seed, tuple(notes))
 
 
-def _fit_blocks(matrix: sparse.csr_array, seed: int) -> CrispFit:
-    blocks = fit_blockmodel(matrix, seed=seed)
+def _fit_blocks(
+    matrix: sparse.csr_array, wanted: tuple[int | None, int | None], seed: int
+) -> CrispFit:
+    blocks = fit_blockmodel(matrix, seed=seed, blocks=wanted)
     return CrispFit(
         {"player": _lettered(blocks.rows), "event": _lettered(blocks.columns)}, {"icl": blocks.icl}
     )

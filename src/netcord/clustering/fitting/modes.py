@@ -1,7 +1,8 @@
 """One mode of the two-mode network, players or events, and its spatial fuzzy PAM."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from numbers import Real
 from typing import Literal
 
@@ -37,10 +38,13 @@ class Choices:
     clusters: int | None = None
     fuzziness: float | None = None
     beta: float | None = None
+    blocks: int | None = None
 
     def __post_init__(self) -> None:
         if self.clusters is not None:
             require_whole(f"{self.mode}_clusters", self.clusters, 2)
+        if self.blocks is not None:
+            require_whole(f"{self.mode}_blocks", self.blocks, 1, MAX_CLUSTERS)
         limits = (("fuzziness", self.fuzziness, 1, 10), ("beta", self.beta, 0, 1_000_000))
         for name, value, low, high in limits:
             if value is not None and not (isinstance(value, Real) and low <= value <= high):
@@ -64,6 +68,9 @@ class Mode:
     choices: Choices
     left_out: tuple[str, ...] = ()
     """Attributes that are missing, or the same for every unit."""
+    weights: Mapping[str, float] = field(default_factory=dict)
+    """By attribute, where not 1."""
+    balance: bool = False
 
     @classmethod
     def of(
@@ -95,6 +102,16 @@ class Mode:
     @property
     def features(self) -> Features:
         return features_of(self.attributes, self.units.height)
+
+    @property
+    def feature_names(self) -> list[str]:
+        """The attributes in the order of `features`: numbers, then categories."""
+        return sorted(self.attributes.columns, key=lambda name: name not in self.numeric.columns)
+
+    @cached_property
+    def space(self) -> Space:
+        weights = np.array([self.weights.get(name, 1) for name in self.feature_names], float)
+        return Space.of(self.features, weights, balance=self.balance)
 
     @property
     def numeric(self) -> pl.DataFrame:
@@ -138,6 +155,10 @@ def obstacle(mode: Mode) -> str | None:
     if wanted is not None and wanted > min(units, MAX_CLUSTERS):
         limit = f"there are only {units}" if wanted > units else f"the limit is {MAX_CLUSTERS}"
         raise NetcordError(f"Cannot make {wanted} clusters of {mode.name}s: {limit}.")
+    if (mode.choices.blocks or 0) > units:
+        raise NetcordError(
+            f"Cannot make {mode.choices.blocks} blocks of {mode.name}s: there are only {units}."
+        )
     if units < MIN_UNITS:
         reason = f"that takes {MIN_UNITS} or more, and the data have {units}"
     elif not mode.attributes.width:
@@ -147,9 +168,9 @@ def obstacle(mode: Mode) -> str | None:
     return reason and f"The {mode.name}s are not clustered by attributes: {reason}."
 
 
-def fit_mode(mode: Mode, space: Space, entries: sparse.csr_array, seed: int) -> ModeFit:
+def fit_mode(mode: Mode, entries: sparse.csr_array, seed: int) -> ModeFit:
     """Fit every combination of the settings left open, and choose by the fuzzy silhouette."""
-    choices, network = mode.choices, Cosine.of(entries)
+    choices, space, network = mode.choices, mode.space, Cosine.of(entries)
     grid = silhouette_grid(
         space,
         network,

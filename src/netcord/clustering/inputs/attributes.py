@@ -15,6 +15,7 @@ from netcord.methods.distances import Floats
 
 Ratio = tuple[pl.Expr, pl.Expr]
 _ENOUGH_MATCHES = 5
+_FACTS = ("category", "draw_size", "surface", "setting", "nation")
 FROM_SCORES = ("matches_won", "games_won", "sets_won", "tiebreaks_won")
 """The player attributes that need no serve statistics."""
 
@@ -71,6 +72,11 @@ def _player_ratios() -> dict[str, Ratio]:
         "break_chances_per_game": against["break_points_faced_per_game"],
         "break_points_converted": denied("break_points_saved"),
     }
+
+
+def paper_attributes() -> set[str]:
+    """The names of the paper's attributes, of players and of events."""
+    return {*_player_ratios(), *_serve_ratios(), *_FACTS}
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,10 +17,8 @@ def unit_table(models: Models, mode: Mode) -> pl.DataFrame:
     crisp = [fit.groups[mode.name].alias(model) for model, fit in models.crisp.items()]
     columns = crisp
     if fit := models.fits.get(mode.name):
-        cluster, top_cluster, is_medoid = _assignments(mode, fit.partition)
-        shares = enumerate(fit.partition.memberships.T.round(6), 1)
-        memberships = [pl.Series(f"membership_{number}", share) for number, share in shares]
-        columns = [cluster, is_medoid, *memberships, *crisp, top_cluster]
+        *first, top_cluster = cluster_columns(mode, fit.partition)
+        columns = [*first, *crisp, top_cluster]
     if stability := models.stability.get(mode.name):
         columns.append(pl.Series("stability", stability.stays))
     return pl.DataFrame([mode.names, *columns, *mode.units.drop(mode.name).iter_columns()])
@@ -31,7 +29,7 @@ def group_table(models: Models, mode: Mode, groups: pl.Series) -> pl.DataFrame:
     if groups.name == "cluster":
         partition = models.fits[mode.name].partition
         labels = pl.Series(np.arange(len(partition.medoids)) + 1).cast(pl.String)
-        names, medoids = _cluster_names(mode, partition), mode.names.gather(partition.medoids)
+        names, medoids = cluster_names(mode, partition), mode.names.gather(partition.medoids)
         stability = models.stability.get(mode.name)
     else:
         labels = groups.unique().to_frame().sort(in_order(groups.name)).to_series()
@@ -62,10 +60,18 @@ def solutions(models: Models, mode: Mode) -> list[pl.DataFrame]:
             "top_cluster": top_cluster,
             "membership": partition.memberships.max(axis=1).round(6),
             "is_medoid": is_medoid,
-            "name": top_cluster.cast(pl.String).replace(_cluster_names(mode, partition)),
+            "name": top_cluster.cast(pl.String).replace(cluster_names(mode, partition)),
         }
         frames.append(pl.DataFrame(columns).sort("unit"))
     return frames
+
+
+def cluster_columns(mode: Mode, partition: FuzzyPartition) -> list[pl.Series]:
+    """cluster, is_medoid, membership_1…, top_cluster."""
+    cluster, top_cluster, is_medoid = _assignments(mode, partition)
+    shares = enumerate(partition.memberships.T.round(6), 1)
+    memberships = [pl.Series(f"membership_{number}", share) for number, share in shares]
+    return [cluster, is_medoid, *memberships, top_cluster]
 
 
 def _assignments(mode: Mode, partition: FuzzyPartition) -> tuple[pl.Series, pl.Series, pl.Series]:
@@ -74,7 +80,7 @@ def _assignments(mode: Mode, partition: FuzzyPartition) -> tuple[pl.Series, pl.S
     return cluster_labels(partition, mode.name), top_cluster, is_medoid
 
 
-def _cluster_names(mode: Mode, partition: FuzzyPartition) -> dict[str, str]:
+def cluster_names(mode: Mode, partition: FuzzyPartition) -> dict[str, str]:
     return name_groups(mode.attributes, map(str, partition.labels + 1), mode.name)
 
 

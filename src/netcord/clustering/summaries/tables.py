@@ -1,13 +1,15 @@
 """The paper's tables and the data of its figures, in long form."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from netcord.clustering.fitting.modes import Mode, ModeFit
+from netcord.clustering.fitting.modes import MEMBERSHIP_THRESHOLDS, Mode, ModeFit, cluster_labels
 from netcord.style.labels import label
+from netcord.wording import setting
 
 MODELS = ("cluster", "block", "joint")
 """The columns of `players` and `events` that hold each model's groups."""
@@ -43,6 +45,46 @@ def silhouettes(fit: ModeFit) -> pl.DataFrame:
         }
         for each in fit.grid
     )
+
+
+def fit_summary(mode: Mode, fit: ModeFit) -> dict[str, Any]:
+    """The chosen fit's settings and scores."""
+    return {
+        "clusters": fit.chosen.clusters,
+        "fuzziness": fit.partition.fuzziness,
+        "beta": fit.partition.beta,
+        "fixed": mode.choices.fixed,
+        "distance": "gower" if fit.gower else "squared_euclidean",
+        "balanced": mode.balance or not fit.gower,
+        "threshold": MEMBERSHIP_THRESHOLDS[mode.name],
+        "objective": fit.partition.objective,
+        "silhouette": fit.chosen.silhouette,
+        "medoids": mode.names.gather(fit.partition.medoids).to_list(),
+        "fuzzy": int((cluster_labels(fit.partition, mode.name) == "fuzzy").sum()),
+        "collapsed": fit.chosen.collapsed,
+    }
+
+
+def collapse_warning(mode: Mode, fit: ModeFit) -> Iterator[str]:
+    if (workable := fit.chosen.workable_beta) is not None:
+        sizes = "/".join(map(str, fit.partition.sizes))
+        beta = setting(f"{mode.name}_beta", fit.partition.beta)
+        yield (
+            f"Warning: {beta} collapses the {mode.name} "
+            f"clusters to sizes {sizes}. Try {workable:.2g}, or leave it out."
+        )
+
+
+def separation(mode: Mode, fit: ModeFit) -> pl.DataFrame:
+    """What each attribute does to keep the clusters apart, the most first."""
+    names = pl.Series(mode.feature_names).filter(mode.space.used)
+    columns = {
+        "attribute": names,
+        "label": [label(name) for name in names],
+        "weight": [float(mode.weights.get(name, 1)) for name in names],
+        "share": mode.space.separation(fit.partition.labels).round(6),
+    }
+    return pl.DataFrame(columns).sort("share", descending=True, maintain_order=True)
 
 
 def medoid_profiles(mode: Mode, fit: ModeFit) -> pl.DataFrame:

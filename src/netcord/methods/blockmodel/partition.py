@@ -95,6 +95,11 @@ class Partition:
             counts[absorbed] = 0
         self._tidy(mode)
 
+    def merge_cheapest(self, mode: int) -> None:
+        """Make the best merge, even at a loss."""
+        gains = self.merge_gains(mode, np.arange(self.blocks(mode)))
+        self.merge(mode, *divmod(int(gains.argmax()), len(gains)))
+
     def _scales(self, mode: int) -> Floats:
         return self.network.density * self.sizes[1 - mode].astype(np.float64)
 

@@ -114,8 +114,7 @@ class Search:
         trial = best.copy()
         for mode in MODES:
             for _ in range(trial.blocks(mode) // 3):
-                gains = trial.merge_gains(mode, np.arange(trial.blocks(mode)))
-                trial.merge(mode, *divmod(int(gains.argmax()), len(gains)))
+                trial.merge_cheapest(mode)
         return self.descend(trial)
 
     def _split_all(self, best: Partition) -> Partition:
