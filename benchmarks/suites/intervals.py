@@ -9,6 +9,8 @@ import netcord
 from benchmarks.measure import Row
 from netcord.simulation.league import simulate_league
 
+DOUBLES_COLUMNS = ["winner", "winner_partner", "loser", "loser_partner", "score"]
+
 
 def league(seed, **design):
     simulated = simulate_league(seed=seed, **design)
@@ -36,6 +38,28 @@ def knockout_tour(seed, players=600, weeks=44, form=0.15):
     ), truth
 
 
+def doubles_league(seed, players=60, matches=600, loyalty=0.0, spread=0.35, form=0.15):
+    """Doubles in which each player turns up with a regular partner with the chance `loyalty`."""
+    random = np.random.default_rng(seed)
+    skill = random.normal(0, spread, players)
+    rows = []
+    for _ in range(matches):
+        if random.random() < loyalty:
+            four = (2 * random.choice(players // 2, (2, 1), replace=False) + [0, 1]).ravel()
+        else:
+            four = random.choice(players, 4, replace=False)
+        pairs = four.reshape(2, 2)
+        *order, score = play(0, 1, skill[pairs].mean(axis=1), form, random)
+        rows.append([*(f"P{key}" for key in pairs[order].ravel()), score])
+    truth = pl.DataFrame({"player": [f"P{key}" for key in range(players)], "skill": skill})
+    return pl.DataFrame(rows, DOUBLES_COLUMNS, orient="row"), truth
+
+
+def without_scores(season):
+    sheet, truth = season
+    return sheet.with_columns(score=pl.lit("")), truth
+
+
 def play(a, b, skill, form, random):
     chance = 1 / (1 + np.exp(skill[b] - skill[a] + random.normal(0, form * np.sqrt(2))))
     games, sets = iter((random.random(39) < chance).tolist()), []
@@ -51,8 +75,8 @@ def play(a, b, skill, form, random):
 
 def coverage(seasons, **rules):
     """The share of players whose true Melo, and whose true rank, lies in its interval."""
-    # The truth is put on the ratings' scale by matching the two games-weighted means.
-    games = pl.col("games_won") + pl.col("games_lost")
+    # The truth is put on the ratings' scale by matching the two means, weighted by matches.
+    games = pl.col("matches_won") + pl.col("matches_lost")
     shift = (games * (pl.col("melo").log() - pl.col("skill"))).sum() / games.sum()
     covered = pl.concat(
         netcord.rate(netcord.load(sheet), **rules)
@@ -78,6 +102,24 @@ def run():
             {},
         ),
         "club of 12, 8 matches each": ((league(s, players=12, matches=48) for s in range(200)), {}),
+        "league of 60, winners alone": (
+            (without_scores(league(s, players=60, matches=900)) for s in range(40)),
+            {},
+        ),
+        "doubles, 60 players, any partner": (map(doubles_league, range(40)), {}),
+        "doubles, mostly regular partners": (
+            (doubles_league(s, loyalty=0.9) for s in range(40)),
+            {},
+        ),
+        "doubles, fixed pairs": ((doubles_league(s, loyalty=1) for s in range(40)), {}),
+        "doubles, club of 16, 10 matches each": (
+            (doubles_league(s, 16, 40) for s in range(100)),
+            {},
+        ),
+        "doubles, 600 close players with a tour's dummy": (
+            (doubles_league(s, 600, 4000, 0.8, 0.22) for s in range(5)),
+            {"dummy_games": 30},
+        ),
     }
     for name, (seasons, rules) in designs.items():
         melo, rank = coverage(seasons, **rules)

@@ -39,3 +39,26 @@ def test_no_meeting_after_the_cut_off_is_counted():
     )
     table = netcord.compare(matches, "Ann", "Bea", start="2026-04-15", end="2026-05-15").table
     assert table.select("head_to_head", "head_to_head_ever").row(0) == (1, 2)
+
+
+@pytest.mark.parametrize("form", ["{} {}", "{}:{}", "{} ({})", "{}@{}"])
+def test_seasons_are_compared_by_lead(demo, form):
+    result = netcord.compare(demo, form.format("Castroni", 2024), form.format("Castroni", 2025))
+    leads = [
+        netcord.rate(demo, season=season).table.filter(player=result.table["player"][0])["lead"][0]
+        for season in (2024, 2025)
+    ]
+    assert result.table["lead"].to_list() == pytest.approx(leads)
+    assert (result.probability > 0.5) == (leads[0] > leads[1])
+    assert result.meetings.is_empty()
+    assert list(result.charts()) == ["comparison"]
+
+
+def test_a_name_that_ends_in_a_year_is_a_name():
+    results = pl.DataFrame({"winner": ["Ann 2010"], "loser": "Ann 2012", "score": "6-1 6-1"})
+    assert netcord.compare(netcord.load(results), "Ann 2010", "Ann 2012").probability > 0.5
+
+
+def test_namesakes_are_told_apart_by_the_period(seasons):
+    result = netcord.compare(seasons("atp", 2010, 2011), "Djokovic", "Nadal", season=2011)
+    assert result.notes[0].startswith("Took 'Djokovic' as Novak Djokovic")

@@ -175,11 +175,20 @@ def test_bad_settings_name_their_cause(demo, options, cause):
         netcord.rate(demo, **options)
 
 
-def test_scores_are_needed():
-    with pytest.raises(NetcordError, match="score"):
+def test_walkovers_alone_cannot_be_rated():
+    with pytest.raises(NetcordError, match="was played"):
         netcord.rate(sheet(("Ann", "Bea", "W/O")))
 
 
 def test_padding_is_a_loss_whichever_way_it_is_given(demo):
     for padding in [(13, 7), [7, 13], "13-7"]:
         assert netcord.rate(demo, padding=padding, intervals=False).rules.padding == (7, 13)
+
+
+@pytest.mark.parametrize("season", [2015, 2023])
+def test_leads_hardly_depend_on_the_levels_loaded(shared, seasons, season):
+    tour_file = netcord.load(shared / "data" / "atp" / f"atp_matches_{season}.csv.gz")
+    few, many = (netcord.rate(m, season=season).table for m in (tour_file, seasons("atp", season)))
+    top = few.join(many.head(10), on="player")
+    assert (top["melo_right"] / top["melo"]).min() > 1.2
+    assert (top["lead_right"] / top["lead"] - 1).abs().max() < 0.02

@@ -16,64 +16,116 @@ _SAFE_STEP = 0.25  # Within this the curvature barely changes, so a Newton step 
 
 @dataclass(frozen=True)
 class Contests:
-    """Meetings among `size` items, with the trials that `first` won and lost against `second`."""
+    """Meetings among `size` items, with the trials that `first` won and lost against `second`.
+
+    For meetings of pairs, `first` and `second` have two rows, and a pair rates as the geometric
+    mean of its two. A trial's log-odds are the gap in log ratings times the meeting's `slope`.
+    """
 
     first: Indices
     second: Indices
     won: Floats
     lost: Floats
     size: int
+    slope: Floats | float = 1.0
+
+    @property
+    def seats(self) -> int:
+        """The items on a side."""
+        return self.first.ndim
 
     def totals(self, for_first: Floats, for_second: Floats) -> Floats:
-        """Each item's sum over its meetings of the value for its side."""
-        as_first: Floats = np.bincount(self.first, for_first, self.size).astype(float, copy=False)
-        as_first += np.bincount(self.second, for_second, self.size)
-        return as_first
+        """Each item's sum over its meetings of its side's value, of which a partner takes half."""
+        sums = np.zeros(self.size)
+        for side, values in ((self.first, for_first), (self.second, for_second)):
+            for items in np.atleast_2d(side):
+                sums += np.bincount(items, values, self.size)
+        return sums / self.seats
+
+    def sides(self, log_ratings: Floats) -> tuple[Floats, Floats]:
+        """The log ratings of the two sides of each meeting."""
+        first, second = log_ratings[self.first], log_ratings[self.second]
+        return (first, second) if self.seats == 1 else (first.mean(axis=0), second.mean(axis=0))
 
     def gaps(self, log_ratings: Floats) -> Floats:
         """The first side's lead in each meeting."""
-        return log_ratings[self.first] - log_ratings[self.second]
-
-    def design(self) -> sparse.csr_array:
-        """The matrix that turns log ratings into `gaps`."""
-        ends = np.column_stack([self.first, self.second])
-        return sparse.csr_array(
-            (np.tile([1.0, -1.0], len(ends)), ends.ravel(), np.arange(0, ends.size + 1, 2)),
-            (len(ends), self.size),
-        )
-
-    def laplacian(self, weights: Floats) -> Laplacian:
-        """Dᵀ diag(weights) D, where D is the design."""
-        return Laplacian(self.first, self.second, weights, self.size)
-
-    def renumbered(self, place: Indices) -> "Contests":
-        return replace(self, first=place[self.first], second=place[self.second])
+        return np.subtract(*self.sides(log_ratings))
 
     def chances(self, log_ratings: Floats) -> Floats:
         """P(first wins a trial) in each meeting."""
-        ratings = np.exp(log_ratings)
-        own: Floats = ratings[self.first]
-        other: Floats = ratings[self.second]
-        return own / (own + other)
+        return logistic(self.slope * self.gaps(log_ratings))
+
+    def surplus(self, chances: Floats) -> Floats:
+        """The log-likelihood's slope in each gap: at a slope of 1, trials won beyond expected."""
+        return self.slope * (self.won - (self.won + self.lost) * chances)
+
+    def information(self, chances: Floats) -> Floats:
+        """The variance of each surplus, if trials are independent."""
+        return self.slope**2 * (self.won + self.lost) * chances * (1 - chances)
 
     def log_likelihood(self, chances: Floats) -> float:
         return float(self.won @ np.log(chances) + self.lost @ np.log1p(-chances))
 
+    def design(self) -> sparse.csr_array:
+        """The matrix that turns log ratings into `gaps`."""
+        ends, each = np.vstack([self.first, self.second]).T, 2 * self.seats
+        signs = np.tile(np.repeat([1.0, -1.0], self.seats) / self.seats, len(ends))
+        starts = np.arange(0, ends.size + 1, each)
+        design = sparse.csr_array((signs, ends.ravel(), starts), (len(ends), self.size))
+        design.sum_duplicates()
+        return design
+
+    def laplacian(self, weights: Floats) -> Laplacian:
+        """Dᵀ diag(weights) D, where D is the design."""
+        if self.seats == 1:
+            return Laplacian(self.first, self.second, weights, self.size)
+        # Opponents are joined by edges, and partners by negative ones.
+        ends = np.vstack([self.first, self.second])
+        first, second = ends[[0, 0, 1, 1, 0, 2]].ravel(), ends[[2, 3, 2, 3, 1, 3]].ravel()
+        weights = np.outer([1, 1, 1, 1, -1, -1], weights / 4).ravel()
+        apart = first != second
+        return Laplacian(first[apart], second[apart], weights[apart], self.size)
+
+    def unsloped(self) -> "Contests":
+        """The trials at a slope of 1 that would say as much of two even sides."""
+        trials, lead = self.slope**2 * (self.won + self.lost), self.slope * (self.won - self.lost)
+        return replace(self, won=(trials + lead) / 2, lost=(trials - lead) / 2, slope=1.0)
+
+    def taken(self, rows: Indices) -> "Contests":
+        slope = np.broadcast_to(self.slope, len(self.won))[rows]
+        first, second = self.first[..., rows], self.second[..., rows]
+        return Contests(first, second, self.won[rows], self.lost[rows], self.size, slope)
+
+    def renumbered(self, place: Indices) -> "Contests":
+        """The same meetings with item i as place[i], and each pair in order."""
+        first, second = place[self.first], place[self.second]
+        if self.seats == 2:
+            first, second = np.sort(first, axis=0), np.sort(second, axis=0)
+        return replace(self, first=first, second=second)
+
     def joined(self, others: "Contests") -> "Contests":
-        """These meetings followed by `others`."""
+        """These meetings followed by `others`. Among pairs, a lone item takes both seats."""
+        shape = (*self.first.shape[:-1], len(others.won))
         return Contests(
-            np.concatenate([self.first, others.first]),
-            np.concatenate([self.second, others.second]),
-            np.concatenate([self.won, others.won]),
-            np.concatenate([self.lost, others.lost]),
+            np.hstack([self.first, np.broadcast_to(others.first, shape)]),
+            np.hstack([self.second, np.broadcast_to(others.second, shape)]),
+            np.append(self.won, others.won),
+            np.append(self.lost, others.lost),
             max(self.size, others.size),
+            np.concatenate([np.broadcast_to(each.slope, len(each.won)) for each in (self, others)]),
         )
+
+
+def logistic(log_odds: Floats) -> Floats:
+    """The chance at these log-odds, which rounding never makes 0 or 1."""
+    chances: Floats = 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
+    return chances
 
 
 def unbounded_items(contests: Contests) -> NDArray[np.bool_]:
     """Items whose best-fitting rating is 0 or infinite beside the busiest item's.
 
-    Ratings are finite just when chains of wins lead both ways between any two items.
+    Without pairs, ratings are finite just when chains of wins lead both ways between any two items.
     """
     won, lost = contests.won > 0, contests.lost > 0
     winners = np.concatenate([contests.first[won], contests.second[lost]])
@@ -89,12 +141,12 @@ def fit_bradley_terry(contests: Contests, *, tolerance: float = 1e-10, steps: in
     The model fixes only ratios. The scale returned is where the iteration r ← r · wins / expected
     lands from r = 1. No item may be unbounded.
     """
-    trials = contests.won + contests.lost
-    wins = contests.totals(contests.won, contests.lost)
+    plain = contests.unsloped()
+    wins = plain.totals(plain.won, plain.lost)
 
     def assess(log_ratings: Floats) -> tuple[Floats, Floats]:
         chances = contests.chances(log_ratings)
-        surplus = contests.won - trials * chances
+        surplus = contests.surplus(chances)
         return chances, contests.totals(surplus, -surplus)
 
     log_ratings: Floats = np.zeros(contests.size)
@@ -107,13 +159,12 @@ def fit_bradley_terry(contests: Contests, *, tolerance: float = 1e-10, steps: in
     weighted_sum = wins @ log_ratings + gradient @ (gradient / wins) / 6
     weighted_sum -= contests.log_likelihood(chances) / 2
 
-    curvature = contests.laplacian(trials)
     for _ in range(steps):
         misfit = float(np.abs(gradient / wins).max())
         if misfit <= tolerance:
             weighted_sum += contests.log_likelihood(chances) / 2
             return log_ratings + float(weighted_sum - wins @ log_ratings) / float(wins.sum())
-        curvature.reweigh(trials * chances * (1 - chances))
+        curvature = contests.laplacian(contests.information(chances))
         step = curvature.solve(gradient, min(0.1, max(misfit, 0.05 * tolerance / misfit)))
         log_ratings = log_ratings + _damped(step, contests, log_ratings, chances)
         chances, gradient = assess(log_ratings)
@@ -122,9 +173,9 @@ def fit_bradley_terry(contests: Contests, *, tolerance: float = 1e-10, steps: in
 
 def _damped(step: Floats, contests: Contests, log_ratings: Floats, chances: Floats) -> Floats:
     """The step, shortened until it raises the likelihood."""
-    if np.ptp(step) <= _SAFE_STEP:
+    widest = float(np.abs(contests.slope * contests.gaps(step)).max())
+    if widest <= _SAFE_STEP:
         return step
-    widest = float(np.abs(contests.gaps(step)).max())
     share = min(1.0, _LONGEST_STEP / widest)
     before = contests.log_likelihood(chances)
     while (

@@ -2,18 +2,13 @@
 
 import polars as pl
 
-from netcord.charting.figure import (
-    TOOLTIP,
-    Figure,
-    category,
-    data,
-    layer,
-    number,
-    tips,
-)
+from netcord.charting.figure import TOOLTIP, Figure, Spec, category, data, layer, number, tips
 from netcord.charting.theme import ACCENT, INK
+from netcord.wording import chance
 
 _LEADERS = 12
+_LETTER_WIDTH, _LABEL_WIDTHS = 7, (162, 300)
+LEAD_TITLE = "Lead over the field"
 
 
 def leaders(table: pl.DataFrame) -> Figure:
@@ -24,35 +19,60 @@ def leaders(table: pl.DataFrame) -> Figure:
     # The table may be ranked by another measure.
     rank = pl.col("melo").round(8).rank("min", descending=True)
     top = table.with_columns(rank=rank).sort("rank", "player").head(_LEADERS)
-    top = top.select(
-        pl.selectors.starts_with("melo"),
-        "player",
+    top = top.with_columns(
         tips(top, "{player}\nMelo {melo:.2f}, Melog {melog:.1f}, z {z:.1f}"),
-        # Vega trims a label, so a zero-width space guards the padding that lines the ranks up.
-        label=pl.format(
-            "\u200b{}\u2002{}", pl.col("rank").cast(pl.String).str.pad_start(2, "\u2007"), "player"
-        ),
+        label=ranked(pl.col("player")),
     )
+    caption = "Melo rates the games that a player won and lost, allowing for the opponents."
+    caption += " Bars are 90% intervals." * ("melo_low" in top.columns) + scope
+    return Figure("leaders", f"The top {top.height} by Melo", caption, dots(top, "melo", "Melo"))
+
+
+def comparison(table: pl.DataFrame, measure: str, probability: float) -> Figure:
+    """Two ratings with their intervals."""
+    title = "Melo" if measure == "melo" else LEAD_TITLE
+    label = pl.concat_str(
+        pl.selectors.by_name("player", "season", require_all=False), separator=" "
+    )
+    rows = table.with_columns(label=label)
+    rows = rows.with_columns(tips(rows, f"{{label}}\n{title} {{{measure}:.2f}}"))
+    caption = (
+        f"The chance that {rows['label'][0]} truly rates higher is {chance(probability)}. "
+        "Bars are 90% intervals."
+    )
+    return Figure("comparison", f"{title} compared", caption, dots(rows, measure, title))
+
+
+def ranked(label: pl.Expr) -> pl.Expr:
+    """A label after its row's `rank`."""
+    # Vega trims a label, so a zero-width space guards the padding that lines the ranks up.
+    rank = pl.col("rank").cast(pl.String).str.pad_start(2, "\u2007")
+    return pl.format("\u200b{}\u2002{}", rank, label)
+
+
+def dots(rows: pl.DataFrame, value: str, title: str, form: str = ".2f") -> Spec:
+    """A dot for each row's `value` beside its `label`, with its interval if the rows have one."""
+    low, high = f"{value}_low", f"{value}_high"
+    rows = rows.select(pl.selectors.by_name("label", "tip", value, low, high, require_all=False))
     x = number(
-        "melo", "Melo", scale={"zero": False, "nice": False, "padding": 14}, axis={"tickCount": 5}
+        value, title, scale={"zero": False, "nice": False, "padding": 14}, axis={"tickCount": 5}
     )
-    value = {"x": {"value": -8}, "text": number("melo", format=".2f")}
+    text = {"x": {"value": -8}, "text": number(value, format=form)}
     layers = [
         layer("point", {"x": x, **TOOLTIP}, filled=True, size=90, color=ACCENT, opacity=1),
-        layer("text", value, align="right", fontSize=13, fontWeight="bold"),
+        layer("text", text, align="right", fontSize=13, fontWeight="bold"),
     ]
-    caption = "Melo rates the games that a player won and lost, allowing for the opponents."
-    if "melo_low" in top.columns:
-        ends = {"x": x | {"field": "melo_low"}, "x2": {"field": "melo_high"}, **TOOLTIP}
+    if low in rows.columns:
+        ends = {"x": x | {"field": low}, "x2": {"field": high}, **TOOLTIP}
         layers.insert(
             0, layer("rule", ends, color=ACCENT, opacity=0.3, strokeWidth=5, strokeCap="round")
         )
-        caption += " Bars are 90% intervals."
-    names = {"labelAlign": "left", "labelPadding": 200, "labelLimit": 162, "labelFontSize": 13}
-    spec = {
-        "data": data(top),
-        "height": 29 * top.height,
-        "encoding": {"y": category("label", axis=names | {"labelColor": INK})},
+    longest = _LETTER_WIDTH * max(map(len, rows["label"]))
+    width = min(max(longest, _LABEL_WIDTHS[0]), _LABEL_WIDTHS[1])
+    names = {"labelAlign": "left", "labelPadding": width + 44, "labelLimit": width}
+    return {
+        "data": data(rows),
+        "height": 29 * rows.height,
+        "encoding": {"y": category("label", axis=names | {"labelFontSize": 13, "labelColor": INK})},
         "layer": layers,
     }
-    return Figure("leaders", f"The top {top.height} by Melo", caption + scope, spec)

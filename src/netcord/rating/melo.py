@@ -1,26 +1,40 @@
 """Melo and Melog for each group of players whom results link."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from netcord.errors import NetcordError
+from netcord.matches.schema import DECIDED, SIDES
 from netcord.matches.table import appearances
 from netcord.methods.binomial import log_upper_tail
-from netcord.methods.bradley_terry import Contests, fit_bradley_terry, unbounded_items
+from netcord.methods.bradley_terry import Contests, fit_bradley_terry, logistic, unbounded_items
 from netcord.methods.graphs import Floats, Indices, components
 from netcord.rating.rules import Rules
 from netcord.rating.uncertainty import MeloErrors
 from netcord.wording import setting
 
 _FALLBACK_DUMMY_GAMES = 1.0
+_FIELD = (10, 50)
+UNSCORED = pl.col("winner_games").is_null() & (DECIDED | (pl.col("outcome") == "drawn"))
+"""A win or a draw whose games are not known."""
+RATED = (pl.col("winner_games") + pl.col("loser_games") > 0) | UNSCORED
+MATCH_SLOPE = 2 * pl.col("best_of").sqrt()
+"""A match's log-odds over a game's: about 3.5 in the best of three, given swings in form."""
+
+
+def field_places(players: int) -> slice:
+    """The places of the field that leads are measured from: 11th to 50th, or so of each 100."""
+    share = min(players, 100) / 100
+    return slice(int(_FIELD[0] * share), math.ceil(_FIELD[1] * share))
 
 
 @dataclass(frozen=True)
 class Group:
-    """The fit for players who are linked by games, or by padding losses to one qualifier.
+    """The fit for players who are linked by matches, or by padding losses to one qualifier.
 
     Items 0 to len(keys) − 1 are the players. The qualifier and the dummy, if used, follow.
     """
@@ -44,72 +58,93 @@ class Group:
     def errors(self) -> MeloErrors:
         return MeloErrors(self.played, self.invented, self.log_ratings, self.events)
 
+    @cached_property
+    def field(self) -> Floats:
+        """Each player's weight in the field. Players who tie share their places."""
+        _, level, tied = np.unique(-self.log_melo.round(8), return_inverse=True, return_counts=True)
+        places = field_places(len(self.keys))
+        inside = np.diff(tied.cumsum().clip(places.start, places.stop), prepend=places.start)
+        weights: Floats = (inside / tied / inside.sum())[level]
+        return weights
+
     def record(self) -> tuple[Floats, Floats]:
-        """Games really won and lost."""
-        played = self.played
-        return played.totals(played.won, played.lost), played.totals(played.lost, played.won)
+        """Games won and lost, a result without a score counting as the games that it is worth."""
+        games = self.played.unsloped()
+        won, lost = games.totals(games.won, games.lost), games.totals(games.lost, games.won)
+        return games.seats * won, games.seats * lost
 
     def melog(self, baseline_rank: int) -> tuple[Floats, Floats]:
         """Melog, and the share of games that the baseline player would win in each one's place."""
-        padded, players = self.played.joined(self.padding), len(self.keys)
-        baseline = np.sort(self.log_melo)[-baseline_rank]
-        chance = 1 / (1 + np.exp(self.log_ratings - baseline))
-        games = padded.won + padded.lost
-        total = padded.totals(games, games)[:players]
-        expected = padded.totals(games * chance[padded.second], games * chance[padded.first])
-        share = expected[:players] / total
-        won = padded.totals(padded.won, padded.lost)[:players]
-        return np.abs(log_upper_tail(won, total, share)) / np.log(10), share
+        players = len(self.keys)
+        change = np.sort(self.log_melo)[-baseline_rank] - self.log_ratings
+        won, total, expected = np.zeros((3, players))
+        for each in (self.played.unsloped(), self.padding):
+            games, gaps = each.won + each.lost, each.gaps(self.log_ratings)
+            for side, own, lead in ((each.first, each.won, gaps), (each.second, each.lost, -gaps)):
+                for seat in np.atleast_2d(side):
+                    chance = logistic(lead + change[seat] / each.seats)
+                    for sums, values in ((won, own), (total, games), (expected, games * chance)):
+                        sums += np.bincount(seat, values, players)[:players]
+        share = expected / total
+        return np.abs(log_upper_tail(won.round(), total.round(), share)) / np.log(10), share
 
     def draw_strength(self) -> Floats:
         """The Melo of one opponent who would have been as hard as all a player's real ones."""
-        games = self.played.won + self.played.lost
-        expected = games * self.played.chances(self.log_ratings)
-        won = self.played.totals(expected, games - expected)
-        lost = self.played.totals(games - expected, expected)
-        return np.exp(self.log_melo) * lost / won
+        played = self.played.unsloped()
+        games = played.won + played.lost
+        expected = games * played.chances(self.log_ratings)
+        won = played.totals(expected, games - expected)
+        lost = played.totals(games - expected, expected)
+        own_side = played.totals(*(games * side for side in played.sides(self.log_ratings)))
+        return np.exp(own_side / (won + lost)) * lost / won
 
 
 def fit_groups(table: pl.DataFrame, rules: Rules, names: pl.Series) -> list[Group]:
-    """Fit each group of the players who have played a game in `table`, the largest first."""
-    games = table.select("winner_key", "loser_key", "winner_games", "loser_games").filter(
-        pl.col("winner_games") + pl.col("loser_games") > 0
-    )
-    if not games.height:
-        raise NetcordError("None of these matches has a readable score, so there are no games.")
-    winners, losers = (games[side].to_numpy().astype(np.intp) for side in games.columns[:2])
-    won, lost = (games[side].to_numpy().astype(float) for side in games.columns[2:])
-    events, size = _events_entered(table, len(names)), len(names)
+    """Fit each group of the players who have a result in `table`, the largest first."""
+    everyone = as_contests(table.filter(RATED), len(names))
+    if not len(everyone.won):
+        raise NetcordError("None of these matches was played, so there is nothing to rate.")
+    entries = appearances(table, "event_key", doubles=everyone.seats == 2)
+    entered = entries.select("key", "event_key").unique()["key"].to_numpy()
+    events = np.bincount(entered, minlength=len(names))
 
-    keys = np.flatnonzero(
-        np.bincount(winners, minlength=size) + np.bincount(losers, minlength=size)
-    )
+    ends = np.vstack([everyone.first, everyone.second])
+    keys = np.flatnonzero(np.bincount(ends.ravel()))
     short = keys[events[keys] < rules.event_floor]
-    group_of = components(np.append(winners, short[1:]), np.append(losers, short[:-1]), size)
+    links = np.append(ends[1:], short[1:]), np.append(ends[:-1], short[:-1])
+    group_of = components(*links, len(names))
 
     groups = []
-    place = np.zeros(size, np.intp)
-    for members, rows in zip(_split(group_of[keys]), _split(group_of[winners]), strict=True):
+    place = np.zeros(len(names), np.intp)
+    for members, rows in zip(_split(group_of[keys]), _split(group_of[ends[0]]), strict=True):
         own = keys[members]
         place[own] = np.arange(len(own))
-        played = Contests(
-            place[winners[rows]], place[losers[rows]], won[rows], lost[rows], len(own)
-        )
+        played = replace(everyone.taken(rows).renumbered(place), size=len(own))
         groups.append(_fit_group(own, events[own], played, rules, names))
     # Groups of one size are told apart by their results, since keys follow names.
     return sorted(
         groups,
-        key=lambda group: (
-            -len(group.keys),
-            -len(group.played.won),
-            *np.sort(group.log_melo).round(8),
-        ),
+        key=lambda each: (-len(each.keys), -len(each.played.won), *np.sort(each.log_melo).round(8)),
     )
 
 
-def _events_entered(table: pl.DataFrame, size: int) -> Indices:
-    entries = appearances(table, "event_key").select("key", "event_key").unique()
-    return np.bincount(entries["key"].to_numpy(), minlength=size)
+def as_contests(table: pl.DataFrame, players: int) -> Contests:
+    """Rated matches as trials: their games or, without a score, the match itself."""
+    doubles = table["winner_partner_key"].is_not_null().any()
+    first, second = (
+        np.array([table[f"{side}_key"], table[f"{side}_partner_key"]], np.intp)
+        if doubles
+        else table[f"{side}_key"].to_numpy().astype(np.intp)
+        for side in SIDES
+    )
+    result = pl.when(pl.col("outcome") == "drawn").then(0.5).otherwise(1.0)
+    trials = table.select(
+        won=pl.coalesce("winner_games", result),
+        lost=pl.coalesce("loser_games", 1 - result),
+        slope=pl.when(UNSCORED).then(MATCH_SLOPE).otherwise(1.0),
+    )
+    won, lost, slope = (column.to_numpy().astype(float) for column in trials)
+    return Contests(first, second, won, lost, players, slope)
 
 
 def _split(labels: Indices) -> list[Indices]:
@@ -125,7 +160,14 @@ def _fit_group(
     padded = played.joined(padding)
 
     dummy_games = rules.dummy_games or 0.0
-    if not dummy_games and (unbounded := unbounded_items(padded)).any():
+    if played.seats == 2:
+        if rules.dummy_games == 0:
+            raise NetcordError(
+                "Results alone cannot divide a pair's rating between its two players, so doubles "
+                f"need some {setting('dummy_games')}."
+            )
+        dummy_games = dummy_games or _FALLBACK_DUMMY_GAMES
+    elif not dummy_games and (unbounded := unbounded_items(padded)).any():
         if rules.dummy_games is not None:
             who = names[int(keys[unbounded[: len(keys)].argmax()])]
             raise NetcordError(

@@ -1,17 +1,16 @@
 """Which matches count toward a season rating, and what steadies a short record."""
 
-import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
-from numbers import Integral, Real
-from typing import Any
+from numbers import Real
 
 import polars as pl
 
-from netcord.errors import NetcordError
+from netcord.errors import NetcordError, require_whole
 from netcord.matches.period import YEAR, Period
+from netcord.matches.table import Tour
 from netcord.tennis.levels import LEVELS, RANKED_TOUR
 from netcord.wording import setting
 
@@ -25,6 +24,7 @@ _DEFAULT_LEVELS = ("tour", "team-cup", "challenger", "itf-major", "club")
 _EVENTS_A_YEAR = 10
 _WHOLE_SEASON = timedelta(weeks=40)
 _DUMMY_GAMES = 3.0
+_TOUR_DOUBLES_DUMMY_GAMES = 30.0
 _BASELINE_RANK = 75
 
 
@@ -42,12 +42,12 @@ class Rules:
     """The rank of the player whom Melog measures against."""
 
     def __post_init__(self) -> None:
-        if not _within(self.event_floor, Integral, 0, 1000):
-            raise NetcordError(f"{setting('event_floor')} is a whole number from 0 to 1000.")
-        if self.dummy_games and not _within(self.dummy_games, Real, 0.001, 1000):
-            raise NetcordError(f"{setting('dummy_games')} is 0, or between 0.001 and 1000.")
-        if self.baseline is not None and not _within(self.baseline, Integral, 1, math.inf):
-            raise NetcordError(f"{setting('baseline')} is a rank: a whole number, 1 or more.")
+        require_whole("event_floor", self.event_floor, 0, 1000)
+        if self.baseline is not None:
+            require_whole("baseline", self.baseline, 1)
+        games = self.dummy_games
+        if games and not (isinstance(games, Real) and 0.001 <= games <= 1000):
+            raise NetcordError(f"{setting('dummy_games')} must be 0, or between 0.001 and 1000.")
 
     def baseline_rank(self, players: int) -> int:
         if self.baseline is not None:
@@ -65,10 +65,6 @@ def as_padding(score: tuple[int, int] | str) -> tuple[int, int]:
             f"{setting('padding')} is a score of 1 to 100 games a side, as in 7-13, not {score!r}."
         )
     return won, lost
-
-
-def _within(value: Any, kind: type, low: float, high: float) -> bool:
-    return isinstance(value, kind) and bool(low <= value <= high)  # type: ignore[operator]
 
 
 def counted_matches(table: pl.DataFrame, levels: Iterable[str] | str | None) -> pl.DataFrame:
@@ -108,3 +104,8 @@ def default_event_floor(period: Period, surface_share: float) -> int:
 def default_dummy_games(default_floor: int, event_floor: int) -> float | None:
     """The dummy steadies data that do not suit padding: a club, a few weeks, a rare surface."""
     return _DUMMY_GAMES if max(default_floor, event_floor) < 2 else None
+
+
+def doubles_dummy_games(tour: Tour) -> float:
+    """Partners are told apart by few matches, and a tour's players are close, so steady them."""
+    return _DUMMY_GAMES if tour == "club" else _TOUR_DOUBLES_DUMMY_GAMES

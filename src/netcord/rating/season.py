@@ -11,25 +11,32 @@ from netcord.charting.figure import Figure
 from netcord.errors import NetcordError
 from netcord.matches.period import DateLike, select_period
 from netcord.matches.schema import DECIDED
-from netcord.matches.table import Matches
+from netcord.matches.table import PAIR, Matches
 from netcord.rating.charts import leaders
-from netcord.rating.melo import Group, fit_groups
+from netcord.rating.melo import RATED, UNSCORED, Group, fit_groups
 from netcord.rating.rules import (
     Rules,
     as_padding,
     counted_matches,
     default_dummy_games,
     default_event_floor,
+    doubles_dummy_games,
 )
 from netcord.results import Result
 from netcord.tennis.surfaces import as_surface
-from netcord.wording import setting
+from netcord.wording import count, listed, setting
 
 Measure = Literal["melo", "melog", "z"]
 _MAIN_COLUMNS = (
     *("rank", "player", "events", "games_won", "games_lost", "z", "melo", "melog"),
-    *("melo_low", "melo_high", "rank_low", "rank_high", "group"),
+    *("melo_low", "melo_high", "rank_low", "rank_high"),
+    *("lead", "matches_won", "matches_drawn", "matches_lost", "group"),
 )
+_DETAILS = (
+    *("key", "player", "matches_won", "matches_lost"),
+    *("padding_losses", "baseline_share", "draw_strength"),
+)
+RECORD_COLUMNS = ("games", "opponent_games", "outcome")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -38,7 +45,9 @@ class Ratings(Result):
 
     table: pl.DataFrame
     """rank, player, events, games_won, games_lost, z, melo, melog, then the 90% intervals
-    melo_low, melo_high, rank_low and rank_high, and `group` if some players never meet."""
+    melo_low, melo_high, rank_low and rank_high, then `lead` (Melo over that of the players rated
+    11th to 50th, which compares across seasons), matches_won, matches_drawn, matches_lost, and
+    `group` if some players never meet."""
     details: pl.DataFrame
     """key, player, matches_won, matches_lost, padding_losses, baseline_share, draw_strength."""
     matches: Matches
@@ -74,11 +83,17 @@ def rate(
             tour, Challengers, the larger women's ITF events and the team cup's top group.
         event_floor: a player gets one `padding` loss for each event short of this. By default 10,
             scaled to the period and surface, and 0 for a club.
-        dummy_games: games won, and as many lost, against an average dummy. By default 3 where the
-            data do not suit padding, and otherwise none unless a rating would be 0 or infinite.
+        dummy_games: games won, and as many lost, against an average dummy. By default 30 in
+            a tour's doubles, 3 where the data do not suit padding, and otherwise none unless a
+            rating would be 0 or infinite.
         baseline: the rank that Melog measures against. By default 75, or the median of a field
             of fewer than 150.
         intervals: False leaves the intervals out, which is several times faster.
+
+    In doubles a pair rates as the geometric mean of its two players.
+
+    >>> netcord.rate(netcord.demo(), season=2025).table.columns[:8]
+    ['rank', 'player', 'events', 'games_won', 'games_lost', 'z', 'melo', 'melog']
     """
     if by not in ("melo", "melog", "z"):
         raise NetcordError(f"Cannot rank by {by!r}: choose from melo, melog, z.")
@@ -94,7 +109,9 @@ def rate(
     usual_floor = default_event_floor(period, table.height / every_surface.height)
     event_floor = usual_floor if event_floor is None else event_floor
     rules = Rules(event_floor, as_padding(padding), dummy_games, baseline)
-    if dummy_games is None:
+    if dummy_games is None and matches.is_doubles:
+        rules = replace(rules, dummy_games=doubles_dummy_games(matches.tour))
+    elif dummy_games is None:
         rules = replace(rules, dummy_games=default_dummy_games(usual_floor, event_floor))
     groups = fit_groups(table, rules, matches.players["player"])
     if baseline is not None and baseline > len(groups[0].keys):
@@ -104,10 +121,12 @@ def rate(
         _group_table(group, rules, intervals).with_columns(group=pl.lit(number, pl.Int64))
         for number, group in enumerate(groups, 1)
     )
+    counted = replace(matches, table=table, other_discipline=table.clear())
+    players = players.join(records(counted.appearances(*RECORD_COLUMNS), "key"), on="key")
     players = _ranked(players.with_columns(matches.players["player"].gather(players["key"])), by)
     if len(groups) == 1:
         players = players.drop("group")
-    notes = _notes(table, groups, rules)
+    notes = _notes(counted, groups, rules)
     by_default = (season, start, end) == (None, None, None)
     if by_default and matches.tour == "club" and len(period.matches) < len(matches):
         notes += (
@@ -120,8 +139,8 @@ def rate(
         notes=notes,
         inputs=matches.inputs,
         table=players.select(name for name in _MAIN_COLUMNS if name in players.columns),
-        details=_details(players, table),
-        matches=replace(matches, table=table),
+        details=players.select(_DETAILS),
+        matches=counted,
         rules=rules,
         groups=groups,
     )
@@ -134,11 +153,10 @@ def _group_table(group: Group, rules: Rules, intervals: bool) -> pl.DataFrame:
         {
             "key": group.keys.astype(np.uint32),
             "events": group.events,
-            "games_won": won.astype(np.int64),
-            "games_lost": lost.astype(np.int64),
             "z": (won - lost) / np.sqrt(won + lost),
             "melo": np.exp(group.log_melo),
             "melog": melog,
+            "lead": np.exp(group.log_melo - group.field @ group.log_melo),
             "padding_losses": np.maximum(rules.event_floor - group.events, 0),
             "baseline_share": baseline_share,
             "draw_strength": group.draw_strength(),
@@ -159,24 +177,35 @@ def _ranked(players: pl.DataFrame, by: Measure) -> pl.DataFrame:
     )
 
 
-def _details(players: pl.DataFrame, table: pl.DataFrame) -> pl.DataFrame:
-    decided = table.select("winner_key", "loser_key", "outcome").filter(DECIDED)
-    keys = players["key"].to_numpy()
-    won, lost = (
-        np.bincount(decided[side].to_numpy(), minlength=keys.max() + 1)[keys]
-        for side in ("winner_key", "loser_key")
-    )
-    return players.select(
-        "key",
-        "player",
-        pl.Series("matches_won", won),
-        pl.Series("matches_lost", lost),
-        *("padding_losses", "baseline_share", "draw_strength"),
+def records(appearances: pl.DataFrame, *by: str) -> pl.DataFrame:
+    """Games and matches won and lost, from appearances that have the `RECORD_COLUMNS`."""
+    return (
+        appearances.group_by(by)
+        .agg(
+            games_won=pl.col("games").sum(),
+            games_lost=pl.col("opponent_games").sum(),
+            matches_won=(DECIDED & pl.col("won")).sum(),
+            matches_drawn=(pl.col("outcome") == "drawn").sum(),
+            matches_lost=(DECIDED & ~pl.col("won")).sum(),
+        )
+        .with_columns(pl.exclude(by).cast(pl.Int64))
     )
 
 
-def _notes(table: pl.DataFrame, groups: list[Group], rules: Rules) -> tuple[str, ...]:
-    notes = [f"{table.height:,} matches and {sum(len(g.keys) for g in groups):,} players."]
+def inseparable(matches: Matches) -> pl.DataFrame:
+    """key and partner of each pair whose players have no other partner, the busiest first."""
+    played = matches.filter(RATED).appearances()
+    alone = played.filter(pl.col("partner").n_unique().over("key") == 1)
+    pairs = alone.filter(
+        pl.col("partner").is_in(alone["key"].implode()), pl.col("key") < pl.col("partner")
+    )
+    pairs = pairs.group_by("key", "partner").len()
+    return pairs.sort("len", "key", descending=[True, False]).drop("len")
+
+
+def _notes(counted: Matches, groups: list[Group], rules: Rules) -> tuple[str, ...]:
+    players = sum(len(group.keys) for group in groups)
+    notes = [f"{count(len(counted), 'match', 'matches')} and {players:,} players."]
     if any(len(group.padding.won) for group in groups):
         won, lost = rules.padding
         notes[0] += (
@@ -187,6 +216,17 @@ def _notes(table: pl.DataFrame, groups: list[Group], rules: Rules) -> tuple[str,
         notes[0] += (
             f" To steady short records, everyone is given a {games:g}–{games:g} tie with an "
             "average player."
+        )
+    if unscored := counted.table.select(UNSCORED.sum()).item():
+        notes.append(
+            f"{count(unscored, 'result')} without a score counted by who won: in Melo, Melog and "
+            "z, but not in the games shown."
+        )
+    if counted.is_doubles and (pairs := inseparable(counted)).height:
+        first, second = (counted.players["player"].gather(keys) for keys in pairs)
+        notes.append(
+            "Players who only ever played together cannot be told apart, so their intervals are "
+            f"wide: {listed((first + PAIR + second).to_list(), most=3)}."
         )
     if len(groups) > 1:
         notes.append(f"{len(groups):,} groups never meet, so each is rated and ranked on its own.")

@@ -37,26 +37,31 @@ class MeloErrors:
     def __init__(
         self, played: Contests, invented: Contests, log_ratings: Floats, events: Indices
     ) -> None:
-        surplus, information = _surplus_and_information(played, log_ratings)
-        _, invented_information = _surplus_and_information(invented, log_ratings)
-        own = played.totals(information, information)
+        chances = played.chances(log_ratings)
+        surplus, information = played.surplus(chances), played.information(chances)
+        invented_information = invented.information(invented.chances(log_ratings))
+        own = played.totals(information, information) / played.seats
         borrowed = invented.totals(invented_information, 0 * invented_information)[: played.size]
+        moving = 1 + _partner_concentration(played, information)
 
-        fitted = min(float((own / (own + borrowed)).sum()), played.size - 1)
+        fitted = min(float((own / (moving * own + borrowed)).sum()), played.size - 1)
         scatter = len(surplus) * float(surplus @ surplus / information.sum())
         self.dispersion = (scatter + _DISPERSION_MATCHES * _USUAL_DISPERSION) / (
             max(len(surplus) - fitted, 0) + _DISPERSION_MATCHES
         )
         """The variance of a match's games over what independent games would give."""
-        spread = _spread(played.totals(surplus, -surplus), own, borrowed, events, self.dispersion)
+        # Regular partners are fitted as one, and their mean varies less than either of them.
+        pull = played.totals(surplus, -surplus) * np.sqrt(moving)
+        spread = _spread(pull, moving * own, borrowed, events, self.dispersion)
 
         self._contests = played.joined(invented)
         self._noise = np.append(
-            self.dispersion * information, spread[invented.first] * invented_information**2
+            self.dispersion * information,
+            (spread * borrowed)[invented.first] * invented_information,
         )
         self._information = np.append(information, invented_information)
         self._log_ratings, self._own = log_ratings, own
-        games = played.totals(played.won + played.lost, played.won + played.lost)
+        games = played.totals(*[played.slope**2 * (played.won + played.lost)] * 2)
         self.shares = games / games.sum()
         """Each player's share of the games: errors are measured from the mean that it weights."""
 
@@ -148,10 +153,15 @@ def _rank_range(log_melo: Floats, errors: Floats) -> tuple[Indices, Indices]:
     return ranks[:, outside].astype(np.intp), ranks[:, -outside - 1].astype(np.intp)
 
 
-def _surplus_and_information(contests: Contests, log_ratings: Floats) -> tuple[Floats, Floats]:
-    """In each meeting, games won beyond those expected, and their binomial variance."""
-    games, chance = contests.won + contests.lost, contests.chances(log_ratings)
-    return contests.won - games * chance, games * chance * (1 - chance)
+def _partner_concentration(played: Contests, weights: Floats) -> Floats:
+    """The chance that two of a player's games were with the same partner: 0 in singles."""
+    if played.seats == 1:
+        return np.zeros(played.size)
+    one, other = np.hstack([played.first, played.second])
+    with_each = sparse.csr_array((np.tile(weights, 2), (one, other)), (played.size,) * 2)
+    with_each = with_each + with_each.T
+    concentration: Floats = with_each.power(2).sum(axis=1) / with_each.sum(axis=1) ** 2
+    return concentration
 
 
 def _spread(

@@ -4,13 +4,19 @@ import typer
 
 from netcord import wording
 from netcord.cli import options, terminal
+from netcord.cli.commands.rate import match_record
 from netcord.cli.source import Source, reads_matches
 
 
 @reads_matches
 def compare(
-    a: Annotated[str, typer.Argument(metavar="A", help="A player's name or surname.")],
-    b: Annotated[str, typer.Argument(metavar="B", help="The other player.")],
+    a: Annotated[
+        str,
+        typer.Argument(
+            metavar="A", help="A player, a pair as 'A / B', or a season as 'Federer 2006'."
+        ),
+    ],
+    b: Annotated[str, typer.Argument(metavar="B", help="The other.")],
     source: Source,
     season: options.Season = None,
     start: options.Start = None,
@@ -28,25 +34,38 @@ def compare(
     )
     if options.deliver(result, format, output):
         return
-    table = result.table
+    table, across = result.table, result.measure == "lead"
     first, second = table.rows(named=True)
+    measure = "lead" if across else "Melo"
+    low, high = (table[f"{result.measure}_{end}"] for end in ("low", "high"))
     terminal.show_table(
         table.select(
-            *("player", "rank"),
+            *(name for name in ("player", "season", "rank") if name in table.columns),
             Melo="melo",
-            **{"90% Melo": terminal.ranges(table["melo_low"], table["melo_high"], ".2f")},
+            **({"lead": "lead"} if across else {}),
+            **{f"90% {measure}": terminal.ranges(low, high, ".2f")},
+            record=match_record(table),
             won="games_won",
             lost="games_lost",
             **{"draw strength": "draw_strength"},
         ),
         result.title,
     )
+    when = f" in {first['season']}" if across else ""
     terminal.show(
-        f"\nChance that {first['player']}'s true Melo is the higher: "
-        f"{wording.chance(result.probability)}.\n"
-        f"Head to head: {first['head_to_head']}–{second['head_to_head']} in these matches, "
-        f"{first['head_to_head_ever']}–{second['head_to_head_ever']} in all the data."
+        f"\nChance that {first['player']}'s true {measure}{when} is the higher: "
+        f"{wording.chance(result.probability)}."
     )
+    if across:
+        terminal.show(
+            "A lead is Melo over that of the season's field, so it compares across seasons."
+        )
+    if first["player"] != second["player"]:
+        terminal.show(
+            f"Head to head: {first['head_to_head']}–{second['head_to_head']} in these matches, "
+            f"{first['head_to_head_ever']}–{second['head_to_head_ever']} in all the data"
+            f"{f' up to {end}' if end else ''}."
+        )
     if result.meetings.height:
         terminal.show()
         terminal.show_table(result.meetings.select(c for c in result.meetings if c.count()))

@@ -6,6 +6,8 @@ from netcord.cli import options, terminal
 from netcord.cli.source import Source, reads_matches
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from netcord.rating.season import Ratings
 
 
@@ -68,6 +70,14 @@ def rate(
         _show(ratings, top)
 
 
+def match_record(table: "pl.DataFrame") -> "pl.Expr":
+    """Matches as 5–1 or, if anyone has drawn, as won–drawn–lost."""
+    import polars as pl
+
+    drawn = ["matches_drawn"] if table["matches_drawn"].sum() else []
+    return pl.concat_str("matches_won", *drawn, "matches_lost", separator="–")
+
+
 def _show(ratings: "Ratings", top: int) -> None:
     import polars as pl
 
@@ -81,12 +91,14 @@ def _show(ratings: "Ratings", top: int) -> None:
         shown.select(
             *(["group"] if grouped else []),
             *("rank", "player", "events"),
+            record=match_record(shown),
             won="games_won",
             lost="games_lost",
             z="z",
             Melo="melo",
             Melog="melog",
             **ranges,
+            lead="lead",
         ),
         ratings.title,
         {"z": ".1f", "Melog": ".1f"},
