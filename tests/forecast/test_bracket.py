@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from netcord.forecast.knockout.bracket import reach_chances
+from netcord.forecast.knockout.luck import reach_in_random_draws
 
 
 def enumerate_draw(beats, present, wins):
@@ -49,3 +50,15 @@ def test_recursion_agrees_with_enumeration(byes, wins):
     found = reach_chances(beats, present, np.array(wins))
     assert found == pytest.approx(enumerate_draw(beats, present, wins), abs=1e-12)
     assert found[:, -1].sum() == pytest.approx(1)
+
+
+def test_random_draws_agree_with_every_draw_that_the_seeding_allows():
+    skill = np.array([3, 0, 0.5, 1.5, 1, -1, 0, 2])
+    beats, present = 1 / (1 + np.exp(skill - skill[:, None])), np.arange(8) != 1
+    total = np.zeros((8, 4))
+    for seeds in itertools.permutations([3, 4]):
+        for others in itertools.permutations([2, 5, 6]):
+            order = np.array([0, 1, others[0], *seeds, *others[1:], 7])
+            total[order] += reach_chances(beats[np.ix_(order, order)], present) / 12
+    found = reach_in_random_draws(beats, present, [1, None, None, 3, 4, None, None, 2])
+    assert found == pytest.approx(total, abs=0.004)

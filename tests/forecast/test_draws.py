@@ -118,3 +118,22 @@ def test_draw_command_reads_a_workbook(cli, demo, names, tmp_path):
     assert shown.code == 0, shown.err
     assert f"{netcord.draw(demo, lines).table['title'][0]:.1%}" in shown.out
     assert "yes" in shown.out
+
+
+def test_a_draw_holds_its_bracket_quarter_finals_and_luck(demo):
+    model = netcord.forecaster(demo)
+    ranked = model.form().table["player"]
+    players = [*ranked[:2], *ranked[100:113], "BYE"]
+    result = model.draw([*players, f"{players[3]} d. {players[2]}"])
+    first = result.bracket.filter(round="R16")
+    assert first["player"].to_list() == [*players[:-1], None]
+    assert result.bracket.filter(round="QF", place=2).select("line", "chance").row(0) == (4, 1)
+    assert result.bracket["chance"][-1] == result.table["title"][0]
+    quarter = result.quarter_finals.filter(quarter=1)
+    assert set(quarter["player_a"]) == set(players[:2])
+    assert set(quarter["player_b"]) == {players[3]}
+    assert quarter["chance"].sum() == pytest.approx(1)
+    # The two best meet at once, which costs both a round and helps the rest.
+    assert set(result.luck.sort("wins_gain")["player"][:2]) == set(players[:2])
+    assert result.luck.select("title_gain", "wins_gain").sum().row(0) == pytest.approx((0, 0))
+    assert list(result.charts()) == ["title_odds", "luck"]

@@ -7,7 +7,6 @@ from polars.testing import assert_frame_equal
 
 import netcord
 from netcord import NetcordError
-from netcord.forecast.match.fixtures import read_fixtures
 from netcord.simulation.league import simulate_league
 
 DAY = date(2024, 6, 5)
@@ -42,62 +41,6 @@ def test_as_of_gives_what_the_cut_data_give(demo, names):
             for name, table in dated.tables().items():
                 assert_frame_equal(table, same.tables()[name], check_exact=True)
         assert not dated.table.equals(call(demo).table)
-
-
-def test_fixtures_keep_their_order_and_match_single_forecasts(demo, names):
-    rows = [
-        (names[0], names[5], "clay", 5),
-        (names[7], names[2], None, None),
-        (*names[:2], "hard", 5),
-    ]
-    frame = pl.DataFrame(rows, ["player_a", "player_b", "surface", "best_of"], orient="row")
-    table = netcord.predict_fixtures(demo, frame, surface="grass").table
-    assert table["p_a"].to_list() == pytest.approx(
-        [
-            netcord.predict(demo, a, b, surface=surface or "grass", best_of=sets or 3).probability
-            for a, b, surface, sets in rows
-        ]
-    )
-    assert table["sets_2_0"].is_null().to_list() == [True, False, True]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "player_a,player_b,surface,best_of\nAl Fox,Bé Roy,clay,5\nCy Orr,Di Ash,,\n",
-        "Mon\nDate;Player 1;Player 2;Best of;Surface\n1.6.;Al Fox;Bé Roy;5;Clay\n;Cy Orr;Di Ash",
-        "Al Fox,Bé Roy,clay,5\nCy Orr,Di Ash\n",
-        "# Centre Court\nAl Fox v Bé Roy, Bo5, Clay\n\nCy Orr vs. Di Ash\n",
-        "Al Fox\tv\tBé Roy\tclay\t5\nCy Orr\tv\tDi Ash\n",
-        "a,b,Court,Sets\nAl Fox,Bé Roy,Red clay,5\nCy Orr,Di Ash,Court 2,\n",
-        "a,b,Court,Surface,Bo\nAl Fox,Bé Roy,Outdoor,Clay court,5\nCy Orr,Di Ash,1,Hard (i),\n",
-        "Al Fox v Bé Roy, Clay, 5\nCy Orr v Di Ash, Indoor hard\n",
-        "Match,Surface,Sets\nAl Fox - Bé Roy,clay,5.0\nCy Orr v Di Ash,,\n",
-    ],
-)
-def test_fixtures_as_people_type_them(tmp_path, text):
-    (tmp_path / "today.txt").write_text(text, encoding="utf-8")
-    found = read_fixtures(tmp_path / "today.txt", "hard", 3)
-    assert [(each.a, each.b, each.surface, each.best_of) for each in found] == [
-        ("Al Fox", "Bé Roy", "clay", 5),
-        ("Cy Orr", "Di Ash", "hard", 3),
-    ]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("a,b\nAl Fox,\n", "line 2: expected two players"),
-        ("a,b,surface\nAl,Bo,ice\n", "line 2: 'ice' is not a surface"),
-        ("a,b,sets\nAl,Bo,4\n", "line 2: A match is best of 3 or best of 5"),
-        ("a,b\n", "no fixtures"),
-        ("a,b\nXqz,Wqz\n", r"(?s)line 2: No player is called 'Xqz'.*'Wqz \(new\)'"),
-    ],
-)
-def test_bad_fixtures_are_named(demo, tmp_path, text, message):
-    (tmp_path / "today.csv").write_text(text)
-    with pytest.raises(NetcordError, match=message):
-        netcord.predict_fixtures(demo, tmp_path / "today.csv")
 
 
 def test_bad_arguments(demo, names):

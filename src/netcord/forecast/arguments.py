@@ -1,19 +1,48 @@
 """Checks on arguments that the forecasts share."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from netcord.errors import NetcordError
+from netcord.tennis.formats import Format
+from netcord.wording import setting
+
+MatchFormat = Format | str
 
 
 def as_best_of(value: object) -> int:
-    """3 or 5, from a number or from text such as '5' or 'Bo5'."""
-    text = str(value).lower().replace(" ", "").removeprefix("bestof").removeprefix("bo")
-    with suppress(ValueError):
-        if (sets := float(text.replace(",", "."))) in (3, 5):
-            return int(sets)
-    raise NetcordError(f"A match is best of 3 or best of 5, not {value!r}.")
+    """1, 3 or 5, from a number or from text such as '5' or 'Bo5'."""
+    try:
+        return Format.parse(
+            f"best of {str(value).lower().strip('bestof -').replace(',', '.')}"
+        ).best_of
+    except NetcordError:
+        raise NetcordError(f"A match is the best of 1, 3 or 5 sets, not {value!r}.") from None
+
+
+def as_format(match_format: MatchFormat, best_of: int | None = None) -> Format:
+    """A format whose length is `best_of`, unless its own words give one."""
+    if isinstance(match_format, Format) or best_of is None:
+        return Format.parse(match_format)
+    Format.parse(match_format)  # so that a refusal quotes only what was typed
+    return Format.parse(f"best of {best_of}, {match_format}")
+
+
+def chosen_format(usual: Format, best_of: int | None, match_format: MatchFormat | None) -> Format:
+    """The format named; or else the data's `usual` one, unless another length is asked for."""
+    sets = None if best_of is None else as_best_of(best_of)
+    if match_format is not None:
+        return as_format(match_format, sets)
+    return usual if sets is None or sets == usual.best_of else Format(sets)
+
+
+def check_length(match_format: MatchFormat | None, best_of: int | None) -> None:
+    """Refuse a format and a number of sets that are unreadable, or that contradict each other."""
+    sets = None if best_of is None else as_best_of(best_of)
+    if match_format is not None and sets not in (None, as_format(match_format, sets).best_of):
+        raise NetcordError(
+            f"{setting('match_format', str(match_format))} contradicts {setting('best_of', sets)}."
+        )
 
 
 def files_among(*arguments: object) -> tuple[Path, ...]:

@@ -1,8 +1,7 @@
 """A skill model fitted to what was known on a day: what every kind of forecast starts from."""
 
-import copy
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from pathlib import Path
 
@@ -14,22 +13,18 @@ from scipy.sparse.csgraph import connected_components
 
 from netcord.errors import NetcordError
 from netcord.forecast.arguments import files_among
-from netcord.forecast.models.base import Keys, Skills
-from netcord.forecast.models.choice import model_for, parameters_for
+from netcord.forecast.models.base import Floats, Keys, Skills
+from netcord.forecast.models.choice import model_for, parameters_for, walk_forward
 from netcord.forecast.models.parameters import Parameters
 from netcord.forecast.protocol import INFORMATIVE
+from netcord.forecast.scoring import Scoring, is_tour_singles, scoring_for
 from netcord.matches.names import Player, PlayerFinder, side_name
 from netcord.matches.period import YEAR, DateLike, select_period
 from netcord.matches.table import Matches
 from netcord.output import PathLike
-
-
-class _Finder(PlayerFinder):
-    def fresh(self) -> PlayerFinder:
-        """A finder with the same index of names, and no notes yet."""
-        other = copy.copy(self)
-        other._notes = {}
-        return other
+from netcord.tennis.formats import Format
+from netcord.tennis.match_model import win_in_format
+from netcord.wording import call
 
 
 class Fit:
@@ -58,17 +53,50 @@ class Fit:
         model = model_for(self.matches, self.parameters)(self.matches)
         return model.skills(self.parameters, self.as_of)
 
+    @cached_property
+    def scoring(self) -> Scoring:
+        """The point model's constants."""
+        return scoring_for(self.matches, lambda: walk_forward(self.matches, self.parameters))
+
+    def nearest_format(self, rules: Format) -> Format:
+        """What to ask the skill model about. A tour's knows the usual three and five sets only."""
+        return Format(max(rules.best_of, 3)) if is_tour_singles(self.matches) else rules
+
+    def win_chances(self, a: ArrayLike, b: ArrayLike, surface: str | None, rules: Format) -> Floats:
+        """The chance that `a` beats `b` under any rules. Keys broadcast.
+
+        The point model carries a chance from the `nearest_format` to the one asked about.
+        """
+        nearest = self.nearest_format(rules)
+        win = self.skills.win_probability(a, b, surface, nearest)
+        if nearest == rules:
+            return win
+        serve_sum, spread = self.serve_sums(a, b, surface).ravel(), self.scoring.spread
+        return win_in_format(win.ravel(), nearest, rules, serve_sum, spread).reshape(win.shape)
+
+    def serve_sums(self, a: ArrayLike, b: ArrayLike, surface: str | None) -> Floats:
+        """The sum of the two sides' chances of winning a point on serve."""
+        return self.scoring.serve_sum(self.skills.serve_sum(a, b, surface), surface)
+
+    def before(self, day: date) -> "Fit":
+        """The fit to those of these matches that had been played before a day."""
+        return Fit(self.matches, day - timedelta(days=1), self._given)
+
     @property
     def notes(self) -> tuple[str, ...]:
         """What a reader of any of these forecasts should know."""
+        if self._given is None:
+            return ()
+        if model_for(self.matches, self.parameters) is not model_for(self.matches):
+            return (f"The parameters are for an older, less accurate model: run {call('tune')}.",)
         source = self.parameters.fitted_to.get("data", self.matches.label)
-        if self._given is None or source == self.matches.label:
+        if source == self.matches.label:
             return ()
         return (f"The parameters were tuned on {source} matches, not {self.matches.label}.",)
 
     def prepare(self) -> None:
         """Do now whatever would make the first forecast slow."""
-        _ = self._last_played, self._groups, self._finder.candidates("anyone")
+        _ = self._last_played, self.groups, self._finder.candidates("anyone")
         nobody = np.full((1, 2) if self.matches.is_doubles else 1, -1)
         self.skills.win_probability(nobody, nobody)
 
@@ -82,12 +110,16 @@ class Fit:
 
     def keys(self, sides: Iterable[tuple[Player, ...]]) -> Keys:
         """Players, or in doubles pairs, as `skills` takes them."""
-        size, keys = 1 + self.matches.is_doubles, []
+        keys = []
         for side in sides:
-            if len(side) != size:
-                raise NetcordError(f"{side_name(side)} needs a partner: write a pair as 'A / B'.")
-            keys.append([player.key for player in side] if size == 2 else side[0].key)
+            self.check_size(side)
+            keys.append([player.key for player in side] if self.matches.is_doubles else side[0].key)
         return np.array(keys, np.int64)
+
+    def check_size(self, side: tuple[Player, ...]) -> None:
+        """Refuse a player alone in doubles."""
+        if len(side) != 1 + self.matches.is_doubles:
+            raise NetcordError(f"{side_name(side)} needs a partner: write a pair as 'A / B'.")
 
     def describe(self, *conditions: str | None) -> str:
         """The end of a title, as in 'ATP, clay, results to 2023-11-27'."""
@@ -109,7 +141,7 @@ class Fit:
         """
         pairs = np.stack(np.broadcast_arrays(np.asarray(a), np.asarray(b)), axis=-1).reshape(-1, 2)
         pairs = pairs[(pairs >= 0).all(axis=1)]
-        apart = pairs[self._groups[pairs[:, 0]] != self._groups[pairs[:, 1]]]
+        apart = pairs[self.groups[pairs[:, 0]] != self.groups[pairs[:, 1]]]
         if not len(apart):
             return ()
         one, other = self.matches.players["player"].gather(apart[0])
@@ -123,9 +155,9 @@ class Fit:
         return Fit(self.matches.doubles(), parameters=self._given)
 
     @cached_property
-    def _finder(self) -> _Finder:
+    def _finder(self) -> PlayerFinder:
         recent = (pl.lit(self.as_of, pl.Date) - pl.col("date") < 3 * YEAR).fill_null(True)
-        return _Finder(self.matches, self.matches.filter(recent), newcomers=True)
+        return PlayerFinder(self.matches, self.matches.filter(recent), newcomers=True)
 
     @cached_property
     def _last_played(self) -> dict[int, date]:
@@ -134,7 +166,7 @@ class Fit:
         return dict(self.skills.careers.filter(away).select("key", "last_played").iter_rows())
 
     @cached_property
-    def _groups(self) -> NDArray[np.int32]:
+    def groups(self) -> NDArray[np.int32]:
         """By key, a number shared by all whom matches link. Official ranks link everyone."""
         size = self.matches.players.height
         if self.matches.table["winner_rank"].count():

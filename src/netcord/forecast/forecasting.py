@@ -2,12 +2,16 @@
 
 import polars as pl
 
+from netcord.data.dates import DateOrder
+from netcord.forecast.arguments import MatchFormat
 from netcord.forecast.current_form import Form, current_form
 from netcord.forecast.fitting import Fit
+from netcord.forecast.fixtures.forecasts import Defaults, forecast_fixtures
+from netcord.forecast.fixtures.reading import Fixtures
 from netcord.forecast.knockout.draw_files import DrawSource
 from netcord.forecast.knockout.draws import Draw, forecast_draw
-from netcord.forecast.match.fixtures import Fixtures
-from netcord.forecast.match.prediction import Prediction, forecast_fixtures
+from netcord.forecast.match.one_match import Live, set_up
+from netcord.forecast.match.prediction import Prediction
 from netcord.forecast.models.choice import walk_forward
 from netcord.forecast.models.parameters import Parameters
 from netcord.matches.period import DateLike
@@ -19,26 +23,79 @@ class Forecaster(Fit):
     """What was known of every player on one day. A pair's name, as "A / B", implies doubles."""
 
     def predict(
-        self, a: str, b: str, *, surface: str | None = None, best_of: int = 3
+        self,
+        a: str,
+        b: str,
+        *,
+        surface: str | None = None,
+        best_of: int | None = None,
+        match_format: MatchFormat | None = None,
+        score: str | None = None,
+        points: str | None = None,
+        server: str | None = None,
+        total: float | None = None,
+        handicap: float | None = None,
     ) -> Prediction:
-        """The chance that `a` beats `b`, with set scores and reasons. A surname will usually do."""
-        return self.predict_fixtures([(a, b)], surface=surface, best_of=best_of)
+        """The chance that `a` beats `b`, by what score, and why. A surname will usually do.
+
+        Once the match is on, give the `score` from `a`'s side and who serves next, or the `points`
+        so far and who served first. `total` and `handicap` are lines in games, as 22.5 and -3.5.
+        """
+        match = self.live(a, b, surface=surface, best_of=best_of, match_format=match_format)
+        return match.predict(
+            score=score, points=points, server=server, total=total, handicap=handicap
+        )
+
+    def live(
+        self,
+        a: str,
+        b: str,
+        *,
+        surface: str | None = None,
+        best_of: int | None = None,
+        match_format: MatchFormat | None = None,
+    ) -> Live:
+        """One match to follow. Its `chance` at a score takes a small part of a millisecond.
+
+        >>> model = netcord.forecaster(netcord.demo())
+        >>> match = model.live(*model.form().table["player"][:2])
+        >>> match.chance("6-4 2-3 30-15", server="A") > match.chance("4-6")
+        True
+        """
+        return set_up(self, a, b, surface, best_of, match_format)
 
     def predict_fixtures(
-        self, fixtures: Fixtures, *, surface: str | None = None, best_of: int = 3
+        self,
+        fixtures: Fixtures,
+        *,
+        surface: str | None = None,
+        best_of: int | None = None,
+        match_format: MatchFormat | None = None,
+        total: float | None = None,
+        handicap: float | None = None,
+        dates: DateOrder | None = None,
     ) -> Prediction:
         """`predict` for each match in a file, a frame or a list of pairs of names.
 
-        `surface` and `best_of` hold for the fixtures that do not give their own.
+        The settings hold for the fixtures that do not give their own. One with a date is forecast
+        from the results before it. One with an unknown name is marked in the `problem` column.
         """
-        return forecast_fixtures(self, fixtures, surface, best_of)
+        defaults = Defaults(surface, best_of, match_format, total, handicap)
+        return forecast_fixtures(self, fixtures, defaults, dates)
 
-    def draw(self, bracket: DrawSource, *, surface: str | None = None, best_of: int = 3) -> Draw:
-        """Exact odds for a draw: a file, or a list of its lines.
+    def draw(
+        self,
+        bracket: DrawSource,
+        *,
+        surface: str | None = None,
+        best_of: int | None = None,
+        match_format: MatchFormat | None = None,
+    ) -> Draw:
+        """Exact odds for a draw: a file, a frame, or a list of its lines.
 
         The lines are names in bracket order, BYE or Qualifier, and results such as "A d. B".
         """
-        return forecast_draw(self, bracket, surface, best_of)
+        return forecast_draw(self, bracket, surface, best_of, match_format)
 
     def form(self, *, surface: str | None = None, player: str | None = None) -> Form:
         """Everyone who has played in the last 52 weeks, by skill; or one `player`'s history."""
@@ -76,12 +133,26 @@ def predict(
     b: str,
     *,
     surface: str | None = None,
-    best_of: int = 3,
+    best_of: int | None = None,
+    match_format: MatchFormat | None = None,
+    score: str | None = None,
+    points: str | None = None,
+    server: str | None = None,
+    total: float | None = None,
+    handicap: float | None = None,
     as_of: DateLike | None = None,
     parameters: Parameters | PathLike | None = None,
 ) -> Prediction:
-    """The chance that `a` beats `b`, with set scores and reasons. A surname will usually do."""
-    return Forecaster(matches, as_of, parameters).predict(a, b, surface=surface, best_of=best_of)
+    """The chance that `a` beats `b`, by what score, and why; before the match, or at a `score`.
+
+    >>> matches = netcord.demo()
+    >>> a, b = netcord.form(matches).table["player"][:2]
+    >>> forecast = netcord.predict(matches, a, b, score="6-4 2-3 30-15", server=a)
+    >>> forecast.totals["games"].min(), forecast.over_under(18.5)["p_over"].round(6).item()
+    (19, 1.0)
+    """
+    match = set_up(Fit(matches, as_of, parameters), a, b, surface, best_of, match_format)
+    return match.predict(score=score, points=points, server=server, total=total, handicap=handicap)
 
 
 def predict_fixtures(
@@ -89,14 +160,24 @@ def predict_fixtures(
     fixtures: Fixtures,
     *,
     surface: str | None = None,
-    best_of: int = 3,
+    best_of: int | None = None,
+    match_format: MatchFormat | None = None,
+    total: float | None = None,
+    handicap: float | None = None,
+    dates: DateOrder | None = None,
     as_of: DateLike | None = None,
     parameters: Parameters | PathLike | None = None,
 ) -> Prediction:
-    """`predict` for each match in a file, a frame or a list of pairs of names."""
-    return Forecaster(matches, as_of, parameters).predict_fixtures(
-        fixtures, surface=surface, best_of=best_of
-    )
+    """`predict` for each match in a file, a frame or a list of pairs of names.
+
+    >>> matches = netcord.demo()
+    >>> a, b = netcord.form(matches).table["player"][:2]
+    >>> fixtures = pl.DataFrame({"a": [a], "b": [b], "odds_a": ["1/2"], "odds_b": ["+150"]})
+    >>> netcord.predict_fixtures(matches, fixtures).table["market_a"].item()
+    0.625
+    """
+    defaults = Defaults(surface, best_of, match_format, total, handicap)
+    return forecast_fixtures(Fit(matches, as_of, parameters), fixtures, defaults, dates)
 
 
 def draw(
@@ -104,12 +185,19 @@ def draw(
     bracket: DrawSource,
     *,
     surface: str | None = None,
-    best_of: int = 3,
+    best_of: int | None = None,
+    match_format: MatchFormat | None = None,
     as_of: DateLike | None = None,
     parameters: Parameters | PathLike | None = None,
 ) -> Draw:
-    """Each player's chance of reaching each round of a draw: a file, or a list of its lines."""
-    return Forecaster(matches, as_of, parameters).draw(bracket, surface=surface, best_of=best_of)
+    """Each player's chance of reaching each round of a draw: a file, a frame or a list of lines.
+
+    >>> matches = netcord.demo()
+    >>> a, b = netcord.form(matches).table["player"][:2]
+    >>> netcord.draw(matches, [a, "BYE", "Qualifier", b]).rounds
+    ('F', 'title')
+    """
+    return forecast_draw(Fit(matches, as_of, parameters), bracket, surface, best_of, match_format)
 
 
 def form(

@@ -1,15 +1,18 @@
 """The rows of a short list that someone typed, under a header or not."""
 
+import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import polars as pl
 
+from netcord.data.frames import as_frame, is_frame
 from netcord.data.sheets import UNNAMED, frame_as_sheet, read_sheet
 from netcord.errors import NetcordError
 from netcord.matches.names import name_words
-from netcord.output import PathLike
 
 # "#1" is a place number, and "#REF!" a spreadsheet's error.
 _COMMENT = re.compile(r"#(?!\d|N/A$|[A-Z/0]+[!?]$)")
@@ -23,49 +26,85 @@ class Row:
     """The cells that are not blank."""
     fields: dict[str, str] | None = None
     """Those cells by what their headers mean, if there is a header."""
+    line: int = 0
+    """Its line in a file; in a frame, its row counted from 1."""
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The rows of a list and, if it has a header, the same rows as a table of text."""
+
+    rows: list[Row]
+    table: pl.DataFrame | None = None
+    meanings: Mapping[str, str] | None = None
+    """For each column whose header is known, its field."""
 
 
 def read_rows(
-    source: PathLike | pl.DataFrame,
-    spellings: Mapping[str, str],
-    is_header: Callable[[set[str]], bool],
-    most: int,
+    source: Any, spellings: Mapping[str, str], is_header: Callable[[set[str]], bool], most: int
 ) -> list[Row]:
-    """Every row but blank ones and comments, which start with #.
+    """The rows that `read_list` finds."""
+    return read_list(source, spellings, is_header, most).rows
+
+
+def read_list(
+    source: Any, spellings: Mapping[str, str], is_header: Callable[[set[str]], bool], most: int
+) -> Rows:
+    """Each item of a list; or each row of a file or frame, but blank ones and # comments.
 
     `spellings` gives each field's headers as a pattern, without case, spaces or punctuation.
     `is_header` says whether a row that names some fields is the header.
     """
 
-    def meanings(headers: list[str]) -> list[str | None]:
-        plain = ["".join(name_words(header)).replace("_", "") for header in headers]
-        return [
-            next((name for name, known in spellings.items() if re.fullmatch(known, each)), None)
-            for each in plain
-        ]
+    @cache
+    def meaning_of(header: str) -> str | None:
+        plain = "".join(name_words(header)).replace("_", "")
+        return next((name for name, known in spellings.items() if re.fullmatch(known, plain)), None)
 
     def accepts(headers: list[str]) -> bool:
-        return is_header(set(filter(None, meanings(headers))))
+        return is_header(set(filter(None, map(meaning_of, headers))))
 
-    name = "The frame" if isinstance(source, pl.DataFrame) else source
-    sheet = (
-        frame_as_sheet(source) if isinstance(source, pl.DataFrame) else read_sheet(source, accepts)
-    )
+    is_file = isinstance(source, str | os.PathLike)
+    if not is_file and not is_frame(source):
+        return Rows(_listed(source, most))
+    name = source if is_file else "The frame"
+    sheet = read_sheet(source, accepts) if is_file else frame_as_sheet(as_frame(source))
     if sheet.height > most:
         raise NetcordError(f"{name} has {sheet.height:,} rows; the limit is {most:,}.")
-    rows, named = [], meanings(sheet.columns[:-1])
-    headed = accepts(sheet.columns[:-1])
-    if not headed and not isinstance(source, pl.DataFrame):
+    rows, headers = [], sheet.columns[:-1]
+    headed, named = accepts(headers), [*map(meaning_of, headers)]
+    if is_file and not headed:
         # With no header, what the sheet takes for one is its first row.
         sheet = read_sheet(source, lambda _: True)
         first = [cell for cell in sheet.columns[:-1] if not cell.startswith(UNNAMED)]
         rows.append(Row(f"{name}, first line", first))
+    telling = next((at for at, meaning in enumerate(named) if meaning), 0)
     for *cells, line in sheet.iter_rows():
         fields = None
         if headed:
-            if accepts([cell or "" for cell in cells]):
+            # A header may be repeated further down. One cell rules most rows out.
+            if meaning_of(cells[telling] or "") and accepts([cell or "" for cell in cells]):
                 continue
             pairs = reversed(list(zip(named, cells, strict=True)))
             fields = {meaning: cell for meaning, cell in pairs if meaning and cell}
-        rows.append(Row(f"{name}, line {line}", list(filter(None, cells)), fields))
-    return [row for row in rows if row.cells and not _COMMENT.match(row.cells[0])]
+        rows.append(Row(f"{name}, line {line}", list(filter(None, cells)), fields, line))
+    rows = [row for row in rows if row.cells and not _COMMENT.match(row.cells[0])]
+    if not headed:
+        return Rows(rows)
+    table = sheet.filter(pl.col("line").is_in([row.line for row in rows])).drop("line")
+    return Rows(
+        rows, table, {own: field for own, field in zip(headers, named, strict=True) if field}
+    )
+
+
+def _listed(source: object, most: int) -> list[Row]:
+    """Each item is a line of text, or the cells of a row."""
+    if not isinstance(source, Iterable) or isinstance(source, bytes | Mapping):
+        raise NetcordError(f"Give a path, a frame or a list, not a {type(source).__name__}.")
+    rows = []
+    for number, item in enumerate(source, 1):
+        if number > most:
+            raise NetcordError(f"The list is too long: the limit is {most:,} lines.")
+        cells = item if isinstance(item, Iterable) and not isinstance(item, str) else [item]
+        rows.append(Row(f"Line {number}", [str(cell) for cell in cells if cell is not None]))
+    return rows

@@ -121,4 +121,4 @@ class IndependentPoints:
             chance * self._match(sets, following, (first + sum(following)) % 2)
             for following, chance in moves(rules, self._game_step(rules, first), games)
         )
-        return won + lost
+        return np.asarray(won + lost)

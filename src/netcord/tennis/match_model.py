@@ -122,7 +122,7 @@ def _edge_weights(win: Chances, win_at_edge: Chances, spread: float) -> Chances:
         chance = winning.sum(axis=1)
         excess = np.log(chance) - target
         if abs(excess).max() < _TOLERANCE:
-            return np.where(win[:, None] > 0.5, weights[:, ::-1], weights)
+            return np.asarray(np.where(win[:, None] > 0.5, weights[:, ::-1], weights))
         slope = (winning @ _EDGES / chance - weights @ _EDGES) / spread**2
         mean -= np.clip(excess / slope, -0.25 - 4 * spread, 0.25 + 4 * spread)
     raise ConvergenceError("The point model could not be fitted to the chance of winning.")

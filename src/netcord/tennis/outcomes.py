@@ -48,7 +48,8 @@ class Outcomes:
     @property
     def margins(self) -> NDArray[np.int64]:
         """A's games less B's: ..., -1, 0, 1, ..."""
-        return np.arange(self.margin.shape[1]) - self.margin.shape[1] // 2
+        widest = self.margin.shape[1] // 2
+        return np.arange(-widest, widest + 1)
 
     @property
     def mean_total(self) -> Chances:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netcord.tennis.formats import SetRules
-from netcord.tennis.live_scores import A, B, Pair
+from netcord.tennis.live_scores import Pair
 
 Chances = NDArray[np.float64]
 Step = Callable[[Pair], Chances]
@@ -51,5 +51,9 @@ def passing_chances(
 def race_winner(rules: SetRules, step: Step, start: Pair = (0, 0)) -> Chances:
     """A's chance of winning the race."""
     reached = passing_chances(rules, step, start)
-    won = (chance for score, chance in reached.items() if rules.is_won(score[A], score[B]))
-    return sum(won, np.zeros_like(reached[start]))
+    won, lost = (
+        sum(chance for score, chance in reached.items() if rules.is_won(*score[::order]))
+        for order in (1, -1)
+    )
+    # Rounding must not carry a chance past 1.
+    return np.asarray(won / (won + lost))

@@ -23,12 +23,13 @@ def draw(
         ),
     ],
     surface: options.Surface = None,
-    best_of: BestOf = 3,
+    best_of: BestOf = None,
+    match_format: options.MatchFormat = None,
     as_of: options.AsOf = None,
     parameters: ParametersFile = None,
     top: options.Top = 32,
     format: options.Format = "table",
-    output: options.Output = None,
+    output: options.OutputOrPage = None,
 ) -> None:
     """Give each player's chance of reaching each round of a draw."""
     from netcord.forecast import forecasting as library
@@ -38,6 +39,7 @@ def draw(
         drawfile,
         surface=surface,
         best_of=best_of,
+        match_format=match_format,
         as_of=as_of,
         parameters=parameters,
     )

@@ -1,6 +1,5 @@
 """Reading a draw as people type it: a line a place in the bracket, and the results so far."""
 
-import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,13 +9,15 @@ import polars as pl
 
 from netcord.errors import NetcordError
 from netcord.forecast.typed_rows import Row, read_rows
+from netcord.matches.table import PAIR
 from netcord.output import PathLike
 
 DrawSource = PathLike | pl.DataFrame | Iterable[str]
 MAX_LINES = 1024
 _LONGEST_LINE = 300
 _HEADERS = {
-    "name": r"(player|entrant)s?(name)?|(full)?names?",
+    "name": r"(player|entrant|pair)s?(name)?|(full)?names?",
+    "partner": r"partner(s?name)?",
     "first_name": r"(first|given|fore)name",
     "surname": r"(last|sur|family)name",
     "seed": r"seed(ing)?",
@@ -56,10 +57,7 @@ class Bracket:
 
 def read_draw(source: DrawSource) -> Bracket:
     """The lines of a draw in bracket order, and its results."""
-    if isinstance(source, str | os.PathLike | pl.DataFrame):
-        rows = read_rows(source, _HEADERS, _is_header, 3 * MAX_LINES)
-    else:
-        rows = [Row(f"Line {number}", [str(line)]) for number, line in enumerate(source, 1)]
+    rows = read_rows(source, _HEADERS, _is_header, 3 * MAX_LINES)
     places, results = [], []
     for row in rows:
         text = " ".join(" ".join(row.cells).split())
@@ -108,6 +106,7 @@ def _entrants(row: Row) -> list[Entrant]:
     else:
         parts = [row.fields.get(part) for part in ("first_name", "name", "surname")]
         text, seed = " ".join(filter(None, parts)), row.fields.get("seed", "")
+        text = PAIR.join(filter(None, [text, row.fields.get("partner")]))
     if not text.strip():
         raise NetcordError(f"{row.place} has no name. Write BYE or Qualifier if that is meant.")
     return [_entrant(row.place, side, seed) for side in _VERSUS.split(" ".join(text.split()))]

@@ -7,15 +7,17 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from netcord.charting.figure import Figure
 from netcord.errors import NetcordError
-from netcord.forecast.arguments import as_best_of, files_among
+from netcord.forecast.arguments import MatchFormat, check_length, chosen_format, files_among
 from netcord.forecast.fitting import Fit
+from netcord.forecast.knockout import draw_charts, preview
 from netcord.forecast.knockout.bracket import reach_chances
 from netcord.forecast.knockout.draw_files import DrawSource, Entrant, Played, read_draw
 from netcord.forecast.models.base import QUALIFIER
 from netcord.matches.names import NEWCOMER, Player, PlayerFinder, name_words, side_name
+from netcord.matches.table import PAIR
 from netcord.results import Result
-from netcord.tennis.formats import Format
 from netcord.tennis.surfaces import as_surface
 
 Side = tuple[Player, ...]
@@ -27,17 +29,37 @@ _LAST_ROUNDS = {8: "QF", 4: "SF", 2: "F", 1: "title"}
 class Draw(Result):
     table: pl.DataFrame
     """line, player, seed and the chance of reaching each of `rounds`, the favourite first."""
+    bracket: pl.DataFrame
+    """round and place, from the first round to the title; the line, player and seed likeliest to be
+    there, and that `chance`. A bye has no player."""
+    quarter_finals: pl.DataFrame
+    """The likeliest three in each quarter: player_a, player_b, the `chance` that they meet, p_a."""
+    luck: pl.DataFrame
+    """line, player and seed; before any result, the chance of the `title` and the mean of rounds
+    won (`wins`); and for each, the same in a `_random` draw with these seeds, and the `_gain`."""
     rounds: tuple[str, ...]
     """The rounds after the first, as in R16, QF, SF, F, title."""
     as_of: date | None
 
+    def figures(self) -> list[Figure | None]:
+        return [draw_charts.title_odds(self.table), draw_charts.luck_of_the_draw(self.luck)]
 
-def forecast_draw(fit: Fit, bracket: DrawSource, surface: str | None, best_of: int) -> Draw:
-    """Exact odds for a draw: a file, or a list of its lines."""
-    surface, best_of = None if surface is None else as_surface(surface), as_best_of(best_of)
+
+def forecast_draw(
+    fit: Fit,
+    bracket: DrawSource,
+    surface: str | None,
+    best_of: int | None,
+    match_format: MatchFormat | None,
+) -> Draw:
+    """Exact odds for a draw: a file, a frame, or a list of its lines."""
+    surface = None if surface is None else as_surface(surface)
+    check_length(match_format, best_of)
     written = read_draw(bracket)
-    fit = fit.implied_by(*(each.name for each in written.entrants if each.kind == "player"))
-    finder = fit.finder()
+    # A title, as in "Winter 2025/26", must not imply doubles.
+    size = 1 << len(written.entrants).bit_length() - 1
+    fit = fit.implied_by(*(each.name for each in written.entrants[-size:] if each.kind == "player"))
+    finder, rules = fit.finder(), chosen_format(fit.matches.usual_format, best_of, match_format)
     entrants, titles = _without_title(written.entrants, finder)
     players = _players(entrants, finder, 1 + fit.matches.is_doubles)
     wins = _rounds_won(written.results, players, finder)
@@ -45,22 +67,22 @@ def forecast_draw(fit: Fit, bracket: DrawSource, surface: str | None, best_of: i
     present = np.array([bool(side) for side in players])
     entered = fit.keys(filter(None, players))
     beats = np.zeros((len(players), len(players)))
-    beats[np.ix_(present, present)] = fit.skills.win_probability(
-        entered[:, None], entered[None, :], surface, Format(best_of)
+    beats[np.ix_(present, present)] = fit.win_chances(
+        entered[:, None], entered[None], surface, rules
     )
-    reach = reach_chances(beats, present, wins)[:, 1:]
-    places = [len(players) >> played for played in range(1, reach.shape[1] + 1)]
-    rounds = tuple(_LAST_ROUNDS.get(left, f"R{left}") for left in places)
-    table = pl.DataFrame(
+    reach = reach_chances(beats, present, wins)
+    places = [len(players) >> played for played in range(reach.shape[1])]
+    first, *rounds = (_LAST_ROUNDS.get(left, f"R{left}") for left in places)
+    entries = pl.DataFrame(
         {
             "line": range(1, len(players) + 1),
-            "player": [side_name(side) for side in players],
+            "player": [side_name(side) or None for side in players],
             "seed": pl.Series([each.seed for each in entrants], dtype=pl.Int16),
-            **dict(zip(rounds, reach.T, strict=True)),
         }
-    ).filter(present)
+    )
+    table = entries.with_columns(**dict(zip(rounds, reach.T[1:], strict=True))).filter(present)
     return Draw(
-        title=f"Draw of {table.height}: {fit.describe(surface, f'best of {best_of}')}",
+        title=f"Draw of {table.height}: {fit.describe(surface, str(rules))}",
         notes=(
             *titles,
             *finder.notes,
@@ -70,7 +92,10 @@ def forecast_draw(fit: Fit, bracket: DrawSource, surface: str | None, best_of: i
         ),
         inputs=(*fit.inputs, *files_among(bracket)),
         table=table.sort(rounds[::-1], descending=True, maintain_order=True),
-        rounds=rounds,
+        bracket=preview.likeliest_bracket(entries, reach, [first, *rounds]),
+        quarter_finals=preview.likely_quarter_finals(entries, reach, beats),
+        luck=preview.luck_of_the_draw(entries, beats),
+        rounds=tuple(rounds),
         as_of=fit.as_of,
     )
 
@@ -141,11 +166,14 @@ def _advance(wins: NDArray[np.int64], line: int, rounds: int, players: list[Side
 
 def _line_of(name: str, players: list[Side], finder: PlayerFinder) -> int:
     """The line of a name in a result. It need only be clear within the draw."""
-    keys, words = finder.candidates(name), set(name_words(name)) - {"new"}
+    fitting = [finder.candidates(part) for part in name.split(PAIR.strip())]
+    words = set(name_words(name)) - {"new"}
     entered = {line: side_name(side) for line, side in enumerate(players) if side}
-    lines = [line for line in entered if any(player.key in keys for player in players[line])] or [
-        line for line, written in entered.items() if words <= set(name_words(written))
-    ]
+    lines = [
+        line
+        for line in entered
+        if all(any(player.key in keys for player in players[line]) for keys in fitting)
+    ] or [line for line, written in entered.items() if words <= set(name_words(written))]
     if len(lines) == 1:
         return lines[0]
     if not lines:

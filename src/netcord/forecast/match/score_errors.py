@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from netcord.forecast.match.scoring import Scoring, scoring_for, with_scores
+from netcord.forecast.scoring import Scoring, scoring_for, with_scores
 from netcord.matches.table import Matches
 from netcord.tennis.formats import Format
 from netcord.tennis.match_model import match_outcomes

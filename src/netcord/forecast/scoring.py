@@ -13,8 +13,7 @@ from netcord.tennis.formats import Format
 from netcord.tennis.match_model import SERVE_SUMS, SPREADS, match_outcomes
 from netcord.tennis.races import Chances
 
-FORMAT = pl.coalesce(pl.col("format").cast(pl.String), pl.col("best_of").cast(pl.String))
-"""Each match's rules, as `Format.parse` reads them."""
+_FORMAT = pl.coalesce(pl.col("format").cast(pl.String), pl.col("best_of").cast(pl.String))
 _SURFACE_SUMS: dict[str | None, float] = {"clay": -0.035, "grass": 0.06, "carpet": 0.02}
 _RECENT_MATCHES = 3_000
 _SPREAD_DOUBT, _SUM_DOUBT = 0.3, 0.05  # the prior's deviations; the first is of a logarithm
@@ -63,9 +62,12 @@ def scoring_for(matches: Matches, forecasts: Callable[[], pl.DataFrame]) -> Scor
     usual = TOURS.get(matches.tour, CLUB)
     if is_tour_singles(matches) and not matches.simulated:
         return usual
-    scores = with_scores(matches.table, forecasts()).filter("scored")
+    scores = with_scores(matches.table, forecasts()).filter("scored", pl.col("total").is_not_null())
     recent = pl.col("date") >= pl.col("date").tail(_RECENT_MATCHES).min()
-    return fit_scoring(scores.filter(recent.fill_null(True)), usual)
+    scores = scores.filter(recent.fill_null(True))
+    scores = scores.filter(pl.col("format") == pl.col("format").mode().min())
+    # The mean estimate serves as well as each match's own, and is far quicker.
+    return fit_scoring(scores.with_columns(pl.col("serve_sum").mean()), usual)
 
 
 def with_scores(table: pl.DataFrame, forecasts: pl.DataFrame) -> pl.DataFrame:
@@ -73,16 +75,16 @@ def with_scores(table: pl.DataFrame, forecasts: pl.DataFrame) -> pl.DataFrame:
 
     Those three are null unless the match was played to the end that its format prescribes.
     """
-    formats = {each: Format.parse(each) for each in table.select(FORMAT.unique()).to_series()}
+    formats = {each: Format.parse(each) for each in table.select(_FORMAT.unique()).to_series()}
     needed = {each: None if rules.timed else rules.sets_to_win for each, rules in formats.items()}
     regular = (pl.col("outcome") == "completed") & (
-        pl.col("winner_sets") == FORMAT.replace_strict(needed, return_dtype=pl.Int8)
+        pl.col("winner_sets") == _FORMAT.replace_strict(needed, return_dtype=pl.Int8)
     )
     regular &= pl.col("loser_sets") < pl.col("winner_sets")
     return table.select(
         *("date", "season", "surface", *forecasts.select("p_winner", "serve_sum")),
         scored=SCORED,
-        format=FORMAT,
+        format=_FORMAT,
         total=pl.when(regular).then(pl.col("winner_games") + pl.col("loser_games")),
         margin=pl.when(regular).then(pl.col("winner_games") - pl.col("loser_games")),
         sets_lost=pl.when(regular).then("loser_sets"),
@@ -113,8 +115,13 @@ def fit_scoring(scores: pl.DataFrame, start: Scoring, *, trust: bool = False) ->
         return float(steps @ steps / 2 + sum(_log_loss(chosen, *each) for each in groups.items()))
 
     corners = np.vstack([np.zeros(2 + trust), np.eye(2 + trust) / 2])
-    options = {"initial_simplex": corners, "xatol": 0.02, "fatol": 0.05}
-    return scoring(minimize(loss, corners[0], method="Nelder-Mead", options=options).x)
+    best = minimize(
+        loss,
+        corners[0],
+        method="Nelder-Mead",
+        options={"initial_simplex": corners, "xatol": 0.02, "fatol": 0.05},
+    )
+    return scoring(best.x)
 
 
 def _alike(scores: pl.DataFrame, scoring: Scoring) -> dict[Format, pl.DataFrame]:

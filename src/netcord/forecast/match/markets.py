@@ -1,0 +1,88 @@
+"""The point model's outcomes as frames, and the chances on either side of a line."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from netcord.tennis.formats import Format
+from netcord.tennis.outcomes import Outcomes, set_scores
+
+Columns = Mapping[str, NDArray[Any]]
+_NEGLIGIBLE = 1e-12  # the chance under which a total or a margin gets no row
+_WHOLE, _REAL = pl.Int16(), pl.Float64()
+SET_SCORES = pl.Schema({"match": pl.UInt32(), "sets_a": _WHOLE, "sets_b": _WHOLE, "chance": _REAL})
+TOTALS = pl.Schema(
+    {"match": pl.UInt32(), "games": _WHOLE}
+    | dict.fromkeys(("chance", "line", "over", "under"), _REAL)
+)
+MARGINS = pl.Schema(
+    {"match": pl.UInt32(), "margin": _WHOLE}
+    | dict.fromkeys(("chance", "handicap", "covers_a", "covers_b"), _REAL)
+)
+
+
+class Markets(NamedTuple):
+    """The columns that some matches of one format add to each frame of a prediction."""
+
+    set_scores: Columns
+    totals: Columns
+    margins: Columns
+
+
+def markets(rows: NDArray[np.intp], rules: Format, ends: Outcomes) -> Markets:
+    """`rows` are the matches' places in the prediction's table."""
+    sets = np.array(set_scores(rules))
+    match, at = np.indices(ends.set_scores.shape).reshape(2, -1)
+    by_sets = (rows[match], *sets[at].T, ends.set_scores.ravel())
+
+    match, at = np.nonzero(ends.total > _NEGLIGIBLE)
+    games, under = ends.totals[at], ends.total.cumsum(axis=1)[match, at].clip(0, 1)
+    totals = (rows[match], games, ends.total[match, at], games + 0.5, 1 - under, under)
+
+    match, at = np.nonzero(ends.margin > _NEGLIGIBLE)
+    margin, short = ends.margins[at], ends.margin.cumsum(axis=1)[match, at].clip(0, 1)
+    margins = (rows[match], margin, ends.margin[match, at], -0.5 - margin, 1 - short, short)
+    return Markets(
+        dict(zip(SET_SCORES, by_sets, strict=True)),
+        dict(zip(TOTALS, totals, strict=True)),
+        dict(zip(MARGINS, margins, strict=True)),
+    )
+
+
+def stacked(parts: Sequence[Columns], schema: pl.Schema) -> pl.DataFrame:
+    """Several groups' columns as one frame, in the order of the matches."""
+    if not parts:
+        return schema.to_frame()
+    columns = {name: np.concatenate([part[name] for part in parts]) for name in schema}
+    order = np.argsort(columns["match"], kind="stable")
+    return pl.DataFrame([pl.Series(name, columns[name][order], schema[name]) for name in schema])
+
+
+def about_line(
+    chances: pl.DataFrame, column: str, lines: pl.Series, names: Sequence[str]
+) -> pl.DataFrame:
+    """For each match and its line, the chances that `column` is above it, on it and below it."""
+    value, line = pl.col(column), pl.col("at")
+    asked = lines.cast(pl.Float64).to_frame("at").with_row_index("match")
+    sides = zip(names, (value > line, value == line, value < line), strict=True)
+    found = (
+        chances.join(asked.drop_nulls(), "match", maintain_order="left")
+        .group_by("match")
+        .agg(pl.col("chance").filter(side).sum().clip(0, 1).alias(name) for name, side in sides)
+    )
+    return asked.join(found, "match", how="left", maintain_order="left").select(names)
+
+
+def over_under(totals: pl.DataFrame, lines: pl.Series) -> pl.DataFrame:
+    """total_line, p_over, p_total_push and p_under, for a line a match."""
+    found = about_line(totals, "games", lines, ("p_over", "p_total_push", "p_under"))
+    return found.insert_column(0, lines.cast(pl.Float64).alias("total_line"))
+
+
+def handicap(margins: pl.DataFrame, lines: pl.Series) -> pl.DataFrame:
+    """handicap_a, p_covers_a, p_handicap_push and p_covers_b, for games added to A's in each."""
+    found = about_line(margins, "margin", -lines, ("p_covers_a", "p_handicap_push", "p_covers_b"))
+    return found.insert_column(0, lines.cast(pl.Float64).alias("handicap_a"))

@@ -1,0 +1,173 @@
+"""Forecasting one match, before it starts or as it goes on."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from netcord.errors import NetcordError
+from netcord.forecast.arguments import MatchFormat, check_length, chosen_format
+from netcord.forecast.fitting import Fit
+from netcord.forecast.match import markets
+from netcord.forecast.match.matchups import Forecast, Frames, Matchup, check_sides, forecast
+from netcord.forecast.match.prediction import POINTS, Prediction
+from netcord.forecast.match.prices import as_line
+from netcord.matches.names import name_words, side_name
+from netcord.tennis.live import LiveMatch
+from netcord.tennis.live_scores import A, B, Score
+from netcord.tennis.outcomes import Outcomes
+from netcord.tennis.surfaces import as_surface
+from netcord.tennis.typed_scores import read_points, read_score
+from netcord.wording import setting
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Live:
+    """One match, set up once to be asked about at any score. Scores are from A's side."""
+
+    _fit: Fit
+    _typed: tuple[str, str]
+    _before: Forecast
+
+    def chance(self, score: str, server: str | None = None) -> float:
+        """A's chance at a score, as in "6-4 2-3 30-15". `server` serves the next point."""
+        return self._match.win(*self._scores(score, server))
+
+    def predict(
+        self,
+        *,
+        score: str | None = None,
+        points: str | None = None,
+        server: str | None = None,
+        total: float | None = None,
+        handicap: float | None = None,
+    ) -> Prediction:
+        """The whole forecast: before the match, at a `score`, or after some `points`."""
+        if score is not None and points is not None:
+            raise NetcordError(f"Give {setting('score')} or {setting('points')}, not both.")
+        if points is not None:
+            result = self._after_points(points, server)
+        elif score is not None or server is not None:
+            scores = self._scores("" if score is None else score, server)
+            now = self._now(self._match.win(*scores), self._match.outcomes(*scores))
+            result = self._result(now, scores)
+        else:
+            result = self._result(self._before, [])
+        table = result.table
+        if (line := as_line(total)) is not None:
+            table = table.hstack(markets.over_under(result.totals, pl.Series([line])))
+        if (line := as_line(handicap)) is not None:
+            table = table.hstack(markets.handicap(result.margins, pl.Series([line])))
+        return replace(result, table=table)
+
+    def __repr__(self) -> str:
+        return f"<Live: {self._title([])}>"
+
+    @cached_property
+    def _match(self) -> LiveMatch:
+        before, spread = self._before, self._fit.scoring.spread
+        return LiveMatch(before.win[0], before.matchups[0].rules, before.serve_sums[0], spread)
+
+    @cached_property
+    def _names(self) -> tuple[str, str]:
+        a, b, *_ = self._before.matchups[0]
+        return side_name(a), side_name(b)
+
+    def _side(self, server: str) -> int:
+        """A or B, from those letters or from enough of a name to tell the two sides apart."""
+        for spellings in (self._typed, self._names, ("A", "B"), ("a", "b")):
+            if spellings.count(server) == 1:
+                return spellings.index(server)
+        words = set(name_words(str(server)))
+        fits = [
+            words <= set(name_words(f"{typed} {name}"))
+            for typed, name in zip(self._typed, self._names, strict=True)
+        ]
+        if fits.count(True) != 1:
+            raise NetcordError(
+                f"{setting('server')} is {self._names[A]} (or A) or {self._names[B]} (or B), "
+                f"not {server!r}."
+            )
+        return fits.index(True)
+
+    def _scores(self, text: str, server: str | None) -> list[Score]:
+        """The score; between sets, if the server is not given, one for each possible server."""
+        rules = self._match.rules
+        if server is not None:
+            return [read_score(text, rules, self._side(server))]
+        either = [read_score(text, rules, side) for side in (A, B)]
+        if any(either[A].games) or any(either[A].points):
+            raise NetcordError(f"Say who serves next, as in {setting('server', self._typed[A])}.")
+        return either
+
+    def _after_points(self, text: str, server: str | None) -> Prediction:
+        if server is None:
+            raise NetcordError(f"Say who served first, as in {setting('server', self._typed[A])}.")
+        scores, winners = read_points(text, self._match.rules, self._side(server))
+        win, importance = self._match.course(scores, winners)
+        now = self._now(win[-1], self._match.outcomes_after(scores, winners))
+        columns = (
+            range(1, len(scores)),
+            [len(score.sets) + 1 for score in scores[:-1]],
+            [self._names[score.server] for score in scores[:-1]],
+            [self._names[winner] for winner in winners],
+            [str(score) for score in scores[1:]],
+            win[1:],
+            importance,
+        )
+        played = pl.DataFrame(dict(zip(POINTS, columns, strict=True)), POINTS)
+        return replace(self._result(now, scores[-1:]), points=played)
+
+    def _now(self, win: float, outcomes: Outcomes) -> Forecast:
+        shifts = self._before.shifts | {"score": win - self._before.win}
+        return replace(self._before, win=np.array([win]), shifts=shifts, outcomes=outcomes)
+
+    def _result(self, now: Forecast, scores: list[Score]) -> Prediction:
+        gathered = Frames([self._typed])
+        gathered.add([0], now)
+        frames = gathered.frames()
+        if scores:
+            frames["table"] = frames["table"].with_columns(
+                score=pl.lit(str(scores[0])),
+                server=pl.lit(self._server(scores), pl.String),
+                p_a_before=self._before.win,
+            )
+        return Prediction(
+            title=self._title(scores),
+            notes=now.notes,
+            inputs=self._fit.inputs,
+            as_of=self._fit.as_of,
+            **frames,
+        )
+
+    def _server(self, scores: list[Score]) -> str | None:
+        known = len(scores) == 1 and not scores[0].is_over
+        return self._names[scores[0].server] if known else None
+
+    def _title(self, scores: list[Score]) -> str:
+        *_, surface, rules = self._before.matchups[0]
+        subject = " v ".join(self._names) + (f" at {scores[0]}" if scores else "")
+        if server := self._server(scores):
+            subject += f", {server} to serve"
+        return f"{subject}: {self._fit.describe(surface, str(rules))}"
+
+
+def set_up(
+    fit: Fit,
+    a: str,
+    b: str,
+    surface: str | None,
+    best_of: int | None,
+    match_format: MatchFormat | None,
+) -> Live:
+    """Find the players, and forecast their match as it stands before a point is played."""
+    surface = None if surface is None else as_surface(surface)
+    check_length(match_format, best_of)
+    fit = fit.implied_by(a, b)
+    finder = fit.finder()
+    sides = finder.find_sides((name, "") for name in (a, b))
+    check_sides(fit, sides[a], sides[b])
+    rules = chosen_format(fit.matches.usual_format, best_of, match_format)
+    before = forecast(fit, [Matchup(sides[a], sides[b], surface, rules)])
+    return Live(fit, (a, b), replace(before, notes=(*finder.notes, *before.notes)))

@@ -1,0 +1,177 @@
+import json
+from datetime import date, timedelta
+
+import pandas as pd
+import polars as pl
+import pytest
+
+import netcord
+from netcord import NetcordError
+from netcord.forecast.fixtures.reading import read_fixtures
+from netcord.forecast.match.prices import decimal_prices
+
+
+@pytest.fixture(scope="module")
+def model(demo):
+    return netcord.forecaster(demo)
+
+
+@pytest.fixture(scope="module")
+def names(model):
+    return model.form().table["player"].to_list()
+
+
+def test_fixtures_keep_their_order_and_match_single_forecasts(model, names):
+    rows = [
+        (names[0], names[5], "clay", 5),
+        (names[7], names[2], None, None),
+        (*names[:2], "hard", 5),
+    ]
+    frame = pl.DataFrame(rows, ["player_a", "player_b", "surface", "best_of"], orient="row")
+    table = model.predict_fixtures(frame, surface="grass").table
+    assert table["p_a"].to_list() == pytest.approx(
+        [
+            model.predict(a, b, surface=surface or "grass", best_of=sets or 3).probability
+            for a, b, surface, sets in rows
+        ]
+    )
+    assert table["sets_2_0"].is_null().to_list() == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "player_a,player_b,surface,best_of\nAl Fox,Bé Roy,clay,5\nCy Orr,Di Ash,,\n",
+        "Mon\nDate;Player 1;Player 2;Best of;Surface\n1.6.;Al Fox;Bé Roy;5;Clay\n;Cy Orr;Di Ash",
+        "Al Fox,Bé Roy,clay,5\nCy Orr,Di Ash\n",
+        "# Centre Court\nAl Fox v Bé Roy, Bo5, Clay\n\nCy Orr vs. Di Ash\n",
+        "Al Fox\tv\tBé Roy\tclay\t5\nCy Orr\tv\tDi Ash\n",
+        "a,b,Court,Sets\nAl Fox,Bé Roy,Red clay,5\nCy Orr,Di Ash,Court 2,\n",
+        "a,b,Court,Surface,Bo\nAl Fox,Bé Roy,Outdoor,Clay court,5\nCy Orr,Di Ash,1,Hard (i),\n",
+        "Al Fox v Bé Roy, Clay, 5\nCy Orr v Di Ash, Indoor hard\n",
+        "Match,Surface,Sets\nAl Fox - Bé Roy,clay,5.0\nCy Orr v Di Ash,,\n",
+    ],
+)
+def test_fixtures_as_people_type_them(tmp_path, text):
+    (tmp_path / "today.txt").write_text(text, encoding="utf-8")
+    found = read_fixtures(tmp_path / "today.txt").fixtures
+    assert [(each.a, each.b, each.surface or "hard", each.best_of or 3) for each in found] == [
+        ("Al Fox", "Bé Roy", "clay", 5),
+        ("Cy Orr", "Di Ash", "hard", 3),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,b\nAl Fox,\n", "line 2: expected two players"),
+        ("a,b,surface\nAl,Bo,ice\n", "line 2: 'ice' is not a surface"),
+        ("a,b,sets\nAl,Bo,4\n", "line 2: A match is the best of 1, 3 or 5"),
+        ("a,b\n", "no fixtures"),
+        ("a,b,format\nAl,Bo,fast4\nAl,Cy,fast5\n", "line 3: 'fast5' is not a match format"),
+        ("a,b,date\nAl,Bo,2024-02-31\n", "line 2: '2024-02-31' is not a date"),
+        ("a,b,date\nAl,Bo,03/04/2024\n", "could be day-first or month-first"),
+    ],
+)
+def test_bad_fixtures_are_named(demo, tmp_path, text, message):
+    (tmp_path / "today.csv").write_text(text)
+    with pytest.raises(NetcordError, match=message):
+        netcord.predict_fixtures(demo, tmp_path / "today.csv")
+
+
+@pytest.mark.parametrize(
+    ("written", "decimal"),
+    [
+        (("1.85", "2,05"), (1.85, 2.05)),
+        (("5/2", "2-7"), (3.5, 9 / 7)),
+        (("Evens", "EVS"), (2, 2)),
+        (("+150", "−200"), (2.5, 1.5)),
+        (("150", "'-200"), (2.5, 1.5)),
+        (("100", "100"), (2, 2)),
+        (("1.001", "151"), (1.001, 151)),
+        (("3", "SP"), (3, None)),
+    ],
+)
+def test_prices_as_they_are_written(written, decimal):
+    assert decimal_prices(*written) == pytest.approx(decimal)
+
+
+@pytest.mark.parametrize("price", ["0.85", "1", "-50", "+2", "5/0", "2024-02-05", "soon"])
+def test_what_is_no_price_is_refused(price):
+    with pytest.raises(NetcordError, match="is not a price"):
+        decimal_prices(price, "2")
+
+
+def test_columns_are_kept_and_prices_compared(model, names, tmp_path):
+    (tmp_path / "today.csv").write_text(
+        "Ref,Player 1,Player 2,Odds 1,Odds 2,P_A,Format,Total line\n"
+        f"007,{names[0]},{names[9]},-200,+150,0.6,Singles,22\n"
+        f"008,{names[1]},{names[2]},,,0.5,Singles,\n",
+        encoding="utf-8",
+    )
+    result = model.predict_fixtures(tmp_path / "today.csv", total=20.5)
+    first, second = result.table.to_dicts()
+    assert (first["Ref"], first["Odds 1"], first["P_A_given"]) == ("007", -200, 0.6)
+    assert first["market_a"] == pytest.approx(0.625)
+    assert first["edge_a"] == pytest.approx(first["p_a"] - 0.625) == pytest.approx(-first["edge_b"])
+    assert first["ev_b"] == pytest.approx(2.5 * first["p_b"] - 1)
+    assert (second["market_a"], first["total_line"], second["total_line"]) == (None, 22, 20.5)
+    assert first["p_total_push"] > 0 == second["p_total_push"]
+    assert not result.problems
+    assert list(result.charts()) == ["fixtures"]
+    result.save(tmp_path / "out.xlsx")
+    again = model.predict_fixtures(tmp_path / "out.xlsx").table
+    assert again["p_a"].to_list() == pytest.approx(result.table["p_a"].to_list())
+
+
+@pytest.mark.parametrize("frame", [pl.DataFrame, pd.DataFrame])
+def test_frames_keep_their_numbers(model, names, frame):
+    fixtures = frame({"id": [5, 6], "a": names[:2], "b": names[2:4], "stake": [1.5, None]})
+    table = model.predict_fixtures(fixtures).table
+    assert table.select("id", "stake").rows() == [(5, 1.5), (6, None)]
+    assert table["id"].dtype == pl.Int64
+    assert model.draw(frame({"player": names[:4]})).table.height == 4
+
+
+def test_a_bad_name_or_price_marks_only_its_own_row(cli, model, names, tmp_path):
+    (tmp_path / "today.csv").write_text(
+        f"a,b,odds a,odds b\n{names[0]}x,Wqz,2,2\n{names[0]},{names[1]},2,2\n"
+        f"{names[0]},{names[0]},2,2\n{names[0]},{names[1]},two,2\n",
+        encoding="utf-8",
+    )
+    printed = cli("predict", "--demo", "--fixtures", tmp_path / "today.csv", "--format", "json")
+    unknown, good, same, unpriced = json.loads(printed.out)
+    assert printed.code == 1
+    assert "3 fixtures are marked" in printed.err
+    assert f"Did you mean {names[0]}" in unknown["problem"]
+    assert "'Wqz (new)'" in unknown["problem"]
+    assert "both players are" in same["problem"]
+    assert (unknown["p_a"], same["p_a"], good["problem"], unpriced["edge_a"]) == (None,) * 4
+    assert good["p_a"] == unpriced["p_a"] == pytest.approx(model.predict(*names[:2]).probability)
+    assert "Wqz" in cli("predict", "--demo", "--fixtures", tmp_path / "today.csv").out
+    with pytest.raises(NetcordError, match="No player is called"):
+        _ = model.predict_fixtures([("Xqz", "Wqz")]).probability
+
+
+def test_a_dated_fixture_knows_neither_itself_nor_later_rounds(demo, model):
+    row = demo.table.with_row_index().filter(round="QF", season=2024).row(30, named=True)
+    a, b = (demo.side_names(side)[row["index"]] for side in ("winner", "loser"))
+    played, day = row["played_by"], timedelta(days=1)
+    days = [row["date"], played, played + 2 * day, None, date(2099, 1, 1), date(1999, 1, 1)]
+    table = model.predict_fixtures(pl.DataFrame({"a": a, "b": b, "date": days})).table
+    expected = [
+        netcord.predict(demo, a, b, as_of=as_of).probability
+        for as_of in (row["date"] - day, played - day, None)
+    ]
+    # The third was played two days behind the usual schedule.
+    assert table["p_a"][:5].to_list() == pytest.approx([expected[at] for at in (0, 1, 1, 2, 2)])
+    assert len(set(expected)) == 3
+    assert table["date"].to_list() == days
+    assert "No matches up to" in table["problem"][5]
+
+
+def test_dates_to_come_need_no_year_and_no_order(model, names):
+    fixtures = pl.DataFrame({"a": names[0], "b": names[1], "date": ["03/04/2099", "Sat 6 June"]})
+    result = model.predict_fixtures(fixtures)
+    assert result.table["p_a"].to_list() == [model.predict(*names[:2]).probability] * 2
+    assert "'Sat 6 June'" in result.notes[0]
