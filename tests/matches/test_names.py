@@ -4,6 +4,7 @@ import pytest
 import netcord
 from netcord.errors import NetcordError
 from netcord.matches.names import PlayerFinder
+from netcord.matches.period import select_period
 
 NAMES = [
     "Hanne Østby", "Zoë Marchetti", "Luca Marchetti", "Maeve O'Dare", "Tomás Quill",
@@ -53,3 +54,18 @@ def test_a_misspelling_gets_a_suggestion_not_a_guess(find):
 def test_an_unknown_name(find, typed):
     with pytest.raises(NetcordError, match="No player is called"):
         find(typed)
+
+
+def test_namesakes_are_decided_by_the_period_asked_about(atp):
+    def meant(name, **period):
+        chosen = select_period(atp, whole=True, **period)
+        return PlayerFinder(chosen.known, chosen.matches).find(name).name
+
+    assert meant("Borg") == "Bjorn Borg"
+    assert meant("Borg", season=2023) == "Leo Borg"
+    assert meant("Djokovic", start="2005-01-01") == "Novak Djokovic"
+    assert meant("Tsitsipas", season=2023) == "Stefanos Tsitsipas"
+    assert meant("Paul", season=2023) == "Tommy Paul"
+    assert meant("Federer", season=2023) == "Roger Federer"
+    with pytest.raises(NetcordError, match=r"could be Alexander Zverev .* Mischa Zverev"):
+        meant("Zverev", season=2017)

@@ -1,0 +1,87 @@
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+import netcord
+from netcord import NetcordError
+from netcord.matches.period import as_date, select_period
+
+
+@pytest.mark.parametrize("doubles", [False, True])
+def test_appearances_are_each_player_of_each_match(club, doubles):
+    matches = club.doubles() if doubles else club
+    expected = []
+    for number, row in enumerate(matches.table.iter_rows(named=True)):
+        for side, other in (("winner", "loser"), ("loser", "winner")):
+            own, facing = ([row[f"{s}_key"], row[f"{s}_partner_key"]] for s in (side, other))
+            games = row[f"{side}_games"], row[f"{other}_games"]
+            for key, partner in [own, own[::-1]][: 1 + doubles]:
+                expected.append((number, key, side == "winner", partner, *facing, *games))
+    found = matches.appearances("games", "opponent_games").rows()
+    assert len(found) == len(expected)
+    assert set(found) == set(expected)
+
+
+def test_a_filter_holds_for_the_other_discipline_too(club):
+    assert club.up_to(date(2025, 6, 1)).doubles().span[1] <= date(2025, 6, 1)
+
+
+@pytest.mark.parametrize(
+    ("event", "day", "last_round"),
+    [
+        ("Wimbledon", "2023-07-08", "R64"),
+        ("Wimbledon", "2023-07-15", "SF"),
+        ("Wimbledon", "2023-07-16", "F"),
+        ("Indian Wells Masters", "2023-03-12", "R64"),
+        ("Halle", "2023-06-19", None),
+        ("Halle", "2023-06-23", "QF"),
+        ("Halle", "2023-06-25", "F"),
+    ],
+)
+def test_a_cut_off_keeps_the_rounds_that_must_have_been_played(seasons, event, day, last_round):
+    known = select_period(seasons("atp", 2023), end=day).known.table
+    assert known.filter(event=event, qualifying=False)["round"].max() == last_round
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "2024-01-02",
+        date(2024, 1, 2),
+        np.datetime64("2024-01-02T10:00"),
+        pd.Timestamp("2024-01-02"),
+        20240102,
+    ],
+)
+def test_a_day_in_any_usual_type(value):
+    assert as_date(value) == date(2024, 1, 2)
+
+
+@pytest.mark.parametrize("value", [2024, "2/1/2024", pd.NaT, np.datetime64("NaT"), 1.5, [1]])
+def test_what_is_no_day_is_refused(value):
+    with pytest.raises(NetcordError, match="is not a date"):
+        as_date(value)
+
+
+def test_a_season_may_be_text(demo):
+    assert select_period(demo, season="2025").season == 2025
+
+
+def test_the_list_holds_singles_and_doubles_and_can_be_narrowed(club):
+    every = netcord.list_matches(club).table
+    assert every.height == len(club) + len(club.doubles())
+    winner, loser = every.filter(pl.col("winner").str.contains(" / "))["winner", "loser"].row(0)
+    one, other = winner.split(" / ")[1], loser.split(" / ")[0]
+    expected = [
+        row
+        for row in every.rows(named=True)
+        if any(
+            one in row[a].split(" / ") and other in row[b].split(" / ")
+            for a, b in (("winner", "loser"), ("loser", "winner"))
+        )
+    ]
+    assert netcord.list_matches(club, player=one, against=other).table.rows(named=True) == expected
+    assert set(netcord.list_matches(club, event="box 2").table["division"]) == {"Box 2"}

@@ -1,0 +1,99 @@
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import polars as pl
+import pytest
+
+import netcord
+from netcord.data import cache
+
+SHEET = "date,winner,loser,score\n2026-01-02,Ann,Bea,6-1 6-1\n2026-01-03,Bea,Cat,6-x\n"
+
+
+@pytest.fixture
+def sheet(tmp_path, monkeypatch):
+    monkeypatch.setenv("NETCORD_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(cache, "LEAST_INPUT_BYTES", 0)
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "club.csv").write_text(SHEET)
+    return tmp_path / "data" / "club.csv"
+
+
+def entries():
+    return sorted(cache.cache_folder().iterdir())
+
+
+def winners(*data, **options):
+    return netcord.list_matches(netcord.load(*data, **options)).table["winner"].to_list()
+
+
+def test_a_second_load_is_the_same_and_comes_from_the_entry(sheet, monkeypatch):
+    first = netcord.load(sheet)
+    monkeypatch.setattr(cache, "_keep", None)
+    again = netcord.load(sheet)
+    for one, other in ((first, again), (first.audit, again.audit)):
+        for name, value in vars(one).items():
+            if isinstance(value, pl.DataFrame):
+                assert value.schema == getattr(other, name).schema
+                assert value.equals(getattr(other, name))
+            elif name != "audit":
+                assert value == getattr(other, name)
+
+
+def test_it_is_never_stale(sheet, monkeypatch):
+    assert winners(sheet.parent) == ["Ann", "Bea"]
+    before = sheet.stat()
+    sheet.write_text(SHEET.replace("Ann", "Amy"))
+    os.utime(sheet, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert winners(sheet.parent) == ["Amy", "Bea"]
+    assert winners(sheet.parent, aliases={"Amy": "Amelia"}) == ["Amelia", "Bea"]
+    for name in ("Ada", "Ava"):
+        (aliases := sheet.parents[1] / "aliases.csv").write_text(f"Amy,{name}\n")
+        assert winners(sheet.parent, aliases=aliases) == [name, "Bea"]
+    sheet.with_name("more.csv").write_text("date,winner,loser,score\n2026-02-01,Dot,Cat,6-0 6-0\n")
+    assert winners(sheet.parent) == ["Amy", "Bea", "Dot"]
+    held = len(entries())
+    monkeypatch.setattr(cache, "_code_digest", lambda: "another version")
+    netcord.load(sheet.parent)
+    assert len(entries()) == held + 1
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda _: b"", lambda whole: whole[:900], lambda whole: whole.replace(b"Ann", b"Amy")],
+)
+def test_a_damaged_entry_is_rebuilt(sheet, damage):
+    netcord.load(sheet)
+    (entry,) = entries()
+    entry.write_bytes(damaged := damage(entry.read_bytes()))
+    assert winners(sheet) == ["Ann", "Bea"]
+    assert entry.read_bytes() != damaged
+
+
+def test_the_least_recent_entries_make_room(sheet, monkeypatch):
+    netcord.load(sheet)
+    (oldest,) = entries()
+    monkeypatch.setattr(cache, "MOST_BYTES", 2.5 * oldest.stat().st_size)
+    for name in ("Ada", "Ava", "Amy"):
+        netcord.load(sheet, aliases={"Ann": name})
+    assert len(entries()) == 2
+    assert oldest not in entries()
+
+
+def test_loads_at_once_and_a_cache_that_cannot_be_written(sheet, monkeypatch):
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(winners, [sheet] * 8)) == [["Ann", "Bea"]] * 8
+    assert len(entries()) == 1
+    monkeypatch.setenv("NETCORD_CACHE", str(sheet / "not a folder"))
+    assert winners(sheet) == ["Ann", "Bea"]
+
+
+def test_a_fit_is_remembered_only_for_matches_as_they_were_loaded(sheet):
+    def count(matches):
+        return cache.remembered(matches, "n", lambda: {"n": pl.DataFrame({"n": len(matches)})})[
+            "n"
+        ].item()
+
+    assert count(netcord.load(sheet)) == 2
+    assert cache.remembered(netcord.load(sheet), "n", None)["n"].item() == 2
+    assert count(netcord.load(sheet).filter(pl.col("line") == 2)) == 1
