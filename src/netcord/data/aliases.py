@@ -6,10 +6,12 @@ from pathlib import Path
 import polars as pl
 
 from netcord.data.frames import text
-from netcord.data.players import folded
+from netcord.data.players.names import folded
+from netcord.data.scores import is_score
 from netcord.data.sheets import UNNAMED, read_sheet
 from netcord.errors import NetcordError
 from netcord.output import PathLike
+from netcord.wording import setting
 
 
 def read_aliases(aliases: PathLike | Mapping[str, str] | None) -> dict[str, str]:
@@ -17,6 +19,11 @@ def read_aliases(aliases: PathLike | Mapping[str, str] | None) -> dict[str, str]
     if aliases is None:
         return {}
     given = aliases.items() if isinstance(aliases, Mapping) else _pairs_in(Path(aliases))
+    for spelling, name in given:
+        if not all(isinstance(each, str | int) and str(each).strip() for each in (spelling, name)):
+            raise NetcordError(
+                f"{setting('aliases')} maps spellings to names, not {spelling!r} to {name!r}."
+            )
     pairs = pl.DataFrame(
         [(str(spelling), str(name)) for spelling, name in given],
         {"spelling": pl.String, "name": pl.String},
@@ -31,8 +38,18 @@ def read_aliases(aliases: PathLike | Mapping[str, str] | None) -> dict[str, str]
     return {spelling: _followed(spelling, steps) for spelling in steps}
 
 
+def draft_aliases(similar_names: pl.DataFrame) -> pl.DataFrame:
+    """An aliases table of every similar pair, from which to delete those who are two people."""
+    return similar_names.select(spelling=pl.nth(0), name=pl.nth(1)).sort("name", "spelling")
+
+
 def _pairs_in(path: Path) -> list[tuple[str, str]]:
     sheet = read_sheet(path)
+    if _holds_results(sheet):
+        raise NetcordError(
+            f"{path} holds results. {setting('aliases')} takes two columns: a spelling, and the "
+            "name it stands for."
+        )
     if sheet.width < 3:
         raise NetcordError(f"{path} needs two columns: a spelling, and the name it stands for.")
     for spelling, name, line in sheet.select(pl.nth(0, 1), "line").iter_rows():
@@ -41,6 +58,12 @@ def _pairs_in(path: Path) -> list[tuple[str, str]]:
     # The header row is optional. If it is one, it names nobody and does no harm.
     header = [] if sheet.columns[1].startswith(UNNAMED) else [(sheet.columns[0], sheet.columns[1])]
     return header + sheet.select(pl.nth(0, 1)).drop_nulls().rows()
+
+
+def _holds_results(sheet: pl.DataFrame) -> bool:
+    headers = {header.lower() for header in sheet.columns}
+    beyond = sheet.head(20).get_columns()[2:-1]
+    return "winner" in headers or any(2 * sum(map(is_score, each)) > len(each) for each in beyond)
 
 
 def _followed(spelling: str, steps: Mapping[str, tuple[str, str]]) -> str:

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import polars as pl
 
-from netcord.data import duplicates, events, players, repairs
+from netcord.data import duplicates, events, repairs
 from netcord.data.ledger import Ledger
+from netcord.data.players.keys import identify_players, rekeyed
+from netcord.data.players.similar_names import similar_names
+from netcord.data.players.table import player_table
 from netcord.data.rows import PARTNERS, ROW_SCHEMA, conformed, exchanged, seats_in
 from netcord.data.scores.results import read_scores
-from netcord.data.similar_names import similar_names
 from netcord.matches.schedule import played_by
 from netcord.matches.schema import MATCH_SCHEMA, PLAYER_FACTS, SIDES
 from netcord.tennis.rounds import QUALIFYING_ROUNDS
@@ -41,13 +43,14 @@ class Assembled(NamedTuple):
 def assemble(rows: pl.DataFrame, aliases: Mapping[str, str], ledger: Ledger) -> Assembled:
     """The matches, each once and in playing order, and their players."""
     disciplines = [repairs.settle_dates(each, ledger) for each in _by_discipline(rows)]
-    disciplines, spellings = players.identify_players(disciplines, aliases, ledger)
+    disciplines, spellings = identify_players(disciplines, aliases, ledger)
     singles, doubles = (_each_once(each, ledger) for each in disciplines)
     if singles["source"].n_unique() > 1:
         from netcord.data.merging import merge_sources
 
-        singles, spellings = merge_sources(singles, spellings, ledger)
-    known = players.player_table(spellings, singles, doubles)
+        singles, links = merge_sources(singles, spellings, ledger)
+        doubles, spellings = rekeyed(doubles, links), rekeyed(spellings, links)
+    known = player_table(spellings, singles, doubles)
     singles, doubles = (_in_playing_order(each, known) for each in (singles, doubles))
     known = known.drop("old_key")
     without_ids = known.filter(pl.col("id") == pl.col("player")).select("key", "player")

@@ -2,15 +2,20 @@
 
 import polars as pl
 
+from netcord.data.events import plain_event_id, plain_event_name
 from netcord.data.ledger import Ledger
+from netcord.data.rows import seats_in
 
-_PAIR = ("source", pl.col("^(winner|loser)(_partner)?_key$"))
+_IN_CLUB = pl.col("source") == "sheet"
+_DETAILS = ("date", "stage", "occasion", "division", "surface")
 _KEPT_FIRST = (
     pl.col("outcome") == "unknown",
     pl.col("outcome") == "unfinished",
+    pl.col("fault").is_not_null(),
     pl.col("winner_serve_points").is_null(),
+    pl.col("round").is_null(),
     pl.col("winner_rank").is_null(),
-    pl.col("surface").is_null(),
+    pl.sum_horizontal(pl.col(_DETAILS).is_null()),
     pl.col("winner_odds").is_null(),
     "date",
     "event_key",
@@ -24,48 +29,157 @@ _KEPT_FIRST = (
     "file",
     "line",
 )
+# One file dates a match by its day, another by the start of a week's or a fortnight's event.
+_SAME_WEEK_DAYS, _SAME_EVENT_DAYS = 6, 16
+_COPIED_SHARE = 0.5  # of the smaller of two undated files, for like rows to be copies
 
 
 def repeats(rows: pl.DataFrame, ledger: Ledger) -> pl.Series:
     """The `row` of each match that repeats another of its source. The fullest is the one kept."""
-    # Only those who meet twice in a round of a season need a closer look.
-    meeting = pl.col("winner_key").cast(pl.UInt64) * 2**32 + pl.col("loser_key")
-    when = pl.col("season").cast(pl.UInt64) * 2**8
-    when = when.fill_null(0) + pl.col("round").to_physical().fill_null(255)
-    twice = rows.select((meeting.hash() ^ when).is_duplicated()).to_series()
-    left = suspects = rows[twice.arg_true()].sort(_KEPT_FIRST, nulls_last=True)
-    if left.is_empty():
-        return left["row"]
-
-    # A knock-out round is played once; in a group or a league, two players may meet again.
-    may_meet_again = pl.col("round").is_null() | (pl.col("round") == "RR") | _is_sheet()
-    day = pl.when(_is_sheet()).then("date")
-    occasion = (day, "occasion", pl.when(may_meet_again).then("score_key"))
-    left = _drop(left, pl.struct(*_PAIR, "event_key", "round", "stage", *occasion), ledger)
-
-    # A file of events in play may give one another name and other dates than the season's file.
-    left = _drop(left, pl.struct(*_PAIR, "event_id", "round", "stage", *occasion), ledger)
-
-    same_day = pl.struct(*_PAIR, "date", "round", "stage", "occasion", "score_key")
-    left = left.with_columns(original=pl.col("event_key").first().over(same_day))
-    # The legs of a satellite share a date, so one like result there may be a real rematch.
-    lone = (pl.len().over("event_key", "original") == 1) & (pl.col("level") == "itf")
-    apart = pl.when(lone | pl.col("date").is_null()).then("row").alias("apart")
-    left = left.with_columns(apart)
-    left = _drop(left, pl.struct(same_day, "apart"), ledger, "repeat under another event")
+    sides = ["source", *(f"{seat}_key" for seat in seats_in(rows))]
+    # Only those who meet twice in a round, or in two files, need a closer look.
+    meeting = pl.struct(*sides, pl.when(~_IN_CLUB).then("season")).hash()
+    meetings = rows.select("round", "file", "row", meeting=meeting)
+    twice = meetings.filter(pl.col("meeting").is_duplicated()).filter(
+        pl.struct("meeting", "round").is_duplicated()
+        | (pl.col("file").n_unique().over("meeting") > 1)
+    )
+    suspects = rows[twice["row"]].sort(_KEPT_FIRST, nulls_last=True)
+    if suspects.is_empty():
+        return suspects["row"]
+    # A workbook's tabs are one file.
+    left = suspects.with_columns(book=pl.col("file").cast(pl.String).str.replace(r" \[.*\]$", ""))
+    left = _once_in_a_sheet(left, sides, ledger)
+    left = _once_in_an_event(left, sides, ledger)
+    left = _without_copies(left, sides, rows["file"].value_counts(name="size"), ledger)
     return suspects.join(left, on="row", how="anti")["row"]
 
 
-def _is_sheet() -> pl.Expr:
-    return pl.col("source") == "sheet"
+def _once_in_a_sheet(rows: pl.DataFrame, sides: list[str], ledger: Ledger) -> pl.DataFrame:
+    """Within a club's file, anything that tells two rows apart makes them two matches."""
+    # With neither a date nor a score, a second win over someone looks just like the first.
+    bare = pl.col("date").is_null() & pl.col("winner_games").is_null()
+    facts = (*sides, "book", "event_key", "round", "score_key", *_DETAILS)
+    return _drop(rows, facts, ledger, among=_IN_CLUB & ~bare)
+
+
+def _once_in_an_event(rows: pl.DataFrame, sides: list[str], ledger: Ledger) -> pl.DataFrame:
+    # A knock-out round is played once; in a group, two players may meet again.
+    in_group = pl.col("round").is_null() | (pl.col("round") == "RR")
+    meeting = (*sides, "round", pl.when(in_group).then("score_key"))
+    rows = _drop(rows, (*meeting, "event_key"), ledger, among=~_IN_CLUB)
+    # A file of events in play may give one another name and other dates than the season's file.
+    rows = _drop(rows, (*meeting, "event_id"), ledger, among=~_IN_CLUB)
+
+    same_day = (*sides, "date", "round", "score_key")
+    rows = rows.with_columns(original=pl.col("event_key").first().over(same_day))
+    # The legs of a satellite share a date, so one like result there may be a real rematch.
+    lone = (pl.len().over("event_key", "original") == 1) & (pl.col("level") == "itf")
+    among = ~_IN_CLUB & ~lone & pl.col("date").is_not_null()
+    return _drop(rows, same_day, ledger, among=among, reason="repeat under another event")
 
 
 def _drop(
-    rows: pl.DataFrame, identity: pl.Expr, ledger: Ledger, reason: str = "repeated match"
+    rows: pl.DataFrame,
+    facts: tuple[str | pl.Expr, ...],
+    ledger: Ledger,
+    *,
+    among: pl.Expr,
+    reason: str = "repeated match",
 ) -> pl.DataFrame:
+    identity = pl.struct(*facts, pl.when(~among).then("row").alias("apart"))
     rows = rows.with_columns(identity=identity).with_columns(
-        kept_file=pl.col("file").first().over("identity"),
-        kept_line=pl.col("line").first().over("identity"),
+        kept=pl.col("row").first().over("identity")
     )
-    kept = pl.format("same as {}, line {}", "kept_file", "kept_line")
-    return ledger.leave_out(rows, ~pl.col("identity").is_first_distinct(), reason, kept)
+    return _only_kept(rows, ledger, reason)
+
+
+def _only_kept(rows: pl.DataFrame, ledger: Ledger, reason: str) -> pl.DataFrame:
+    """Leave out each row whose `kept` is another."""
+    file, line = (
+        pl.col("kept").replace_strict(rows["row"], rows[each]) for each in ("file", "line")
+    )
+    where = pl.format("same as {}, line {}", file, line)
+    return ledger.leave_out(rows, pl.col("kept") != pl.col("row"), reason, where)
+
+
+def _without_copies(
+    rows: pl.DataFrame, sides: list[str], sizes: pl.DataFrame, ledger: Ledger
+) -> pl.DataFrame:
+    """Across files, a row that contradicts another in nothing but spelling is its copy."""
+    if rows["book"].n_unique() < 2:
+        return rows
+    kept: dict[int, int] = {}
+    # A row has at most one copy in each other file, so two matches in both stay two.
+    copied: set[tuple[int, str]] = set()
+    for row, book, original in _possible_copies(rows, sides, sizes).iter_rows():
+        if row not in kept and original not in kept and (original, book) not in copied:
+            kept[row] = original
+            copied.add((original, book))
+    rows = rows.with_columns(kept=pl.col("row").replace(kept))
+    return _only_kept(rows, ledger, "repeated match")
+
+
+def _possible_copies(rows: pl.DataFrame, sides: list[str], sizes: pl.DataFrame) -> pl.DataFrame:
+    """Each row and its book, with each fuller row of another book that it may be a copy of."""
+
+    def same(name: str) -> pl.Expr:
+        return (pl.col(name) == pl.col(f"{name}_right")).fill_null(False)
+
+    def agree(name: str) -> pl.Expr:
+        return (pl.col(name) == pl.col(f"{name}_right")).fill_null(True)
+
+    facts = (
+        rows.with_row_index("place")
+        .join(sizes, on="file")
+        .select(
+            *(
+                *sides,
+                "row",
+                "place",
+                "book",
+                "size",
+                "date",
+                "round",
+                "stage",
+                "occasion",
+                "season",
+            ),
+            score=pl.when(pl.col("outcome") != "unknown").then("score_key"),
+            time=pl.col("occasion").cast(pl.String).str.extract(r"0?(\d\d?:\d\d)"),
+            id=plain_event_id(pl.col("event_id")),
+            name=plain_event_name(pl.col("event")),
+            cut_short=pl.col("outcome").is_in(["retired", "unfinished"]),
+        )
+    )
+    days = (pl.col("date") - pl.col("date_right")).dt.total_days().abs()
+    one_event = (same("id") | same("name")) & (days <= _SAME_EVENT_DAYS)
+    on_tour = same("season") & (
+        (same("score") & (days <= _SAME_WEEK_DAYS))
+        | (one_event & (agree("score") | (same("round") & pl.col("cut_short"))))
+    )
+    undated = days.is_null() & same("score") & agree("stage") & agree("occasion")
+    in_club = agree("time") & ((same("date") & agree("score")) | undated)
+    pairs = (
+        facts.lazy()
+        .join(facts.lazy(), on=sides)
+        .filter(
+            pl.col("place_right") < pl.col("place"),
+            ~same("book"),
+            agree("round"),
+            pl.when(_IN_CLUB).then(in_club).otherwise(on_tour),
+        )
+        .collect()
+    )
+    # Without dates, a like result or two in another season's file is chance.
+    shared = (
+        pl.col("row")
+        .n_unique()
+        .over(pl.min_horizontal("book", "book_right"), pl.max_horizontal("book", "book_right"))
+    )
+    wholesale = shared >= _COPIED_SHARE * pl.min_horizontal("size", "size_right")
+    return (
+        pairs.filter(days.is_not_null() | wholesale)
+        .sort(~same("score"), ~same("time"), ~same("round"), "place", "place_right")
+        .select("row", "book", "row_right")
+    )

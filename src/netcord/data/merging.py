@@ -1,47 +1,89 @@
 """Joining sources that overlap: each match once, each player and event under one key."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import polars as pl
 
 from netcord.data.ledger import Ledger
-from netcord.data.same_matches import find_twins, link_events, link_players
+from netcord.data.players.keys import rekeyed
+from netcord.data.same_matches import DAYS_APART, overlap
 from netcord.matches.schema import SERVE_STATISTICS, SIDES
+from netcord.matches.table import Matches
 
 _COUNTS = ("games", "sets", "tiebreaks")
+_ODDS = ("winner_odds", "loser_odds")
 _EVENT_FACTS = ("category", "surface", "indoor")
 # Facts are copied in groups, each named first by the column that shows it to be missing.
 _MATCH_FACTS = (
     ("minutes",),
     *((f"{s}_{name}",) for s in SIDES for name in ("rank", "rank_points", "age", "entry")),
-    ("winner_odds", "loser_odds"),
+    _ODDS,
     ("winner_serve_points", *(f"{side}_{name}" for side in SIDES for name in SERVE_STATISTICS)),
-    ("winner_games", "score", "outcome", *(f"{side}_{name}" for side in SIDES for name in _COUNTS)),
+    (
+        "winner_games",
+        "score",
+        "outcome",
+        "format",
+        "best_of",
+        *(f"{side}_{name}" for side in SIDES for name in _COUNTS),
+    ),
 )
 
 
 def merge_sources(
     rows: pl.DataFrame, spellings: pl.DataFrame, ledger: Ledger
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Fold each source into those preferred to it, which gain the facts that they lack."""
+) -> tuple[pl.DataFrame, dict[int, int]]:
+    """Fold each source into those preferred to it, which gain the facts that they lack.
+
+    Also gives the key that each player of a later source has taken.
+    """
     sources = rows["source"].unique().sort()
     merged = rows.filter(pl.col("source") == sources[0])
+    links: dict[int, int] = {}
     for source in sources[1:]:
         new = rows.filter(pl.col("source") == source)
-        links, alike = link_players(new, merged, spellings)
-        new = new.with_columns(pl.col("winner_key", "loser_key").replace(links))
-        spellings = spellings.with_columns(pl.col("key").replace(links))
-        events = link_events(new, merged, alike)
-        twins = find_twins(new, merged, alike, events)
-        merged = _with_match_facts(merged, new, twins)
+        found, events, twins = overlap(new, merged, rekeyed(spellings, links))
+        new, links = rekeyed(new, found), links | found
+        merged = _with_match_facts(merged, new, twins, _MATCH_FACTS)
         merged, new = _with_shared_events(merged, new, events)
         merged = pl.concat([merged, _without_twins(new, merged, twins, ledger)])
-    return merged.rechunk(), spellings
+    return merged.rechunk(), links
 
 
-def _with_match_facts(known: pl.DataFrame, new: pl.DataFrame, twins: pl.DataFrame) -> pl.DataFrame:
+def with_odds(matches: Matches, odds: Matches) -> Matches:
+    """The matches with the odds that another source gives for them, and no others."""
+    offset, seasons = matches.players.height, odds.table["season"].unique().implode()
+    known = matches.table.with_columns(pl.lit(None, pl.Float32).alias(each) for each in _ODDS)
+    known = known.with_row_index("row")
+    if known["season"].is_in(seasons).any():
+        new = odds.table.with_columns(pl.col("winner_key", "loser_key") + offset).with_row_index(
+            "row"
+        )
+        spellings = pl.concat([_spellings(matches, 0), _spellings(odds, offset)])
+        twins = overlap(new, known.filter(pl.col("season").is_in(seasons)), spellings).twins
+        known = _with_match_facts(known, new, twins, [_ODDS])
+    return replace(matches, table=known.drop("row"))
+
+
+def _spellings(matches: Matches, first_key: int) -> pl.DataFrame:
+    name, id_ = pl.col("player"), pl.col("id")
+    return matches.players.select(
+        key=pl.col("key") + first_key,
+        name=name.str.strip_suffix(" (" + id_ + ")"),
+        id=pl.when(id_ != name).then(id_),
+        source=0,
+        mentions=1,
+    )
+
+
+def _with_match_facts(
+    known: pl.DataFrame, new: pl.DataFrame, twins: pl.DataFrame, groups: Sequence[Sequence[str]]
+) -> pl.DataFrame:
     offered = twins.filter("agree").join(new, on="row")
     places = known.select("row").with_row_index("at")
     offered = offered.join(places, left_on="row_right", right_on="row")
-    for group in _MATCH_FACTS:
+    for group in groups:
         gained = offered.filter(
             known[group[0]].gather(offered["at"]).is_null(), pl.col(group[0]).is_not_null()
         )
@@ -83,7 +125,8 @@ def _with_shared_events(
     )
     moves = homes.select("event_key", "event_key_right", "start", "last_round")
     # A match day must not put a match after later rounds that carry the event's first day.
-    early = pl.when(pl.col("round") <= pl.col("last_round")).then("start")
+    misdated = (pl.col("date") - pl.col("start")).dt.total_days().abs() > DAYS_APART
+    early = pl.when((pl.col("round") <= pl.col("last_round")) | misdated).then("start")
     new = new.join(moves, on="event_key", how="left").with_columns(
         date=pl.coalesce(early, "date"), event_key=pl.coalesce("event_key_right", "event_key")
     )

@@ -4,12 +4,13 @@ import datetime
 
 import polars as pl
 
-from netcord.data.frames import both_sides
 from netcord.data.ledger import Ledger
+from netcord.data.rows import mentions
 from netcord.matches.schema import SERVE_STATISTICS, SIDES
 
 # Sources often miss a service game, or count one that a retirement broke off.
 _MISCOUNTED_GAMES = 2
+_MISTYPED_SHARE = 0.05  # More dates in the future than this are meant, as in a made-up season.
 # How far from 1 July an event of a season can be: some start in December or end in January.
 _SEASON_REACH_DAYS = 275
 
@@ -44,8 +45,13 @@ def _without_impossible_dates(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFram
         return rows
     # A date only a little ahead is more likely a fixture's, and the match was played early.
     impossible = (date > datetime.date.today()) & (date > last + datetime.timedelta(days=365))
+    if rows.select(impossible.sum()).item() > max(2, _MISTYPED_SHARE * rows.height):
+        return rows
     ledger.repair(rows, impossible, "date in the future: taken as the last of the rest", date)
     return rows.with_columns(
+        occasion=pl.when(impossible)
+        .then(date.cast(pl.String).cast(pl.Categorical))
+        .otherwise("occasion"),
         date=pl.when(impossible).then(last).otherwise(date),
         season=pl.when(impossible).then(last.year).otherwise("season").cast(pl.Int16),
     )
@@ -53,9 +59,9 @@ def _without_impossible_dates(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFram
 
 def _of_another_year(rows: pl.DataFrame) -> pl.Expr:
     """Rows whose date is right and whose id is wrong: their players are not of that season."""
-    sound = both_sides(rows.filter(~pl.col("astray")), ["name"], "season")
+    sound = mentions(rows.filter(~pl.col("astray")), ("name",), "season")
     active = pl.struct("season", "name")
-    doubtful = both_sides(rows.filter("astray"), ["name"], "season", "event_id").with_columns(
+    doubtful = mentions(rows.filter("astray"), ("name",), "season", "event_id").with_columns(
         active=active.is_in(sound.select(active.unique()).to_series().implode())
     )
     # Only a full season shows who was active in it.

@@ -1,17 +1,21 @@
 """Finding the matches and events that two sources share, and through them the players."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import polars as pl
 
 from netcord.data import same_players
 from netcord.data.events import plain_event_id, plain_event_name
+from netcord.data.players.keys import rekeyed
+from netcord.data.players.names import alike as names_alike
 from netcord.data.same_players import Person
 from netcord.matches.schema import SIDES
 
 # One source dates a match by its day, another by the start of a fortnight's event.
-_DAYS_APART = 16
+DAYS_APART = 16
 _LEAST_SHARED = 0.25  # of the smaller event's matches, for two events to be one
+_SHARED_IF_MISDATED = 3
 _OUTLINE = (
     *("row", "season", "date", "round", "event_key"),
     *("winner_key", "loser_key", "winner_games", "loser_games"),
@@ -28,7 +32,25 @@ def _days_apart() -> pl.Expr:
     return (pl.col("date") - pl.col("date_right")).dt.total_days().abs()
 
 
-def link_players(
+class Overlap(NamedTuple):
+    """What a new source shares with the known ones."""
+
+    players: dict[int, int]
+    """The known key of each new player who has one."""
+    events: pl.DataFrame
+    """`event_key` and the known `event_key_right`, the surest first."""
+    twins: pl.DataFrame
+    """`row`, the known `row_right`, and whether the two `agree` on the winner."""
+
+
+def overlap(new: pl.DataFrame, known: pl.DataFrame, spellings: pl.DataFrame) -> Overlap:
+    links, alike = _link_players(new, known, spellings)
+    new = rekeyed(new, links)
+    events = _link_events(new, known, alike)
+    return Overlap(links, events, _find_twins(new, known, alike, events))
+
+
+def _link_players(
     new: pl.DataFrame, known: pl.DataFrame, spellings: pl.DataFrame
 ) -> tuple[dict[int, int], pl.DataFrame]:
     """The known key of each new player who has one, and the matches that look the same."""
@@ -48,6 +70,7 @@ def link_players(
     )
     proven = dict(ranked.select("key", "other").iter_rows())
     links = proven | dict(same_players.links_by_name(newcomers, residents, candidates, proven))
+    links = {key: other for key, other in links.items() if key not in residents}
     # Those who have played each other are two players, whatever the names suggest.
     winner, loser = (pl.col(f"{side}_key").replace(links) for side in SIDES)
     for pair in new.filter(winner == loser).select("winner_key", "loser_key").unique().rows():
@@ -75,26 +98,32 @@ def _alike_matches(
     def sharing(*facts: str) -> pl.DataFrame:
         on = ["anchor", "season", *facts]
         return pl.concat(
-            new.join(anchors, left_on=f"{side}_key", right_on="key")
-            .join(known.with_columns(anchor=f"{side}_key"), on=on, coalesce=False)
-            .filter(_days_apart() <= _DAYS_APART)
+            new.join(anchors, left_on=f"{side}_key", right_on="key").join(
+                known.with_columns(anchor=f"{side}_key"), on=on, coalesce=False
+            )
             for side in SIDES
         )
 
+    near = _days_apart() <= DAYS_APART
     # Where the rounds differ, only the same week rules out a rematch.
     same_round = (pl.col("round") == pl.col("round_right")).fill_null(True)
     scored = sharing("winner_games", "loser_games").filter(same_round | (_days_apart() <= 5))
     no_score = pl.col("winner_games").is_null() | pl.col("winner_games_right").is_null()
-    pairs = pl.concat([scored, sharing("round").filter(no_score)]).unique(["row", "row_right"])
+    pairs = pl.concat([scored, sharing("round").filter(no_score, near)]).unique(
+        ["row", "row_right"]
+    )
     for side in SIDES:
         keys = pairs.select(f"{side}_key", f"{side}_key_right").rows()
-        alike = {p: same_players.alike(newcomers[p[0]], residents[p[1]]) for p in set(keys)}
+        alike = {p: names_alike(newcomers[p[0]].words, residents[p[1]].words) for p in set(keys)}
         pairs = pairs.with_columns(pl.Series(f"{side}_alike", [alike[p] for p in keys], pl.Boolean))
     pairs = pairs.with_columns(
         both_alike=pl.col("winner_alike") & pl.col("loser_alike"),
         exact=same_round & ~no_score,
     )
-    pairs = pairs.filter(pl.col("both_alike") | pl.col("exact"))
+    # Sources may date an event months apart. Then only several very like matches show it.
+    sure = pl.col("both_alike") & pl.col("exact")
+    misdated = sure & (sure.sum().over("event_key", "event_key_right") >= _SHARED_IF_MISDATED)
+    pairs = pairs.filter(misdated | (near & (pl.col("both_alike") | pl.col("exact"))))
     pairs = _one_to_one(pairs, ~pl.col("both_alike"), ~pl.col("exact"))
     # One like result in otherwise different events is chance.
     sizes = [each.group_by("event_key").len("size") for each in (new, known)]
@@ -116,7 +145,7 @@ def _one_to_one(pairs: pl.DataFrame, *misfits: pl.Expr) -> pl.DataFrame:
     )
 
 
-def link_events(new: pl.DataFrame, known: pl.DataFrame, alike: pl.DataFrame) -> pl.DataFrame:
+def _link_events(new: pl.DataFrame, known: pl.DataFrame, alike: pl.DataFrame) -> pl.DataFrame:
     """Pairs of event keys, the surest first: by shared matches, else by id or name and date."""
     by_matches = alike.group_by("event_key", "event_key_right").len()
     by_matches = by_matches.sort("len", "event_key_right", descending=[True, False]).drop("len")
@@ -129,7 +158,7 @@ def link_events(new: pl.DataFrame, known: pl.DataFrame, alike: pl.DataFrame) -> 
         for rows in (new, known)
     )
     ours = ours.join(by_matches, on="event_key", how="anti")
-    by_id = ours.join(theirs, on=["season", "id"]).filter(_days_apart() <= _DAYS_APART)
+    by_id = ours.join(theirs, on=["season", "id"]).filter(_days_apart() <= DAYS_APART)
     by_name = ours.join(theirs, on=["season", "name", "level"]).filter(_days_apart() <= 3)
     labelled = [
         each.sort("event_key_right").select(by_matches.columns) for each in (by_id, by_name)
@@ -137,7 +166,7 @@ def link_events(new: pl.DataFrame, known: pl.DataFrame, alike: pl.DataFrame) -> 
     return pl.concat([by_matches, *labelled]).unique(maintain_order=True)
 
 
-def find_twins(
+def _find_twins(
     new: pl.DataFrame, known: pl.DataFrame, alike: pl.DataFrame, events: pl.DataFrame
 ) -> pl.DataFrame:
     """Each new row that is a known match: `row`, `row_right`, and whether the winners agree."""

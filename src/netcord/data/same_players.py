@@ -1,6 +1,5 @@
 """Finding the players whom two sources share, under other ids and other spellings."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -8,17 +7,21 @@ from dataclasses import dataclass
 import polars as pl
 from rapidfuzz import fuzz
 
-from netcord.data.frames import both_sides
+from netcord.data.players.ids import BORN, SAME_BIRTH_DAYS
+from netcord.data.players.names import (
+    Words,
+    alike,
+    begin_alike,
+    without_particles,
+    words_and_initials,
+)
+from netcord.data.players.short_names import ranks_agree
+from netcord.data.rows import mentions
 from netcord.matches.names import name_words
+from netcord.tennis.levels import INDIVIDUAL_TOUR
 
-Words = tuple[str, ...]
-
-# Ages are given to a tenth of a year, at an event's start or on the day of the match.
-_SAME_BIRTH_DAYS = 40
 _OTHER_BIRTH_DAYS = 750
 _LONGEST_BREAK_SEASONS = 4
-_TOUR_LEVELS = ["slam", "masters", "finals", "tour"]
-_SHORT_NAME = re.compile(r"(.+?) +((?:[^\W\d_]{1,3}\.[ -]*|[A-Z][ -]+)*(?:[^\W\d_]{1,3}\.|[A-Z]))")
 
 
 @dataclass(frozen=True)
@@ -34,29 +37,30 @@ class Person:
     last_season: int
     matches: int
     on_tour: bool
+    first_rank: int | None
     last_rank: int | None
 
 
 def people(rows: pl.DataFrame, spellings: pl.DataFrame) -> dict[int, Person]:
     """Everyone who plays in those rows, by key."""
     careers = (
-        both_sides(rows, ["key", "age", "rank"], "date", "season", "level", "qualifying")
+        mentions(rows, ("key", "age", "rank"), "date", "season", "level", "qualifying")
         .group_by("key")
         .agg(
-            born=(pl.col("date").cast(pl.Int32) - pl.col("age") * 365.25).median(),
+            born=BORN.median(),
             first=pl.col("season").min(),
             last=pl.col("season").max(),
             matches=pl.len(),
-            on_tour=(pl.col("level").is_in(_TOUR_LEVELS) & ~pl.col("qualifying")).any(),
-            rank=pl.col("rank").sort_by("date", "rank").last(ignore_nulls=True),
+            on_tour=(pl.col("level").is_in(INDIVIDUAL_TOUR) & ~pl.col("qualifying")).any(),
+            first_rank=pl.col("rank").sort_by("date", "rank").first(ignore_nulls=True),
+            last_rank=pl.col("rank").sort_by("date", "rank").last(ignore_nulls=True),
         )
     )
     named = spellings.sort("source", "mentions", "name", descending=[False, True, False])
     named = named.drop_nulls("name").unique("key", keep="first").select("key", "id", "name")
     found = {}
     for key, *career, id_, name in careers.join(named, on="key", how="left").iter_rows():
-        short = _SHORT_NAME.fullmatch(name) if name and id_ is None else None
-        words, initials = map(name_words, short.groups() if short else (name or "", ""))
+        words, initials = (name_words(name or ""), ()) if id_ else words_and_initials(name or "")
         found[key] = Person(id_, words, initials, *career)
     return found
 
@@ -72,22 +76,19 @@ def namesakes(new: Mapping[int, Person], known: Mapping[int, Person]) -> dict[in
     for key, person in new.items():
         holder = by_id.get(person.id) if person.id else None
         if holder is not None and (
-            alike(person, known[holder]) or _born_together(person, known[holder])
+            alike(person.words, known[holder].words) or _born_together(person, known[holder])
         ):
             found[key] = [holder]
             continue
-        pool = {other for word in (*person.words, "".join(person.words)) for other in by_word[word]}
+        pool = {
+            other
+            for word in (*without_particles(person.words), "".join(person.words))
+            for other in by_word[word]
+        }
         fits = {other: _fit(person, known[other]) for other in pool}
         best = max(fits.values(), default=0)
         found[key] = sorted(other for other, fit in fits.items() if fit == best > 0)
     return found
-
-
-def alike(one: Person, other: Person) -> bool:
-    """Whether two names could be one player's, given that they played the same match."""
-    if any(len(word) > 1 for word in set(one.words) & set(other.words)):
-        return True
-    return fuzz.partial_ratio("".join(one.words), "".join(other.words)) >= 80
 
 
 def links_by_name(
@@ -108,8 +109,9 @@ def links_by_name(
             claims[other].append(key)
     for other, keys in claims.items():
         if len(keys) > 1:
-            best = max(_fit(new[key], known[other]) for key in keys)
-            keys = [k for k in keys if not new[k].id or _fit(new[k], known[other]) == best]
+            fits = {key: _fit(new[key], known[other]) for key in keys}
+            best = max(fits.values())
+            keys = [k for k in keys if fits[k] == best or (fits[k] > 1 and not new[k].id)]
             keys = [k for k in keys if not new[k].id or len(keys) == 1]
         yield from ((key, other) for key in keys)
 
@@ -136,7 +138,7 @@ def _the_one(new: Person, namesakes: Mapping[int, Person]) -> int | None:
 
 def _fit(new: Person, known: Person) -> int:
     """0 if the names are not one player's; otherwise higher the surer."""
-    if new.initials:
+    if new.initials and new.words:
         return _short_fit(new, known)
     if _born_apart(new, known):
         return 0
@@ -151,27 +153,41 @@ def _respelled(one: Words, other: Words) -> bool:
         "".join(w for w in one if w not in other),
         "".join(w for w in other if w not in one),
     )
-    shared = len(set(one) & set(other))
+    shared = len(set(without_particles(one)) & set(without_particles(other)))
     if not own or not others or shared >= 2:
         return shared >= 2
     return own[:3] == others[:3] or fuzz.ratio(own, others) >= 70
 
 
 def _short_fit(short: Person, full: Person) -> int:
-    surname = "".join(short.words)
+    """How well `Surname I.` fits a name, which may itself begin with the surname."""
+    surname, first = "".join(short.words), without_particles(short.words)[0]
+    fits = [0]
     for start in range(1, len(full.words)):
         given, rest = full.words[:start], full.words[start:]
-        if not "".join(given).startswith(short.initials[0]):
-            return 0
-        if "".join(rest) == surname:
-            return 1 + (len(short.initials) <= len(given) and _begin(short.initials, given))
-        if rest[0] == short.words[0] and _begin(short.initials, given):
-            return 1
-    return 0
+        if "".join(given).startswith(short.initials[0]):
+            all_initials = begin_alike(short.initials, given)
+            if "".join(rest) == surname:
+                fits.append(3 + (len(short.initials) <= len(given) and all_initials))
+            elif without_particles(rest)[0] == first and all_initials:
+                fits.append(3)
+        if "".join(given) == surname and rest[0].startswith(short.initials[0]):
+            fits.append(2)
+    # A player may go by another given name than the one abbreviated, if the ranks bear it out.
+    if max(fits) == 0 and full.words[-len(short.words) :] == short.words and _follows(short, full):
+        return 1
+    return max(fits)
 
 
-def _begin(initials: Words, given: Words) -> bool:
-    return all(word.startswith(initial) for initial, word in zip(initials, given, strict=False))
+def _follows(new: Person, known: Person) -> bool:
+    """Whether one career takes up in the next season, at the rank where the other left off."""
+    return (
+        new.first_season == known.last_season + 1
+        and new.first_rank is not None
+        and known.last_rank is not None
+        and known.on_tour
+        and ranks_agree(new.first_rank, known.last_rank, years=0)
+    )
 
 
 def _could_be(new: Person, known: Person) -> bool:
@@ -192,7 +208,7 @@ def _born_together(one: Person, other: Person) -> bool:
     return (
         one.born is not None
         and other.born is not None
-        and abs(one.born - other.born) <= _SAME_BIRTH_DAYS
+        and abs(one.born - other.born) <= SAME_BIRTH_DAYS
     )
 
 

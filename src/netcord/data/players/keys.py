@@ -1,4 +1,4 @@
-"""Working out who is who: by id where there is one, by name where there is none."""
+"""Giving each player in each row a key."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
@@ -7,10 +7,13 @@ import polars as pl
 
 from netcord.data.frames import text
 from netcord.data.ledger import Ledger
+from netcord.data.players.ids import second_ids, with_stray_ids
+from netcord.data.players.names import folded
+from netcord.data.players.short_names import other_spellings
 from netcord.data.rows import SEATS, mentions, seats_in
-from netcord.matches.schema import PLAYER_SCHEMA, SIDES
+from netcord.matches.schema import SIDES
 
-_FACTS = ("id", "name", "hand", "height", "nation")
+FACTS = ("id", "name", "hand", "height", "nation")
 _PLACEHOLDERS = (
     r"((u|unknown) )?unknown( player)?|bye|tb[acd]|n/?a|qualifier|[-?. ]+",
     r"(winner|loser) (of )?(sf|qf|match|semi|quarter).*",
@@ -21,26 +24,23 @@ _NO_ID = ["NA", "N/A", "nan", "NaN", "NULL", "null", "None", "-", "?"]
 _PLACEHOLDER_IDS = ["199999", "299999"]
 
 
-def folded(name: pl.Expr) -> pl.Expr:
-    """A name as it is compared: without case or full stops, with one kind of apostrophe."""
-    plain = name.str.to_lowercase().str.replace_all("[’‘`´]", "'")
-    return plain.str.replace_all(r"\. ?", " ").str.strip_chars_end()
-
-
 def identify_players(
     disciplines: Sequence[pl.DataFrame], aliases: Mapping[str, str], ledger: Ledger
 ) -> tuple[list[pl.DataFrame], pl.DataFrame]:
     """Rows with each player's key, and every spelling of each key's player.
 
-    A key stands for a player within one source. Rows that lack a real player are left out.
+    Merging may yet join two sources' keys. Rows that lack a real player are left out.
     """
+    club_file = pl.when(source="sheet").then("file")
     named = pl.concat(
-        mentions(rows, _FACTS, "source").with_columns(in_doubles=seats_in(rows) == SEATS)
+        mentions(rows.with_columns(club_file=club_file), FACTS, "source", "club_file").with_columns(
+            in_doubles=seats_in(rows) == SEATS
+        )
         for rows in disciplines
     )
     spellings = (
         named.with_row_index("at")
-        .group_by("source", "in_doubles", *_FACTS)
+        .group_by("source", "club_file", "in_doubles", *FACTS)
         .agg("at", mentions=pl.len())
         .with_columns(
             text("name"),
@@ -53,13 +53,22 @@ def identify_players(
     places = spellings.select(pl.int_range(pl.len(), dtype=pl.UInt32).alias("place"), "at")
     places = places.explode("at", empty_as_null=False)
     place = places["place"].clone().scatter(places["at"], places["place"])
-    found, keyed = spellings.select("key", "by_name")[place], []
+    found, keyed = spellings.select("key", "by_name", "stray")[place], []
     for rows in disciplines:
         for seat in seats_in(rows):
             own, found = found.head(rows.height), found.slice(rows.height)
             rows = rows.with_columns(own.select(pl.all().name.prefix(f"{seat}_")))
         keyed.append(_with_real_players(rows, ledger))
-    return keyed, spellings.drop("at").drop_nulls("key")
+    spellings = spellings.drop("at").drop_nulls("key")
+    main = second_ids(keyed, spellings, ledger) | other_spellings(keyed[0], spellings)
+    spellings = spellings.with_columns(secondary=pl.col("key").replace(main) != pl.col("key"))
+    return [rekeyed(rows, main) for rows in keyed], rekeyed(spellings, main)
+
+
+def rekeyed(rows: pl.DataFrame, keys: Mapping[int, int]) -> pl.DataFrame:
+    """Rows or spellings with some players' keys replaced."""
+    players = pl.col("^((winner|loser)_(partner_)?)?key$")
+    return rows.with_columns(players.replace(keys)) if keys else rows
 
 
 def _with_keys(spellings: pl.DataFrame, aliases: Mapping[str, str]) -> pl.DataFrame:
@@ -68,21 +77,29 @@ def _with_keys(spellings: pl.DataFrame, aliases: Mapping[str, str]) -> pl.DataFr
     if aliases:
         spellings = _aliased(spellings, aliases)
     real = ~(fold.str.contains(_PLACEHOLDER).fill_null(False) | id_.is_in(_PLACEHOLDER_IDS))
-    ids_of_name = id_.drop_nulls().n_unique().over("source", "fold")
+    spellings = with_stray_ids(spellings.with_columns(real=real.fill_null(name.is_not_null())))
+    stray = pl.col("stray")
+    own_ids = pl.when(~stray).then(id_)
     spellings = spellings.with_columns(
-        real=real.fill_null(name.is_not_null()),
-        ids=ids_of_name,
+        ids=own_ids.drop_nulls().n_unique().over("source", "fold"),
+        id_of_name=own_ids.max().over("source", "fold"),
         source_has_ids=id_.is_not_null().any().over("source"),
     )
+    by_name = (id_.is_null() | stray) & (pl.col("ids") == 1)
     # A tour's player without an id cannot be told from a namesake or a misspelling.
     nameable = (pl.col("ids") == 0) & ((pl.col("source") == "sheet") | ~pl.col("source_has_ids"))
-    own_id = pl.when(pl.col("ids") == 1).then(id_.max().over("source", "fold"))
-    spellings = spellings.with_columns(
-        id=pl.coalesce(id_, own_id), by_name=id_.is_null() & (pl.col("ids") == 1)
+    identity = (
+        pl.when(by_name)
+        .then("#" + pl.col("id_of_name"))
+        .when(stray)
+        .then("#" + id_ + "=" + fold)
+        .otherwise(pl.coalesce("#" + id_, pl.when(nameable).then("=" + fold)))
     )
-    identity = pl.when("real").then(pl.coalesce("#" + id_, pl.when(nameable).then("=" + fold)))
+    identity = pl.when("real").then(pl.col("source").cast(pl.String) + identity)
     return spellings.with_columns(
-        key=(pl.col("source").cast(pl.String) + identity).rank("dense").cast(pl.UInt32)
+        key=identity.rank("dense").cast(pl.UInt32),
+        id=pl.when(by_name).then("id_of_name").otherwise(id_),
+        by_name=by_name & ~stray,
     )
 
 
@@ -117,6 +134,8 @@ def _with_real_players(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     names = pl.concat_str([f"{seat}_name" for seat in seats], separator=", ", ignore_nulls=True)
     by_name = pl.any_horizontal(f"{seat}_by_name" for seat in seats)
     ledger.repair(rows, by_name, "blank id, found by name", names)
+    stray = pl.any_horizontal(f"{seat}_stray" for seat in seats)
+    ledger.repair(rows, stray, "another player's id: the name is believed", names)
     missing = pl.any_horizontal(key.is_null() for key in keys)
     twice = pl.any_horizontal(one == other for one, other in combinations(keys, 2))
     unsound = rows.select(missing | twice).to_series()
@@ -124,49 +143,3 @@ def _with_real_players(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     faulty = ledger.leave_out(rows[unsound.arg_true()], twice, reason, names)
     ledger.leave_out(faulty, missing, "player missing or unknown", names)
     return rows.filter(~unsound) if unsound.any() else rows
-
-
-def player_table(
-    spellings: pl.DataFrame, singles: pl.DataFrame, doubles: pl.DataFrame
-) -> pl.DataFrame:
-    """One row a player, with `old_key` beside the columns of `PLAYER_SCHEMA`.
-
-    Those who play singles come first, in order of name, and doubles change nothing about them.
-    """
-    name, key = pl.col("name"), pl.col("key")
-    in_singles, in_doubles = (
-        key.is_in(mentions(rows, ("key",))["key"].unique().implode()) for rows in (singles, doubles)
-    )
-    # The preferred source's commonest spelling wins, but not one all in capitals or lower case.
-    careless = (name == name.str.to_uppercase()) | (name == name.str.to_lowercase())
-    ranked = (
-        spellings.filter(
-            pl.when("in_doubles").then(in_doubles & ~in_singles).otherwise(in_singles | in_doubles)
-        )
-        .with_columns(
-            uses=pl.col("mentions").sum().over("key", "source", "name"),
-            hand=pl.when(pl.col("hand").is_in(["R", "L", "A"])).then("hand"),
-            careless=careless,
-        )
-        .sort(
-            ~pl.col("aliased"),
-            "source",
-            "careless",
-            -pl.col("uses").cast(pl.Int64),
-            -pl.col("mentions").cast(pl.Int64),
-            *_FACTS,
-            nulls_last=True,
-        )
-    )
-    players = (
-        ranked.group_by("key")
-        .agg(pl.col(_FACTS).first(ignore_nulls=True))
-        .with_columns(name=pl.coalesce("name", "id"), id=pl.coalesce("id", "name"))
-        .with_columns(in_singles=in_singles)
-        .sort(~pl.col("in_singles"), "name", "id", "key")
-    )
-    shared = pl.when("in_singles").then(pl.struct(name, "in_singles").is_duplicated())
-    with_id = pl.format("{} ({})", name, "id")
-    unique = pl.when(shared.otherwise(name.is_duplicated())).then(with_id).otherwise(name)
-    players = players.rename({"key": "old_key"}).with_row_index("key")
-    return players.with_columns(player=unique).select("old_key", *PLAYER_SCHEMA)

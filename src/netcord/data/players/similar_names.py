@@ -1,9 +1,12 @@
 """Pointing out names that may be one player's. Nothing here merges them."""
 
 from collections.abc import Iterator, Mapping
+from itertools import combinations
 
 import polars as pl
 
+from netcord.data.players.names import without_particles
+from netcord.data.rows import SEATS
 from netcord.matches.names import name_words
 
 # Comparing every two names takes about a second for this many; beyond, only exact words count.
@@ -12,7 +15,10 @@ _COMMON_WORD = 30  # a word in more names than this is no sign of anything
 
 
 def similar_names(names: Mapping[int, str], table: pl.DataFrame) -> list[tuple[str, str]]:
-    """Pairs among those players who may be one person, having never played each other."""
+    """Pairs among those players who may be one person, having never been in one match.
+
+    The second of each pair is the fuller or commoner spelling.
+    """
     words = {key: name_words(name) for key, name in names.items()}
     # Among the tours' many names, a slip of a letter is nearly always another player.
     in_club = (table["level"] == "club").any()
@@ -20,9 +26,16 @@ def similar_names(names: Mapping[int, str], table: pl.DataFrame) -> list[tuple[s
     pairs = {(min(pair), max(pair)) for pair in found}
     if not pairs:
         return []
-    sides = ("winner_key", "loser_key")
-    met = table.select(low=pl.min_horizontal(sides), high=pl.max_horizontal(sides)).unique()
-    return [(names[one], names[other]) for one, other in pairs - set(met.iter_rows())]
+    seats = [f"{seat}_key" for seat in SEATS]
+    for both in combinations(seats, 2):
+        met = table.select(low=pl.min_horizontal(both), high=pl.max_horizontal(both)).unique()
+        pairs -= set(met.iter_rows())
+    played = dict(pl.concat(table[seats].get_columns()).value_counts().iter_rows())
+
+    def standing(key: int) -> tuple[int, int, str]:
+        return sum(len(word) > 2 for word in words[key]), played[key], names[key]
+
+    return [(names[min(pair, key=standing)], names[max(pair, key=standing)]) for pair in pairs]
 
 
 def _with_more_initials(words: Mapping[int, tuple[str, ...]]) -> Iterator[tuple[int, int]]:
@@ -45,7 +58,7 @@ def _similar_keys(words: Mapping[int, tuple[str, ...]]) -> Iterator[tuple[int, i
     by_word: dict[str, list[int]] = {}
     for key, own in words.items():
         for word in own:
-            if len(word) > 2:
+            if len(word) > 2 and word in without_particles(own):
                 by_word.setdefault(word, []).append(key)
     for key, own in words.items():
         groups = [by_word[word] for word in own if 0 < len(by_word.get(word, ())) <= _COMMON_WORD]

@@ -1,0 +1,50 @@
+"""Comparing players' names."""
+
+import re
+
+import polars as pl
+
+from netcord.matches.names import name_words
+
+Words = tuple[str, ...]
+
+_PARTICLES = frozenset(
+    (
+        *("al", "ben", "da", "das", "de", "del", "della", "den", "der", "des", "di", "do", "dos"),
+        *("du", "el", "la", "le", "lo", "mac", "mc", "san", "st", "ten", "ter", "van", "von"),
+    )
+)
+_SHORT_NAME = re.compile(r"(.+?) +((?:[^\W\d_]{1,3}\.[ -]*|[A-Z][ -]+)*(?:[^\W\d_]{1,3}\.|[A-Z]))")
+
+
+def folded(name: pl.Expr) -> pl.Expr:
+    """A name as it is compared: without case or full stops, with one kind of apostrophe."""
+    plain = name.str.to_lowercase().str.replace_all("[’‘`´]", "'")
+    return plain.str.replace_all(r"\. ?", " ").str.strip_chars_end()
+
+
+def words_and_initials(name: str) -> tuple[Words, Words]:
+    """The surname and initials of `Surname I.`; of any other name, its words and nothing."""
+    short = _SHORT_NAME.fullmatch(name)
+    return (name_words(short[1]), name_words(short[2])) if short else (name_words(name), ())
+
+
+def without_particles(words: Words) -> Words:
+    """De and Van are not surnames, unless there is no other."""
+    return tuple(word for word in words if word not in _PARTICLES) or words
+
+
+def alike(one: Words, other: Words) -> bool:
+    """Whether two names could be one player's, given that something else says so too."""
+    from rapidfuzz import fuzz
+
+    one, other = without_particles(one), without_particles(other)
+    if any(len(word) > 1 for word in set(one) & set(other)):
+        return True
+    first, second = "".join(one), "".join(other)
+    return fuzz.partial_ratio(first, second) >= 80 or fuzz.ratio(first, second) >= 70
+
+
+def begin_alike(one: Words, other: Words) -> bool:
+    """Whether each initial or word begins its counterpart, as far as both go."""
+    return all(a.startswith(b) or b.startswith(a) for a, b in zip(one, other, strict=False))
