@@ -113,7 +113,7 @@ def test_nothing_to_read(tour_file, tmp_path):
         netcord.load(tmp_path)
     with pytest.raises(NetcordError, match="a header but no rows"):
         netcord.load(tour_file())
-    path = tour_file({"loser_id": "100001"})
+    path = tour_file({"l": ("100001", "Tomas Quill")})
     with pytest.raises(NetcordError, match=r"every row was left out.*line 2 \(winner is loser"):
         netcord.load(path)
     assert netcord.check(path).left_out == 1

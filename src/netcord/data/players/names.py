@@ -14,6 +14,7 @@ _PARTICLES = frozenset(
         *("du", "el", "la", "le", "lo", "mac", "mc", "san", "st", "ten", "ter", "van", "von"),
     )
 )
+_TELLING_LETTERS = 4
 _SHORT_NAME = re.compile(r"(.+?) +((?:[^\W\d_]{1,3}\.[ -]*|[A-Z][ -]+)*(?:[^\W\d_]{1,3}\.|[A-Z]))")
 
 
@@ -41,8 +42,11 @@ def alike(one: Words, other: Words) -> bool:
     one, other = without_particles(one), without_particles(other)
     if any(len(word) > 1 for word in set(one) & set(other)):
         return True
-    first, second = "".join(one), "".join(other)
-    return fuzz.partial_ratio(first, second) >= 80 or fuzz.ratio(first, second) >= 70
+    short, long = sorted(("".join(one), "".join(other)), key=len)
+    if len(short) < _TELLING_LETTERS:
+        return long.startswith(short)
+    transliterated = len(short) >= 3 * _TELLING_LETTERS and fuzz.ratio(short, long) >= 60
+    return transliterated or fuzz.partial_ratio(short, long) >= 80
 
 
 def begin_alike(one: Words, other: Words) -> bool:
