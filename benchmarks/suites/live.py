@@ -1,0 +1,125 @@
+"""The live win chance before every point of 2015's tour matches."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from scipy.special import logit
+
+import netcord
+from benchmarks.measure import SHARED, Row
+from netcord.forecast.backtest.metrics import calibration_slope
+from netcord.forecast.scoring import TOURS, with_scores
+from netcord.matches.names import name_words
+from netcord.tennis.formats import Format
+from netcord.tennis.independent_points import IndependentPoints
+from netcord.tennis.live import LiveMatch
+from netcord.tennis.live_scores import A, B, Score
+from netcord.tennis.typed_scores import read_points
+
+_EDGES = np.linspace(-0.4, 0.4, 161)
+
+
+@dataclass(frozen=True)
+class Played:
+    """A match from its winner's side."""
+
+    win: float
+    serve_sum: float
+    scores: list[Score]
+    winners: list[int]
+
+
+def run() -> Iterator[Row]:
+    for tour in TOURS:
+        yield from _rows(tour, list(played(tour, "2015")))
+
+
+def played(tour: str, *years: str) -> Iterator[Played]:
+    """Each match whose points are those of a whole match, won by its winner in the results."""
+    matches = netcord.load(SHARED / "data" / tour)
+    results = with_scores(matches.table, netcord.forecaster(matches).walk_forward())
+    results = results.with_columns(matches.side_names("winner"), matches.side_names("loser"))
+    results = results.filter("scored", pl.col("season").cast(pl.String).is_in(years))
+    results = results.with_columns(
+        _plain("winner", "loser"),
+        serve_sum=TOURS[tour].serve_sum(results["serve_sum"], results["surface"]),
+    )
+    second = pl.col("winner") == 2
+    points = pl.read_csv(SHARED / "data" / "points" / f"pbp_matches_{tour}_main_archive.csv.gz")
+    points = points.select(
+        "pbp",
+        day=pl.col("date").str.to_date("%d %b %y"),
+        first_server=second.cast(pl.Int8),
+        winner=pl.when(second).then("server2").otherwise("server1"),
+        loser=pl.when(second).then("server1").otherwise("server2"),
+    ).with_columns(_plain("winner", "loser"))
+    joined = (
+        results.join(points, ["winner", "loser"])
+        .filter((pl.col("day") - pl.col("date")).dt.total_days().is_between(-1, 14))
+        .sort("date", "winner", "loser", "day", "pbp")
+        .unique(["date", "winner", "loser"], keep="first", maintain_order=True)
+    )
+    for row in joined.iter_rows(named=True):
+        with suppress(netcord.NetcordError):
+            scores, winners = read_points(
+                row["pbp"], Format.parse(row["format"]), row["first_server"]
+            )
+            if scores[-1].is_over and winners[-1] == A:
+                yield Played(row["p_winner"], row["serve_sum"], scores, winners)
+
+
+def _plain(*columns: str) -> pl.Expr:
+    return pl.col(*columns).map_elements(lambda name: " ".join(name_words(name)), pl.String)
+
+
+def _rows(tour: str, matches: list[Played]) -> Iterator[Row]:
+    work = f"{tour.upper()} 2015"
+    live = [
+        LiveMatch(each.win, each.scores[0].rules, each.serve_sum, TOURS[tour].spread)
+        for each in matches
+    ]
+    independent = [_independent(each) for each in matches]
+    forecasts = {
+        "the points": [
+            m.course(e.scores, e.winners).win[:-1] for m, e in zip(live, matches, strict=True)
+        ],
+        "the score alone": [
+            np.array([*map(m.win, e.scores[:-1])]) for m, e in zip(live, matches, strict=True)
+        ],
+    }
+    points = np.array([len(each.winners) for each in matches])
+    for source, chances in forecasts.items():
+        losses = np.array([-np.log(each).sum() for each in chances])
+        gaps = np.array([-np.log(each).sum() for each in independent]) - losses
+        gap = gaps.sum() / points.sum()
+        # Points of one match are not independent, so the error is that of a ratio over matches.
+        error = np.sqrt(((gaps - gap * points) ** 2).sum()) / points.sum()
+        slope = calibration_slope(np.concatenate(chances).clip(1e-12, 1 - 1e-12))
+        yield Row(
+            f"Live log loss from {source}, {work}",
+            f"{losses.sum() / points.sum():.4f}",
+            "below independent points",
+            gap > 0,
+            f"by {gap:.4f} (standard error {error:.4f}); {len(matches):,} matches, "
+            f"{points.sum():,} points",
+        )
+        yield Row(
+            f"Live slope from {source}, {work}", f"{slope:.3f}", "0.93–1.07", abs(slope - 1) <= 0.07
+        )
+
+
+def _independent(match: Played) -> np.ndarray:
+    """The chances if the edge were known: the one that gives the same chance beforehand."""
+    rules = match.scores[0].rules
+
+    def at(edges: np.ndarray) -> IndependentPoints:
+        return IndependentPoints(
+            rules, (match.serve_sum + edges) / 2, (match.serve_sum - edges) / 2
+        )
+
+    wins = at(_EDGES).win(Score(rules, B)).clip(1e-12, 1 - 1e-12)
+    points = at(np.interp([logit(match.win)], logit(wins), _EDGES))
+    return np.concatenate([points.win(score) for score in match.scores[:-1]])
