@@ -26,6 +26,8 @@ class Result:
     notes: tuple[str, ...] = ()
     inputs: tuple[Path, ...] = ()
     """The files behind the result, which `save` refuses to replace."""
+    credits: tuple[str, ...] = ()
+    """Whom to credit for the data, which charts and pages do."""
 
     def tables(self) -> dict[str, pl.DataFrame]:
         """Every frame of the result by name, the main one first."""
@@ -47,7 +49,10 @@ class Result:
     def charts(self) -> "dict[str, TopLevelMixin]":
         """The result's Altair charts by name. Each says in its subtitle what data it shows."""
         figures = filter(None, self.figures())
-        return {figure.name: as_altair(figure.standalone(self.title)) for figure in figures}
+        return {
+            figure.name: as_altair(figure.standalone(self.title, *self.credits))
+            for figure in figures
+        }
 
     def figures(self) -> Iterable[Figure | None]:
         """What `charts` and pages draw. None stands for one that these data cannot support."""

@@ -69,3 +69,23 @@ def test_namesakes_are_decided_by_the_period_asked_about(atp):
     assert meant("Federer", season=2023) == "Roger Federer"
     with pytest.raises(NetcordError, match=r"could be Alexander Zverev .* Mischa Zverev"):
         meant("Zverev", season=2017)
+
+
+def test_an_id_is_shown_only_in_a_period_that_has_both_namesakes():
+    rows = [
+        ("2020-1", "20200106", "1", "Al Lee", "USA"),
+        ("2023-1", "20230102", "2", "Al Lee", "KOR"),
+    ]
+    columns = ["tourney_id", "tourney_date", "winner_id", "winner_name", "winner_ioc"]
+    shared = {"tourney_name": "Open", "tourney_level": "A", "loser_id": "3", "loser_name": "Bo Yu"}
+    shared |= {"score": "6-1 6-1", "round": "F", "best_of": "3", "surface": "Hard"}
+    results = pl.DataFrame(rows, columns, orient="row")
+    matches = netcord.load(
+        results.with_columns(**{name: pl.lit(cell) for name, cell in shared.items()})
+    )
+    assert netcord.list_matches(matches).table["winner"].to_list() == ["Al Lee (1)", "Al Lee (2)"]
+    assert (
+        netcord.list_matches(matches, season=2023, player="Al Lee (2)").table["winner"].item()
+        == "Al Lee"
+    )
+    assert netcord.rate(matches, season=2023).table["player"][0] == "Al Lee"

@@ -25,7 +25,7 @@ def cost(matches, chance):
 
 @pytest.mark.parametrize("rounds", [1, 2])
 def test_eight_players_get_what_an_exhaustive_search_finds(club, members, rounds):
-    names = members[::3]
+    names = members[:24:3]
     pairs = list(map(frozenset, combinations(names, 2)))
     fixtures = [(a, b) for a, b in permutations(pairs, 2) if not a & b]
     typed = [(" / ".join(a), " / ".join(b)) for a, b in fixtures]

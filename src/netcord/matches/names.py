@@ -59,12 +59,7 @@ class PlayerFinder:
         self._matches, self._newcomers = matches, newcomers
         self._during = matches if during is None else during
         self._notes: dict[str, None] = {}
-        played = pl.concat(
-            table[column]
-            for table in (matches.table, matches.other_discipline)
-            for column in ("winner_key", "loser_key", "winner_partner_key", "loser_partner_key")
-        )
-        players = matches.players[played.drop_nulls().unique().sort()]
+        players = matches.players[matches.player_keys]
         self._names: dict[int, str] = dict(zip(players["key"], players["player"], strict=True))
         self._ids: dict[str, int] = dict(zip(players["id"], players["key"], strict=True))
         self._keys = {name: key for key, name in self._names.items()}
@@ -135,7 +130,12 @@ class PlayerFinder:
             [key for key in fitting if sorted(self._words[key]) == sorted(typed)]
             or ([self._ids[name.strip()]] if name.strip() in self._ids else [])
             or fitting
+            # A namesake keeps the id that another period needs.
+            or [key for key in pool if name.strip() == f"{self._names[key]} ({self._id_of(key)})"]
         )
+
+    def _id_of(self, key: int) -> str:
+        return str(self._matches.players["id"][key])
 
     def _choose(self, name: str, fitting: list[int]) -> int:
         """Prefer those who played in the period, then a surname, then a tour regular."""

@@ -1,7 +1,7 @@
 """Choosing a stretch of time: a season, two dates, the last 52 weeks, or everything up to a day."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from itertools import pairwise
 from typing import cast
@@ -111,7 +111,7 @@ def select_period(
     chosen = known if first == span[0] else known.filter(pl.col("date") >= first)
     if not len(chosen):
         raise NetcordError(f"No matches in that period: {extent}.")
-    return Period(chosen, known, f"{first} to {last}", None, first, last)
+    return Period(*_plainly_named(chosen, known), f"{first} to {last}", None, first, last)
 
 
 def _last_day_in_play(table: pl.DataFrame) -> date | None:
@@ -132,4 +132,18 @@ def _season(known: Matches, season: int, first: date | None, cutoff: date | None
         label = f"{label} to {cutoff}"
     if not len(chosen):
         raise NetcordError(f"No matches in {label}.")
-    return Period(chosen, known, label, season, *(chosen.span or (None, None)))
+    return Period(*_plainly_named(chosen, known), label, season, *(chosen.span or (None, None)))
+
+
+def _plainly_named(chosen: Matches, known: Matches) -> tuple[Matches, Matches]:
+    """Drop the id from the name of a player whose namesakes did not play in the period."""
+    name = pl.col("player")
+    bare = name.str.strip_suffix(pl.format(" ({})", "id"))
+    if not known.players.select((bare != name).any()).item():
+        return chosen, known
+    plays = pl.col("key").is_in(chosen.player_keys.implode())
+    alone = plays & (plays.sum().over(bare) == 1) & ~bare.is_in(name.implode())
+    players = known.players.with_columns(player=pl.when(alone).then(bare).otherwise(name))
+    if players["player"].equals(known.players["player"]):
+        return chosen, known
+    return replace(chosen, players=players), replace(known, players=players)

@@ -53,6 +53,17 @@ class Matches:
         return None if first is None else (cast(date, first), cast(date, last))
 
     @cached_property
+    def player_keys(self) -> pl.Series:
+        """Everyone with a match, of singles or doubles, in order."""
+        keys = pl.concat(
+            table[f"{side}_{seat}"].unique()
+            for table in (self.table, self.other_discipline)
+            for side in SIDES
+            for seat in ("key", "partner_key")
+        )
+        return keys.drop_nulls().unique().sort()
+
+    @cached_property
     def usual_format(self) -> Format:
         """The commonest format of late: what a match is taken to have unless told otherwise."""
         latest = self.table.select("format", "best_of").tail(_LATEST_FORMATS)

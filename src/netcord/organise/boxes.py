@@ -135,6 +135,7 @@ def boxes(
         title=f"{count(table['box'].n_unique(), 'box', 'boxes')} by {by}: {fit.describe()}",
         notes=(*notes, *field.notes),
         inputs=(*fit.inputs, *files_of(players)),
+        credits=matches.credits,
         table=table.select(
             *("box", "player", "rating", "last_box", "last_place"),
             move=move.when(last_box.is_null() & (last.height > 0)).then(pl.lit("new")),
@@ -258,9 +259,7 @@ def _fixtures(table: pl.DataFrame, field: Field, random: np.random.Generator) ->
         rows += [(box, turn, entries[a], entries[b]) for turn, a, b in round_robin(own.height)]
     box, turn, a, b = np.array(rows, np.int64).T
     names, keys = pl.Series(field.names), field.keys
-    chances = field.fit.skills.win_probability(
-        keys[a], keys[b], None, field.fit.matches.usual_format
-    )
+    chances = field.fit.win_chances(keys[a], keys[b], None, field.fit.matches.usual_format)
     return pl.DataFrame(
         {"box": box, "round": turn, "player_a": names[a], "player_b": names[b], "p_a": chances}
     )

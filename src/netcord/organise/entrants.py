@@ -11,7 +11,6 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from netcord.data.frames import as_frame, is_frame
 from netcord.errors import NetcordError
 from netcord.forecast.fitting import Fit
 from netcord.forecast.typed_rows import Row, read_rows
@@ -69,20 +68,7 @@ class Field:
 
 def read_entries(source: Names) -> list[Entry]:
     """A name a row: from a file, a frame or a list."""
-    if isinstance(source, str | os.PathLike):
-        rows = read_rows(source, _HEADERS, _is_header, MOST_NAMES)
-    elif is_frame(source):
-        rows = read_rows(as_frame(source), _HEADERS, _is_header, MOST_NAMES)
-    elif isinstance(source, Iterable):
-        rows = [
-            Row("", [*map(str, each)] if isinstance(each, tuple | list) else [str(each)])
-            for _, each in zip(range(MOST_NAMES + 1), source, strict=False)
-        ]
-    else:
-        raise NetcordError(f"Give the names as a file, a frame or a list, not as {source!r}.")
-    if len(rows) > MOST_NAMES:
-        raise NetcordError(f"There are more than {MOST_NAMES:,} names, the limit.")
-    return [_entry(row) for row in rows]
+    return [_entry(row) for row in read_rows(source, _HEADERS, _is_header, MOST_NAMES)]
 
 
 def files_of(source: Names | None) -> tuple[Path, ...]:

@@ -122,6 +122,7 @@ def pairings(
         title=f"Pairings for {len(names)} on {count(courts, 'court')}: {fit.describe(str(rules))}",
         notes=tuple(notes),
         inputs=(*fit.inputs, *files_of(present)),
+        credits=matches.credits,
         table=table,
         players=_players_table(seats, courts, names),
     )
@@ -129,13 +130,13 @@ def pairings(
 
 def _chances(field: Field, order: Seats, rules: Format) -> Callable[[Seats], Floats]:
     """The chance that the first two of each four beat the last two."""
-    keys, skills = np.array([side[0].key for side in field.sides])[order], field.fit.skills
+    keys, fit = np.array([side[0].key for side in field.sides])[order], field.fit
 
     def chance(fours: Seats) -> Floats:
         a, b = keys[fours[:, :2]], keys[fours[:, 2:]]
-        if field.fit.matches.is_doubles:
-            return skills.win_probability(a, b, None, rules)
-        singles = skills.win_probability(a[:, :, None], b[:, None, :], None, rules)
+        if fit.matches.is_doubles:
+            return fit.win_chances(a, b, None, rules)
+        singles = fit.win_chances(a[:, :, None], b[:, None, :], None, rules)
         return np.asarray(expit(logit(singles).mean(axis=(1, 2))))
 
     return chance

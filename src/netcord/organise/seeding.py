@@ -87,6 +87,7 @@ def seed(
         title=f"Bracket of {table.height}, {count(seeds, 'seed')}, {byes}: {fit.describe(surface)}",
         notes=field.notes,
         inputs=(*fit.inputs, *files_of(entrants)),
+        credits=matches.credits,
         table=lines.join(ranked, "rank", "left", maintain_order="left").select(
             "line",
             pl.when(rank <= seeds).then(rank).alias("seed"),

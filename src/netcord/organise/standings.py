@@ -106,6 +106,7 @@ def standings(
         title=f"Standings, {matches.label}, {period.label}",
         notes=_notes(chosen, scheme, rules),
         inputs=matches.inputs,
+        credits=matches.credits,
         table=table.sort("table", "place", "name").select(
             *("event", "division", "place"),
             pl.col("name").alias("team" if teams.all() else "player"),

@@ -65,6 +65,7 @@ def list_matches(
         title=f"{count(len(chosen), 'match', 'matches')}: {', '.join(about)}",
         notes=finder.notes,
         inputs=matches.inputs,
+        credits=matches.credits,
         table=named_matches(chosen),
     )
 
