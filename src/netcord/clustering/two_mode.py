@@ -89,7 +89,7 @@ def _checked(weights: Mapping[str, float], attributes: list[str]) -> dict[str, f
     """The weights under the attributes' own spellings."""
     if not isinstance(weights, Mapping):
         raise NetcordError(f"{setting('weights')} takes a number for each attribute, by name.")
-    checked = {}
+    checked: dict[str, float] = {}
     for name, weight in weights.items():
         if not (isinstance(weight, Real) and 0 <= float(weight) <= _MOST_WEIGHT):
             raise NetcordError(

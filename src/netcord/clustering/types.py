@@ -16,7 +16,7 @@ from netcord.clustering.summaries import careers
 from netcord.clustering.summaries.groups import cluster_columns, cluster_names
 from netcord.clustering.summaries.tables import collapse_warning, fit_summary
 from netcord.errors import NetcordError, require_whole
-from netcord.matches.period import DateLike, select_period
+from netcord.matches.period import DateLike, as_date, select_period
 from netcord.matches.seasons import Seasons, as_seasons, name_seasons
 from netcord.matches.table import Matches
 from netcord.methods.ordering import structural_order
@@ -109,11 +109,17 @@ def cluster_seasons(
     players = _typed(mode, fit)
     types = careers.type_table(players)
     changes = careers.changes(players)
-    settings = {"data": matches.label, "seasons": years, "to": end and str(period.end)}
-    settings |= {"min_matches": int(min_matches), "seed": int(seed)}
+    cutoff = None if end is None else str(as_date(end))
+    settings = {
+        "data": matches.label,
+        "seasons": years,
+        "to": cutoff,
+        "min_matches": int(min_matches),
+        "seed": int(seed),
+    }
     return Types(
         title=f"{types.height} types of player, {matches.label}, {name_seasons(years)}"
-        + (f" to {period.end}" if end else ""),
+        + (f" to {cutoff}" if cutoff else ""),
         notes=(*_notes(asked, years), *collapse_warning(mode, fit)),
         inputs=matches.inputs,
         players=players,
@@ -136,7 +142,7 @@ def _player_seasons(seasons: Sequence[Styles], choices: Choices) -> tuple[Mode, 
     entries = (
         pl.concat(_entries(each) for each in seasons)
         .join(units, ["key", "season"])
-        .select(player="unit", event=pl.col("event").cast(pl.String).str.to_lowercase())
+        .select(player="unit", event=pl.col("event").str.to_lowercase())
         .unique()
     )
     matrix = entry_matrix(entries, units["unit"], entries["event"].unique().sort())
@@ -146,8 +152,8 @@ def _player_seasons(seasons: Sequence[Styles], choices: Choices) -> tuple[Mode, 
 
 
 def _entries(season: Styles) -> pl.DataFrame:
-    draws = ~pl.col("qualifying") & pl.col("event_key").is_in(season.events["event_key"].implode())
-    return season.period.matches.filter(draws).appearances("season", "event")
+    events = season.sample.events.select("event_key", "season", event="venue")
+    return season.sample.entrants.join(events, "event_key")
 
 
 def _typed(mode: Mode, fit: ModeFit) -> pl.DataFrame:

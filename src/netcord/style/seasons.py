@@ -48,7 +48,7 @@ def styles_in_season_of(
         enough = pl.col("matches").clip(upper_bound=min_matches)
         season = record.sort(year <= latest, enough, year)["season"][-1]
     found = styles(matches, season=season, end=end, min_matches=min_matches)
-    if key not in points_won(found.period.matches)["key"]:
+    if key not in points_won(found.period.matches.table)["key"]:
         years = name_seasons(record["season"].drop_nulls().to_list())
         raise NetcordError(
             f"{player} has no serve statistics in {found.season or found.period.label}, "

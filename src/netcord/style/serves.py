@@ -90,11 +90,12 @@ def _step_counts(
     return np.array([np.clip(successes, 0, trials), trials])
 
 
-def points_won(matches: Matches) -> pl.DataFrame:
+def points_won(table: pl.DataFrame) -> pl.DataFrame:
     """key, matches `measured`, and the plain shares of points won `on_serve` and `on_return`."""
     counts = ("first_won", "second_won", "serve_points")
-    table = matches.table.filter(HAS_STATISTICS)
-    served = appearances(table, *counts, *(f"opponent_{name}" for name in counts))
+    served = appearances(
+        table.filter(HAS_STATISTICS), *counts, *(f"opponent_{name}" for name in counts)
+    )
 
     def share(prefix: str) -> pl.Expr:
         first, second, points = (pl.sum(prefix + name) for name in counts)

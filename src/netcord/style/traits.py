@@ -42,7 +42,11 @@ class Styles(Result):
     """event_key, event, surface, court_speed, ace_rate, service_points_won, date: fastest first."""
     fit: StyleFit
     """For the traits of other players, and for refitting under other weights."""
-    period: Period
+    sample: Sample
+
+    @property
+    def period(self) -> Period:
+        return self.sample.period
 
     @property
     def season(self) -> int | None:
@@ -56,21 +60,31 @@ class Styles(Result):
         It has key, player, season, matches (of a regular), measured (the period's matches with
         statistics), on_serve, on_return, the traits, and style: words against the tour.
         """
-        plain, shares = points_won(self.period.matches), ("on_serve", "on_return")
-        usual = self.players.join(plain, "key", maintain_order="left")
-        scores = ((pl.col(name) - usual[name].mean()) / usual[name].std() for name in shares)
+        shares = ("on_serve", "on_return")
+        # The better of all matches and main draws, so that a harsh word is true of both.
+        plain = pl.concat(
+            self._plain_scores(table, shares)
+            for table in (self.period.matches.table, self.sample.table)
+        )
         wanted = pl.Series("key", self.players["key"] if keys is None else keys, pl.UInt32)
         rows = (
             self.period.known.players[wanted]
             .select("key", "player", season=pl.lit(self.season, pl.Int16))
             .join(self.players.select("key", "matches"), "key", "left", maintain_order="left")
-            .join(plain.with_columns(scores), "key", "left", maintain_order="left")
+            .join(plain.group_by("key").max(), "key", "left", maintain_order="left")
             .with_columns(pl.col("measured", *shares).fill_null(0))
         )
         against_tour = rows.hstack(self.fit.traits(wanted, keep_level=True))
         style = pl.Series("style", map(describe, against_tour.to_dicts()), pl.String)
         chosen = against_tour if keep_level else rows.hstack(self.fit.traits(wanted))
         return chosen.with_columns(style)
+
+    def _plain_scores(self, table: pl.DataFrame, shares: Sequence[str]) -> pl.DataFrame:
+        plain = points_won(table)
+        usual = self.players.join(plain, "key", maintain_order="left")
+        return plain.with_columns(
+            ((pl.col(name) - usual[name].mean()) / usual[name].std()).fill_nan(0) for name in shares
+        )
 
     def nearest(self, count: int = 5) -> pl.DataFrame:
         """player, other, distance: every regular's nearest, as `similar` finds them."""
@@ -127,7 +141,7 @@ def styles(
         players=players.hstack(fit.traits(keep_level=keep_level)),
         events=events.sort("court_speed", "event", descending=[True, False]),
         fit=fit,
-        period=sample.period,
+        sample=sample,
     )
 
 
@@ -152,7 +166,7 @@ def style_sample(
         matches, season=season, end=end, min_matches=min_matches, purpose=_PURPOSE
     )
     require_statistics(sample.period.matches, sample.period.label)
-    enough = points_won(sample.period.matches).filter(pl.col("measured") >= min_matches / 2)
+    enough = points_won(sample.period.matches.table).filter(pl.col("measured") >= min_matches / 2)
     players = sample.players.join(enough, on="key", how="semi", maintain_order="left")
     if len(players) < MIN_PLAYERS:
         raise NetcordError(

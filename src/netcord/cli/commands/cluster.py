@@ -109,7 +109,7 @@ def cluster(
     """Group players and events by their play and their entries."""
     import netcord
     from netcord.clustering.folders import output_folder
-    from netcord.clustering.types import Types
+    from netcord.clustering.types import Types, cluster_seasons
 
     folder = None if output is None else output_folder(output)
     settings: dict[str, Any] = {
@@ -142,7 +142,7 @@ def cluster(
             result = netcord.cluster(source.load(), **of_matches, **settings)
         else:
             options = _for_types(_given(**of_matches, **settings))
-            result = netcord.cluster_seasons(source.load(), **options)
+            result = cluster_seasons(source.load(), **options)
     elif of_matches or source != Source():
         raise NetcordError(
             "--entries takes the place of DATA and --demo, and of the options that choose matches."
