@@ -58,28 +58,39 @@ class Laplacian:
         Conjugate gradients, scaled by the degrees, until the residual has shrunk by `tolerance`.
         """
         edges, degrees = self._edges, self.degrees
-        dot: Callable[[Floats, Floats], Any] = np.dot
         if right.ndim == 2:
-            edges = edges.tocsr().astype(right.dtype)
-            degrees, dot = degrees.astype(right.dtype)[:, None], _column_dots
+            edges, degrees = edges.tocsr().astype(right.dtype), degrees.astype(right.dtype)[:, None]
         # Rounding leaves a trace in the null space, which no number of steps would remove.
-        residual = right - degrees * (right.sum(axis=0) / degrees.sum())
-        solution: Floats = np.zeros_like(residual)
-        direction = residual / degrees
-        error = dot(residual, direction)
-        goal = tolerance**2 * error.sum()
-        tiny = np.finfo(right.dtype).tiny
-        for _ in range(10 * len(degrees) + 100):
-            if error.sum() <= goal:
-                return solution
-            image = degrees * direction - edges @ direction
-            length = error / (dot(direction, image) + tiny)
-            solution += length * direction
-            residual -= length * image
-            scaled = residual / degrees
-            previous, error = error, dot(residual, scaled)
-            direction = scaled + error / (previous + tiny) * direction
-        raise ConvergenceError("The ratings did not converge: the results link players too weakly.")
+        right = right - degrees * (right.sum(axis=0) / degrees.sum())
+        return conjugate_gradients(
+            lambda x: degrees * x - edges @ x, lambda x: x / degrees, right, tolerance
+        )
+
+
+def conjugate_gradients(
+    times: Callable[[Floats], Floats],
+    roughly_solve: Callable[[Floats], Floats],
+    right: Floats,
+    tolerance: float,
+) -> Floats:
+    """An x with times(x) = right, or one for each column, once the residual shrinks enough."""
+    dot: Callable[[Floats, Floats], Any] = np.dot if right.ndim == 1 else _column_dots
+    residual, solution = right.copy(), np.zeros_like(right)
+    direction = roughly_solve(residual)
+    error = dot(residual, direction)
+    goal = tolerance**2 * error.sum()
+    tiny = np.finfo(right.dtype).tiny
+    for _ in range(10 * len(right) + 100):
+        if error.sum() <= goal:
+            return solution
+        image = times(direction)
+        length = error / (dot(direction, image) + tiny)
+        solution += length * direction
+        residual -= length * image
+        scaled = roughly_solve(residual)
+        previous, error = error, dot(residual, scaled)
+        direction = scaled + error / (previous + tiny) * direction
+    raise ConvergenceError("The ratings did not converge: the results link players too weakly.")
 
 
 def _column_dots(left: Floats, right: Floats) -> Floats:

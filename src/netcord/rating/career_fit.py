@@ -1,0 +1,112 @@
+"""Fitting every career at once, and measuring it from the field of the day."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from netcord.matches.table import Matches
+from netcord.methods.bradley_terry import Contests
+from netcord.methods.dynamic_bradley_terry import Curves, Knots, Prior
+from netcord.methods.graphs import Floats, Indices
+from netcord.rating.melo import MATCH_SLOPE, UNSCORED, as_contests, field_places
+from netcord.tennis.levels import INDIVIDUAL_TOUR
+from netcord.tennis.surfaces import SURFACES
+
+_DAYS_A_STEP, _STEPS_A_YEAR = 28, 365.25 / 28
+_REACH = 6  # A player is in the field for so many steps either side of a match.
+_TOUR_SINGLES = Prior(start=0.5, drift=0.16, context=0.13)
+_TOUR_DOUBLES = Prior(start=0.22, drift=0.07, context=0.04)
+_CLUB = Prior(start=1.0, drift=0.25, context=0.13)
+# Games share the day's form, and the result mostly repeats them, so neither counts in full.
+_GAME_WEIGHT, _RESULT_WEIGHT = 0.6, 0.35
+
+
+def fit_careers(matches: Matches) -> dict[str, pl.DataFrame]:
+    """Two frames, from matches that are all dated and rated.
+
+    `curves` has a row for each four weeks in which a player played: key, date (of the last match),
+    matches, and the log lead with its standard error: lead and lead_error, hard and hard_error...
+    `surfaces` has each key's constant on each surface.
+    """
+    table = matches.table
+    played = as_contests(table, matches.players.height)
+    day = table["date"].to_physical().to_numpy().astype(np.intp)
+    step = day // _DAYS_A_STEP - day.min() // _DAYS_A_STEP
+    steps = int(step.max()) + 1
+    ends = np.stack([played.first, played.second])
+    codes, knot, counts = np.unique(ends * steps + step, return_inverse=True, return_counts=True)
+    key, knot_step = np.divmod(codes, steps)
+    keys, item = np.unique(key, return_inverse=True)
+    last_day = np.full(len(codes), day.min())
+    np.maximum.at(last_day, knot.ravel(), np.broadcast_to(day, knot.shape).ravel())
+
+    surface = table["surface"].to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
+    tour_prior = _TOUR_DOUBLES if matches.is_doubles else _TOUR_SINGLES
+    curves = Curves(
+        _evidence(replace(played, first=knot[0], second=knot[1], size=len(codes)), table),
+        surface,
+        len(SURFACES),
+        Knots(item, knot_step / _STEPS_A_YEAR),
+        _CLUB if matches.tour == "club" else tour_prior,
+    )
+
+    calendar = _calendar(table, surface, step, steps)
+    blends = {"lead": calendar[knot_step]} | {
+        name: np.eye(len(SURFACES))[place]
+        for place, name in enumerate(SURFACES)
+        if (surface == place).any()
+    }
+    present = _presence(item, knot_step, steps)
+    columns = {}
+    for name, shares in blends.items():
+        rating, variance = curves.blend(shares)
+        field = np.array([_field(rating[knots]) for knots in present])
+        columns |= {name: rating - field[knot_step], f"{name}_error": np.sqrt(variance)}
+    facts = {"key": key, "date": last_day, "matches": counts}
+    types = {"key": pl.UInt32, "date": pl.Date, "matches": pl.Int32}
+    return {
+        "curves": pl.DataFrame(facts | columns).cast(dict.fromkeys(columns, pl.Float32) | types),
+        "surfaces": pl.DataFrame(curves.effects, list(SURFACES), orient="row").with_columns(
+            key=pl.Series(keys, dtype=pl.UInt32)
+        ),
+    }
+
+
+def _evidence(played: Contests, table: pl.DataFrame) -> list[Contests]:
+    """The games, and who won each finished match. Without a score, that alone counts in full."""
+    weights = table.select(
+        games=pl.when(UNSCORED).then(1.0).otherwise(_GAME_WEIGHT),
+        result=(~UNSCORED & (pl.col("outcome") == "completed")) * _RESULT_WEIGHT,
+        slope=MATCH_SLOPE,
+    )
+    games, result, slope = (column.to_numpy() for column in weights)
+    return [
+        replace(played, won=games * played.won, lost=games * played.lost),
+        replace(played, won=result, lost=0 * result, slope=slope),
+    ]
+
+
+def _calendar(table: pl.DataFrame, surface: Indices, step: Indices, steps: int) -> Floats:
+    """Each surface's share of the year about each step: on the main tour, wherever there is one."""
+    on_tour = table.select(pl.col("level").is_in(INDIVIDUAL_TOUR) & ~pl.col("qualifying"))
+    counts = np.zeros((steps + 2 * _REACH, len(SURFACES) + 1))
+    np.add.at(counts, (step + _REACH, surface), on_tour.to_series().to_numpy() + 1e-6)
+    year = np.lib.stride_tricks.sliding_window_view(counts, 2 * _REACH + 1, axis=0).sum(axis=2)
+    shares: Floats = year[:, :-1] / year.sum(axis=1, keepdims=True).clip(1e-12)
+    return shares
+
+
+def _presence(item: Indices, step: Indices, steps: int) -> list[Indices]:
+    """For each step, the nearest knot of each player who has one within reach."""
+    gap = np.where(np.diff(item) == 0, np.diff(step), 2 * _REACH + 1)
+    first = (step - np.append(_REACH, (gap - 1) // 2).clip(max=_REACH)).clip(0)
+    last = (step + np.append(gap // 2, _REACH).clip(max=_REACH)).clip(max=steps - 1)
+    lengths = last - first + 1
+    knots = np.repeat(np.arange(len(step)), lengths)
+    covered = np.arange(len(knots)) + (first - lengths.cumsum() + lengths)[knots]
+    return np.split(knots[np.argsort(covered)], np.bincount(covered, minlength=steps).cumsum()[:-1])
+
+
+def _field(ratings: Floats) -> float:
+    return float(np.sort(ratings)[::-1][field_places(len(ratings))].mean()) if len(ratings) else 0.0
