@@ -146,17 +146,17 @@ def test_every_sheet_of_a_workbook_is_read(tmp_path, results):
     matches = netcord.load(tmp_path / "club.xlsx")
     assert results(matches) == EXPECTED
     assert matches.audit.notices() == [
-        "Passed over club.xlsx [Grid] (scores, but no headers that netcord knows); "
+        "Passed over club.xlsx [Grid] (scores, but no matches that netcord can read); "
         "club.xlsx [Table] (not match results)."
     ]
 
 
 def test_columns_name_other_headers(write, results):
-    path = write("verein.csv", "Sieger;Verlierer;Ergebnis", "Ann Ash;Bea Birch;6:3 6:4")
-    columns = {"winner": "Sieger", "loser": "verlierer", "score": "Ergebnis"}
+    path = write("klub.csv", "Zwycięzca;Przegrany;Wynik", "Ann Ash;Bea Birch;6:3 6:4")
+    columns = {"winner": "Zwycięzca", "loser": "przegrany", "score": "Wynik"}
     assert results(netcord.load(path, columns=columns)) == EXPECTED[:1]
     for data in (path, path.parent):
-        with pytest.raises(NetcordError, match=r"verein.csv has no column for.*--columns"):
+        with pytest.raises(NetcordError, match=r"klub.csv.*headers are: Zwycięzca.*columns="):
             netcord.load(data)
     with pytest.raises(NetcordError, match="No sheet has the header 'Tag'"):
         netcord.load(path, columns=columns | {"date": "Tag"})
@@ -182,12 +182,11 @@ def test_rows_without_a_singles_result_are_accounted_for(write, results, noted):
     assert matches.table["outcome"].to_list() == ["completed", "unfinished"]
     assert noted(matches) == [
         (3, "left out", "no result"),
-        (4, "left out", "doubles"),
         (5, "repaired", "winner not known: games count, no win"),
         (6, "left out", "score does not say who won"),
         (7, "left out", "player missing or unknown"),
         (8, "left out", "header repeated"),
-        (9, "left out", "player missing or unknown"),
+        (9, "left out", "heading"),
     ]
 
 
@@ -199,8 +198,8 @@ def test_rows_without_a_singles_result_are_accounted_for(write, results, noted):
         ("Total matches,12,,,,", "player missing or unknown"),
         ("Winner SF1,Winner SF2,,,,", "player missing or unknown"),
         ("#REF!,Bea,6-1 6-1,,,", "player missing or unknown"),
-        ("Ann,Bea,6-2 6-2,Cy,,", "doubles"),
-        ("The Aces,The Lobs,6-2 6-2,,Mixed doubles,", "doubles"),
+        ("Ann,Bea,6-2 6-2,Cy,,", "player missing or unknown"),
+        ("The Aces,The Lobs,6-2 6-2,,Mixed doubles,", "doubles without the partners' names"),
     ],
 )
 def test_rows_that_are_no_singles_match_give_no_win(write, results, noted, row, reason):
@@ -237,10 +236,9 @@ def test_scores_turned_into_dates_are_not_rated_around(write, spoilt):
         netcord.load(path)
 
 
-def test_tables_side_by_side_are_not_half_read(write):
+def test_tables_side_by_side_are_both_read(write, results):
     path = write("club.csv", "Winner,Loser,Score,,Winner,Loser,Score", "Ann,Bea,8-1,,Cy,Di,8-2")
-    with pytest.raises(NetcordError, match="side by side"):
-        netcord.load(path)
+    assert results(netcord.load(path)) == [("Ann", "Bea", 8, 1), ("Cy", "Di", 8, 2)]
 
 
 def test_a_month_tells_a_rematch_from_a_repeat(write, noted):
@@ -264,11 +262,11 @@ def test_a_far_date_is_brought_back_and_a_new_season_is_not(write, noted):
     far = season_with(write, "2062-06-01,Ann,Cy,6-2 6-2")
     assert far.table["date", "season"].max().row(0) == (date(2026, 9, 14), 2026)
     assert noted(far) == [(9, "repaired", "date in the future: taken as the last of the rest")]
-    resumed = season_with(write, *(f"2028-06-0{day},Ann,Cy,6-2 6-2" for day in range(1, 5)))
+    resumed = season_with(write, *(f"2024-06-0{day},Ann,Cy,6-2 6-2" for day in range(1, 5)))
     assert noted(resumed) == []
     ratings = netcord.rate(resumed)
-    assert ratings.table["games_won"][0] == 48
-    assert ratings.notes[-1].startswith("7 of 11 matches are not dated in these last 52 weeks")
+    assert ratings.table["games_won"][0] == 84
+    assert ratings.notes[-1].startswith("4 of 11 matches are not dated in these last 52 weeks")
 
 
 def test_fixtures_without_scores_do_not_move_the_window(write):

@@ -6,8 +6,9 @@ import pytest
 import xlsxwriter
 
 from netcord import NetcordError
-from netcord.data import files, workbooks
+from netcord.data import files
 from netcord.data.sheets import read_sheet
+from netcord.data.tabs import workbooks
 
 ROWS = [("Zoë Østby", "1,5"), ("Ivo Brandão", None)]
 
@@ -71,7 +72,7 @@ def test_a_cell_may_span_lines(write):
         (b"PAR1 cut short", "damaged or incomplete Parquet"),
         (gzip.compress(b"a,b\n1,2\n" * 99)[:-9], "damaged or incomplete gzip"),
         (b"a," * 30_000, "20,000 columns"),
-        (b"," * 2_000_000, "far too long"),
+        (b'a"' + b"," * 2_000_000, "far too long"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

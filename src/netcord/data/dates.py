@@ -6,12 +6,12 @@ import polars as pl
 
 from netcord.data.frames import per_distinct
 from netcord.errors import NetcordError
-from netcord.wording import setting
+from netcord.wording import listed, setting
 
-DateOrder = Literal["day-first", "month-first"]
+DateOrder = Literal["day-first", "month-first", "year-first"]
+TIME_OF_DAY = r"(t|,? +(at )?)\d{1,2}:\d\d.*$"
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_TIME = r"(t|,? +(at )?)\d{1,2}:\d\d.*$"
 _WEEKDAY = r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?"
 _GAP = r"[-/., ]+"
 _FIRST_YEAR, _LAST_YEAR = 1850, 2199
@@ -31,15 +31,22 @@ def read_dates(sheet: pl.DataFrame, name: object, order: DateOrder | None) -> pl
     return per_distinct(sheet, ["date_text"], parse)
 
 
+def are_dates(cells: list[str]) -> pl.Series:
+    """Whether each text is a date, in any order. A bare day number could be anything."""
+    readings = _readings(pl.DataFrame({"date_text": cells}, {"date_text": pl.String}))
+    is_date = pl.any_horizontal(pl.col(pl.Date).is_not_null())
+    return readings.select(is_date & ~pl.col("date_text").str.contains(r"^\d{5}\b")).to_series()
+
+
 def _readings(distinct: pl.DataFrame) -> pl.DataFrame:
-    """Each text as a `plain` date if it has one meaning, else as day-first and month-first."""
+    """Each text as a `plain` date if it has one meaning, else in each order."""
     cell = pl.col("cell")
     cleaned = distinct.with_columns(
         cell=pl.col("date_text")
         .str.normalize("NFKC")
         .str.to_lowercase()
         .str.replace(r"^(19|20)[,. '](\d{3})[,. '](\d{3})$", "$1$2$3")
-        .str.replace(_TIME, "")
+        .str.replace(TIME_OF_DAY, "")
         .str.replace(_WEEKDAY, "")
         .str.replace(r"(\d)(st|nd|rd|th)\b( of)?", "$1")
         .str.strip_chars(" .,'")
@@ -58,6 +65,9 @@ def _readings(distinct: pl.DataFrame) -> pl.DataFrame:
         "date_text",
         _date("numbers", "321").alias("day-first"),
         _date("numbers", "312").alias("month-first"),
+        pl.when(cell.str.contains(rf"^\d\d{_GAP}\d\d{_GAP}\d\d$"))
+        .then(_date("numbers", "123"))
+        .alias("year-first"),
         plain=pl.coalesce(
             _date("iso", "123"),
             _date("packed", "123"),
@@ -81,23 +91,37 @@ def _date(groups: str, places: str, month_format: str = "%m") -> pl.Expr:
 
 
 def _evident_order(readings: pl.DataFrame, sheet: pl.DataFrame, name: object) -> DateOrder:
-    day, month = pl.col("day-first"), pl.col("month-first")
-    only_day = readings.filter(day.is_not_null(), month.is_null())["date_text"]
-    only_month = readings.filter(month.is_not_null(), day.is_null())["date_text"]
-    either = readings.filter(day != month)["date_text"]
+    """The one order in which all the dates make sense."""
+    orders: list[DateOrder] = list(get_args(DateOrder))
+    readings = readings.filter(pl.any_horizontal(pl.col(orders).is_not_null()))
+    if readings.is_empty():
+        return orders[0]
 
-    def example(texts: pl.Series) -> str:
-        row = sheet.filter(pl.col("date_text") == texts[0]).row(0, named=True)
-        return f"{row['date_text']} (line {row['line']})"
+    def example(where: pl.Expr) -> str:
+        cell = readings.filter(where)["date_text"][0]
+        return f"{cell} (line {sheet.filter(date_text=cell)['line'][0]})"
 
-    fix = " or ".join(setting("dates", each) for each in get_args(DateOrder))
-    if len(only_day) and len(only_month):
+    def fix(choices: list[DateOrder]) -> str:
+        return listed([setting("dates", each) for each in choices], "or")
+
+    possible = [each for each in orders if not readings[each].has_nulls()]
+    if not possible:
+        day, month = pl.col("day-first").is_null(), pl.col("month-first").is_null()
+        if not all(readings.select(a=(day & ~month).any(), b=(month & ~day).any()).row(0)):
+            return max(orders, key=lambda each: readings[each].count())
         raise NetcordError(
-            f"{name} has dates both day-first, as {example(only_day)}, and month-first, as "
-            f"{example(only_month)}. Correct them, or choose with {fix}."
+            f"{name} has dates both day-first, as {example(month & ~day)}, and month-first, as "
+            f"{example(day & ~month)}. Correct them, or choose with {fix(orders[:2])}."
         )
-    if len(either) and not len(only_day) and not len(only_month):
+    # Taking days for years scatters a season over decades.
+    years = {each: readings[each].dt.year().n_unique() for each in possible}
+    possible = [each for each in possible if years[each] < 2 * min(years.values()) + 2]
+    if possible[1:] and not readings["date_text"].str.contains("-").any():
+        possible = [each for each in possible if each != "year-first"]  # It is written 26-04-14.
+    differ = pl.min_horizontal(possible) != pl.max_horizontal(possible)
+    if readings.select(differ.any()).item():
         raise NetcordError(
-            f"{name}: {example(either)} could be day-first or month-first. Choose with {fix}."
+            f"{name}: {example(differ)} could be {listed(possible, 'or')}. "
+            f"Choose with {fix(possible)}."
         )
-    return "month-first" if len(only_month) else "day-first"
+    return possible[0]

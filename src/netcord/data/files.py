@@ -14,9 +14,13 @@ MAX_ROWS = 20_000_000
 MAX_COLUMNS = 20_000
 # Match files shrink about sixfold. Small files may expand freely.
 MAX_EXPANSION = 100
-FREE_EXPANSION_BYTES = 128 * 2**20
+FREE_EXPANSION_BYTES = 32 * 2**20
+MAX_CELLS = 1_000_000_000
+# A table is held as a full rectangle. A larger one needs a byte of its file for each cell.
+FREE_CELLS = 10_000_000
 
-_TABLE_ENDINGS = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet"}
+MAY_BE_ANYTHING = {".txt", ".json", ".jsonl"}
+_TABLE_ENDINGS = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", *MAY_BE_ANYTHING}
 _CHUNK_BYTES = 16 * 2**20
 
 
@@ -35,7 +39,7 @@ def find_files(paths: Iterable[Path]) -> dict[Path, bool]:
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on some bad names)
             inside = sorted(_tables_in(path))
             if not inside:
-                raise NetcordError(f"{path} holds no CSV, TSV, Excel or Parquet files.")
+                raise NetcordError(f"{path} holds no CSV, TSV, Excel, JSON or Parquet files.")
             for file in inside:
                 found.setdefault(file.resolve(), (file, False))
         else:
@@ -62,12 +66,19 @@ def check_row_count(rows: int, name: object) -> None:
         raise NetcordError(f"{name} has more than {MAX_ROWS:,} rows, the limit.")
 
 
-def check_shape(rows: int, columns: int, most_cells: int, name: object) -> None:
+def check_shape(rows: int, columns: int, size: int, name: object) -> None:
+    """Refuse a table that is too large, or far larger than the `size` of its file explains."""
     check_row_count(rows, name)
+    most_cells = min(MAX_CELLS, max(FREE_CELLS, size))
     if columns > MAX_COLUMNS or rows * columns > most_cells:
         raise NetcordError(
-            f"{name} is too large: the limits are {MAX_COLUMNS:,} columns and {most_cells:,} cells."
+            f"{name} is too large: the limits are {MAX_COLUMNS:,} columns and, for a file of its "
+            f"size, {most_cells:,} cells."
         )
+
+
+def unpacked_limit(packed_bytes: int) -> int:
+    return min(MAX_FILE_BYTES, max(FREE_EXPANSION_BYTES, MAX_EXPANSION * packed_bytes))
 
 
 def _tables_in(folder: Path) -> Iterator[Path]:
@@ -101,8 +112,8 @@ def _read_stream(stream: io.BufferedIOBase, path: Path, packed: io.BytesIO | Non
     """Read until the end or the limit, which grows with how much of `packed` has been used."""
     content = io.BytesIO()
     while chunk := stream.read(_CHUNK_BYTES):
-        allowed = MAX_EXPANSION * packed.tell() if packed else MAX_FILE_BYTES
-        if content.tell() + len(chunk) > min(MAX_FILE_BYTES, max(FREE_EXPANSION_BYTES, allowed)):
+        allowed = unpacked_limit(packed.tell()) if packed else MAX_FILE_BYTES
+        if content.tell() + len(chunk) > allowed:
             raise _too_large(path)
         content.write(chunk)
     return content.getvalue()

@@ -5,8 +5,8 @@ from typing import Any
 
 import polars as pl
 
+from netcord.data.rows import numbered
 from netcord.errors import NetcordError
-from netcord.matches.schema import SIDES
 
 
 def is_frame(value: object) -> bool:
@@ -47,22 +47,8 @@ def per_distinct(
     rows: pl.DataFrame, keys: Sequence[str], work: Callable[[pl.DataFrame], pl.DataFrame]
 ) -> pl.DataFrame:
     """`rows` with the columns that `work` makes, row for row, from the distinct `keys`."""
-    distinct = rows.select(keys).unique(maintain_order=True)
-    place = rows.select(keys).join(
-        distinct.with_row_index("place"),
-        on=keys,
-        how="left",
-        nulls_equal=True,
-        maintain_order="left",
-    )["place"]
+    distinct, place = numbered(rows, keys)
     return rows.with_columns(work(distinct)[place].get_columns())
-
-
-def both_sides(rows: pl.DataFrame, fields: Sequence[str], *shared: str) -> pl.DataFrame:
-    """The winners' rows above the losers', with each side's `fields` under one name."""
-    return pl.concat(
-        rows.select(*shared, **{field: f"{side}_{field}" for field in fields}) for side in SIDES
-    )
 
 
 def text(name: str | pl.Expr) -> pl.Expr:

@@ -7,6 +7,8 @@ from pathlib import Path
 import polars as pl
 
 from netcord.matches.audit import (
+    COLUMNS,
+    ENCODINGS,
     FILES,
     LEFT_OUT,
     NOTED_ROWS,
@@ -26,6 +28,9 @@ class Ledger:
         """Each file's name, layout, tour, and number of rows."""
         self.passed_over: list[tuple[str, str]] = []
         self.similar_names: list[tuple[str, str]] = []
+        self.columns: list[tuple[str, str, str | None]] = []
+        self.encodings: list[tuple[str, str]] = []
+        self.left_out = 0
         self._entries = [NOTED_ROWS.to_frame()]
 
     def keep_only(self, tour: str) -> None:
@@ -37,6 +42,7 @@ class Ledger:
             if name not in kept
         }
         self.files = [file for file in self.files if file[2] == tour]
+        self.columns = [each for each in self.columns if each[0] in kept]
         self._entries = [each.filter(pl.col("file").is_in(kept)) for each in self._entries]
 
     def repair(
@@ -51,6 +57,7 @@ class Ledger:
         """Note the rows meeting a condition, and return the others."""
         mask = rows.select(where.fill_null(False)).to_series()
         self._note(rows, mask, LEFT_OUT, reason, detail)
+        self.left_out += int(mask.sum()) if rows.height else 0
         return rows.filter(~mask) if mask.any() else rows
 
     def _note(
@@ -73,7 +80,7 @@ class Ledger:
         read, kinds = Counter[str](), {}
         for name, layout, tour, count in self.files:
             read[name] += count
-            kinds[name] = (layout, "both" if name in kinds else tour)
+            kinds[name] = (layout, tour if kinds.get(name, (layout, tour))[1] == tour else "both")
         in_table = dict(used.value_counts().iter_rows())
         noted = {key[:2]: key[2] for key in rows.group_by("file", "action").len().iter_rows()}
         files = [
@@ -93,6 +100,8 @@ class Ledger:
             files=pl.DataFrame(files, FILES, orient="row"),
             passed_over=pl.DataFrame(sorted(self.passed_over), PASSED_OVER, orient="row"),
             similar_names=pl.DataFrame(sorted(self.similar_names), SIMILAR_NAMES, orient="row"),
+            columns=pl.DataFrame(list(dict.fromkeys(self.columns)), COLUMNS, orient="row"),
+            encodings=pl.DataFrame(sorted(self.encodings), ENCODINGS, orient="row"),
             inputs=tuple(inputs),
         )
 

@@ -3,34 +3,32 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, cast, get_args
+from typing import TYPE_CHECKING, Any, NamedTuple, cast, get_args
 
 import polars as pl
 
-from netcord.data.aliases import read_aliases
-from netcord.data.assembly import assemble
+from netcord.data.cache import cached_load
 from netcord.data.dates import DateOrder
 from netcord.data.files import find_files
 from netcord.data.frames import as_frame, is_frame
-from netcord.data.layouts import tour as tour_layout
-from netcord.data.layouts.club_headers import check_columns
-from netcord.data.ledger import Ledger
-from netcord.data.reading import Reader
-from netcord.data.sheets import parse_sheets
 from netcord.errors import NetcordError
 from netcord.matches.audit import OTHER_TOUR, Audit
 from netcord.matches.table import Matches, Tour
 from netcord.output import PathLike
-from netcord.wording import setting
+from netcord.wording import listed, setting
+
+if TYPE_CHECKING:  # The readers are imported only when the cache does not have the answer.
+    from netcord.data.reading import Reader
 
 Data = PathLike | pl.DataFrame | pl.LazyFrame | Iterable[Any]
 Aliases = PathLike | Mapping[str, str]
 
-_CREDITS = {
-    "Sackmann": "Data: Jeff Sackmann / Tennis Abstract, CC BY-NC-SA 4.0.",
-    "TennisMyLife": "Data: TennisMyLife, for non-commercial analysis; not to be redistributed.",
-    "tennis-data": "Results and odds: tennis-data.co.uk, under that site's terms.",
-}
+
+class _Request(NamedTuple):
+    files: dict[Path, bool]
+    frames: list[pl.DataFrame]
+    aliases: Path | Mapping[str, str] | None
+    options: dict[str, Any]
 
 
 def load(
@@ -40,16 +38,109 @@ def load(
     columns: Mapping[str, str] | None = None,
     aliases: Aliases | None = None,
     dates: DateOrder | None = None,
+    encoding: str | None = None,
 ) -> Matches:
-    """One tour's singles matches, each once and in playing order, with an audit of every row.
+    """One tour's matches, each once and in playing order, with an audit of every row.
 
-    `data` is a file, a folder, a polars or pandas frame, or a list of these. Layouts are recognised
-    from their columns. `tour` ("atp" or "wta") chooses when both are there. `columns` maps a field
-    to a sheet's header, as in {"winner": "Sieger"}. `aliases` maps a spelling to the name that it
-    stands for, or is a file of two such columns. `dates` ("day-first" or "month-first") says how
-    to read 03/04/2026.
+    `data` is a file, a folder, a polars or pandas frame, or a list of these. The result holds the
+    singles if there are any, and else the doubles; `.doubles()` gives those in either case. `tour`
+    ("atp" or "wta") chooses when both are there. `columns` maps a field to a sheet's header, as in
+    {"winner": "Ganó"}. `aliases` maps a spelling to the name that it stands for, or is a file of
+    two such columns. `dates` ("day-first", "month-first" or "year-first") says how to read
+    03/04/26, and `encoding` how to read text that is not Unicode.
+
+    >>> sheet = pl.DataFrame({"Home": ["Ann"], "Away": ["Bea"], "Score": ["3-6 4-6"]})
+    >>> netcord.load(sheet).table["winner_id", "winner_games", "loser_games"].rows()
+    [('Bea', 12, 7)]
     """
-    reader, merges = _read(data, tour, columns, aliases, dates)
+    request = _request(data, aliases, tour=tour, columns=columns, dates=dates, encoding=encoding)
+    if request.frames:
+        return _load(request)
+    aliases = request.aliases
+    files = [*request.files, *([aliases] if isinstance(aliases, Path) else [])]
+    given = list(aliases.items()) if isinstance(aliases, Mapping) else None
+    return cached_load(files, (request.files, given, request.options), lambda: _load(request))
+
+
+def check(
+    data: Data,
+    *,
+    tour: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    aliases: Aliases | None = None,
+    dates: DateOrder | None = None,
+    encoding: str | None = None,
+) -> Audit:
+    """What `load` does with every row and column. Without `tour`, all tours are accounted for.
+
+    >>> sheet = pl.DataFrame({"Home": ["Ann"], "Away": ["Bea"], "Sets": ["6-3 6-4"], "Fee": [5]})
+    >>> netcord.check(sheet).columns["taken_for"].to_list()
+    ['player1', 'player2', 'score', None]
+    """
+    from netcord.data.assembly import assemble
+
+    request = _request(data, aliases, tour=tour, columns=columns, dates=dates, encoding=encoding)
+    reader, merges = _read(request)
+    used = [
+        assemble(reader.take_rows(each), merges, reader.ledger).files
+        for each in _chosen_tours(reader)
+    ]
+    return reader.ledger.audit(pl.concat(used), reader.inputs)
+
+
+def verify_layout(content: bytes, name: str) -> int:
+    """The number of matches in a TennisMyLife file. Raises if it is anything else."""
+    from netcord.data.layouts import tour
+    from netcord.data.ledger import Ledger
+    from netcord.data.sheets import open_tabs
+
+    tab = open_tabs(content, name)[0]
+    return tour.read(tab.under(*tab.likely_header()), name, None, Ledger()).height
+
+
+def _request(data: Data, aliases: Aliases | None, **options: Any) -> _Request:
+    tour, dates, columns = options["tour"], options["dates"], options["columns"] or {}
+    if tour is not None and str(tour).lower() not in ("atp", "wta"):
+        raise NetcordError(f"{tour!r} is not a tour: choose atp or wta.")
+    if dates is not None and dates not in get_args(DateOrder):
+        orders = listed(get_args(DateOrder), "or")
+        raise NetcordError(f"{dates!r} is not an order of dates: choose {orders}.")
+    if not isinstance(columns, Mapping):
+        raise NetcordError("Give the columns as a mapping, as in {'winner': 'Ganó'}.")
+    if not isinstance(aliases, Mapping | str | os.PathLike | None):
+        raise NetcordError("Give the aliases as a path, or as a mapping of spellings to names.")
+    paths, frames = _paths_and_frames(data)
+    files = find_files(paths)
+    if aliases is not None and not isinstance(aliases, Mapping):
+        aliases = Path(aliases)
+        own = [file for file in files if os.path.realpath(file) == os.path.realpath(aliases)]
+        if own and files.pop(own[0]):
+            raise NetcordError(
+                f"{aliases} is given both as results and as {setting('aliases')}, which takes a "
+                "file of two columns: a spelling, and the name it stands for."
+            )
+    options |= {"tour": tour and tour.lower(), "columns": dict(columns)}
+    return _Request(files, frames, aliases, options)
+
+
+def _read(request: _Request) -> tuple["Reader", dict[str, str]]:
+    from netcord.data.aliases import read_aliases
+    from netcord.data.layouts.layout import Options
+    from netcord.data.layouts.sheet.fields import check_columns
+    from netcord.data.reading import Reader
+
+    options = request.options | {"columns": check_columns(request.options["columns"])}
+    reader, merges = Reader(Options(**options)), read_aliases(request.aliases)
+    if isinstance(request.aliases, Path):
+        reader.inputs.append(request.aliases)
+    reader.read(request.files, request.frames)
+    return reader, merges
+
+
+def _load(request: _Request) -> Matches:
+    from netcord.data.assembly import assemble
+
+    reader, merges = _read(request)
     chosen = _chosen_tours(reader)
     if len(chosen) > 1:
         kinds = " and ".join("a club's" if each == "club" else each.upper() for each in chosen)
@@ -65,66 +156,8 @@ def load(
         tour=cast(Tour, chosen[0]),
         audit=audit,
         inputs=audit.inputs,
-        credits=tuple(line for name, line in _CREDITS.items() if name in audit.files["layout"]),
+        credits=reader.credits(),
     )
-
-
-def check(
-    data: Data,
-    *,
-    tour: str | None = None,
-    columns: Mapping[str, str] | None = None,
-    aliases: Aliases | None = None,
-    dates: DateOrder | None = None,
-) -> Audit:
-    """What `load` does with every row. Unless `tour` is given, all tours are accounted for."""
-    reader, merges = _read(data, tour, columns, aliases, dates)
-    used = [
-        assemble(reader.take_rows(each), merges, reader.ledger).files
-        for each in _chosen_tours(reader)
-    ]
-    return reader.ledger.audit(pl.concat(used), reader.inputs)
-
-
-def verify_layout(content: bytes, name: str) -> int:
-    """The number of matches in a TennisMyLife singles file. Raises if it is anything else."""
-    rows = tour_layout.read_clean(content, name)
-    if rows is None:
-        sheet = next(iter(parse_sheets(content, name).values()))
-        rows = tour_layout.read(sheet, name, None, Ledger())
-    return rows.height
-
-
-def _read(
-    data: Data,
-    tour: str | None,
-    columns: Mapping[str, str] | None,
-    aliases: Aliases | None,
-    dates: DateOrder | None,
-) -> tuple[Reader, dict[str, str]]:
-    if tour is not None and str(tour).lower() not in ("atp", "wta"):
-        raise NetcordError(f"{tour!r} is not a tour: choose atp or wta.")
-    if dates is not None and dates not in get_args(DateOrder):
-        raise NetcordError(f"{dates!r} is not an order of dates: choose day-first or month-first.")
-    reader = Reader(tour=tour and tour.lower(), columns=check_columns(columns or {}), dates=dates)
-    paths, frames = _paths_and_frames(data)
-    files = find_files(paths)
-    if aliases is not None and not isinstance(aliases, Mapping):
-        reader.inputs.append(Path(aliases))
-        own = Path(aliases).resolve()
-        if any(named and file.resolve() == own for file, named in files.items()):
-            raise NetcordError(
-                f"{aliases} is given both as results and as {setting('aliases')}, which takes a "
-                "file of two columns: a spelling, and the name it stands for."
-            )
-        files = {file: named for file, named in files.items() if file.resolve() != own}
-    merges = read_aliases(aliases)
-    reader.read_files(files)
-    for number, frame in enumerate(frames, 1):
-        name = f"frame {number}" if len(frames) > 1 else "frame"
-        reader.read_frame(frame, name, None, expected=True)
-    reader.check_columns_found()
-    return reader, merges
 
 
 def _paths_and_frames(data: Data) -> tuple[list[Path], list[pl.DataFrame]]:
@@ -142,18 +175,18 @@ def _paths_and_frames(data: Data) -> tuple[list[Path], list[pl.DataFrame]]:
     return paths, frames
 
 
-def _chosen_tours(reader: Reader) -> list[str]:
+def _chosen_tours(reader: "Reader") -> list[str]:
     """The tours to assemble. The files of any other are struck from the account."""
-    found = reader.tours()
+    asked, found = reader.options.tour, reader.tours()
     others = any(reason == OTHER_TOUR for _, reason in reader.ledger.passed_over)
-    if reader.tour and reader.tour not in found and (others or set(found) - {"club"}):
-        raise NetcordError(f"The data hold no {reader.tour.upper()} matches.")
+    if asked and asked not in found and (others or set(found) - {"club"}):
+        raise NetcordError(f"The data hold no {asked.upper()} matches.")
     if not found:
         raise _nothing_usable(reader.ledger.audit(pl.Series([], dtype=pl.String), ()))
-    if reader.tour not in found:
+    if asked not in found:
         return found
-    reader.ledger.keep_only(reader.tour)
-    return [reader.tour]
+    reader.ledger.keep_only(asked)
+    return [asked]
 
 
 def _nothing_usable(audit: Audit) -> NetcordError:
@@ -166,4 +199,4 @@ def _nothing_usable(audit: Audit) -> NetcordError:
         file, reason = audit.passed_over.row(0)
         more = f", and {len(audit.passed_over) - 1} more" if len(audit.passed_over) > 1 else ""
         cause = f"passed over {file} ({reason}){more}"
-    return NetcordError(f"No singles matches found: {cause}.")
+    return NetcordError(f"No matches found: {cause}.")

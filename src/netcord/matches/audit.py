@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from netcord.results import Result
-from netcord.wording import call, setting
+from netcord.wording import call, listed, setting
 
 LEFT_OUT, REPAIRED = "left out", "repaired"
 OTHER_TOUR = "other tour"
@@ -22,6 +22,8 @@ FILES = pl.Schema(
 )
 PASSED_OVER = pl.Schema({"file": pl.String, "reason": pl.String})
 SIMILAR_NAMES = pl.Schema({"name": pl.String, "other": pl.String})
+COLUMNS = pl.Schema(dict.fromkeys(("file", "column", "taken_for"), pl.String))
+ENCODINGS = pl.Schema({"file": pl.String, "encoding": pl.String})
 _NAMES_SHOWN = 3
 
 
@@ -38,6 +40,10 @@ class Audit(Result):
     """Files and sheets that were not read as matches, and why."""
     similar_names: pl.DataFrame = field(default_factory=SIMILAR_NAMES.to_frame)
     """Pairs of names that may be one player. They are kept apart."""
+    columns: pl.DataFrame = field(default_factory=COLUMNS.to_frame)
+    """What each column of each file was taken for; null if it was ignored."""
+    encodings: pl.DataFrame = field(default_factory=ENCODINGS.to_frame)
+    """The encoding in which each file that is not Unicode was read."""
 
     @property
     def read(self) -> int:
@@ -64,8 +70,9 @@ class Audit(Result):
         )
 
     def notices(self, *, rows: bool = True) -> list[str]:
-        """What a command says after loading: at most a line each on rows, files and names."""
-        return [*(self._on_rows() if rows else ()), *self._on_files(), *self._on_names()]
+        """What is said after loading: at most a line each on rows, files, encodings and names."""
+        others = [*self._on_files(), *self._on_encodings(), *self._on_names()]
+        return [*self._on_rows(), *others] if rows else others
 
     def __repr__(self) -> str:
         return "\n".join([self.summary(), str(self.reasons), *self.notices(rows=False)])
@@ -90,6 +97,11 @@ class Audit(Result):
             named = ", ".join(names) if count <= _NAMES_SHOWN else f"{count} files"
             parts.append(f"{named} ({reason})")
         return [f"Passed over {'; '.join(parts)}."] if parts else []
+
+    def _on_encodings(self) -> list[str]:
+        read = [f"{Path(file).name} as {encoding}" for file, encoding in self.encodings.iter_rows()]
+        fix = f"If names look wrong, give the right one with {setting('encoding')}."
+        return [f"Read {listed(read, most=_NAMES_SHOWN)}, not Unicode. {fix}"] if read else []
 
     def _on_names(self) -> list[str]:
         pairs = [f"{name} and {other}" for name, other in self.similar_names.iter_rows()]

@@ -1,0 +1,83 @@
+"""The layouts, in the order in which a tab is offered to them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from netcord.data import tours
+from netcord.data.layouts import grid, odds, tour
+from netcord.data.layouts.layout import Layout, Options, Reading
+from netcord.data.layouts.sheet import reader, tables
+from netcord.data.ledger import Ledger
+from netcord.data.sheets import plain_header
+from netcord.data.tabs.tab import HeaderTest, Tab
+
+NOT_MATCHES = "not match results"
+TENNIS_KINDS = ("players", "rankings")
+# Headers that together mark a table as something other than results.
+_OTHER_KINDS = (
+    ("players", {"playerid", "namelast"}),
+    ("players", {"atpname"}),
+    ("rankings", {"rankingdate"}),
+    (NOT_MATCHES, {"action", "reason", "detail"}),  # netcord's own audit
+)
+
+
+def _under(accepts: HeaderTest) -> Callable[[Tab, Options], list[pl.DataFrame]]:
+    return lambda tab, _: [tab.under(*header)] if (header := tab.header(accepts)) else []
+
+
+def _read_tour(sheet: pl.DataFrame, name: str, options: Options, ledger: Ledger) -> Reading:
+    rows = tour.read(sheet, name, options.dates, ledger)
+    own = options.file_tour
+    parts = {own: rows} if own else tours.split_by_tour(rows, name, options.tour)
+    return Reading(parts, tour.source_of(rows), _taken(sheet, tour.taken_for))
+
+
+def _read_odds(sheet: pl.DataFrame, name: str, options: Options, ledger: Ledger) -> Reading:
+    rows = odds.read(sheet, name, options.dates, ledger)
+    parts = {own: part for (own,), part in rows.partition_by("tour", as_dict=True).items()}
+    parts = parts or {"wta" if "WTA" in sheet else "atp": rows}
+    return Reading(parts, "tennis-data", _taken(sheet, odds.taken_for))
+
+
+def _taken(
+    sheet: pl.DataFrame, taken_for: Callable[[list[str]], Mapping[str, str]]
+) -> dict[str, str | None]:
+    headers = sheet.columns[:-1]
+    return dict.fromkeys(headers) | dict(taken_for(headers))
+
+
+LAYOUTS: tuple[Layout[Any], ...] = (
+    Layout(
+        recognise=_under(tour.recognises),
+        read=_read_tour,
+        finish=tour.convert,
+        credits={
+            "Sackmann": "Data: Jeff Sackmann / Tennis Abstract, CC BY-NC-SA 4.0.",
+            "TennisMyLife": "Data: TennisMyLife, for non-commercial analysis; not to be redistributed.",
+        },
+    ),
+    Layout(
+        recognise=_under(odds.recognises),
+        read=_read_odds,
+        credits={"tennis-data": "Results and odds: tennis-data.co.uk, under that site's terms."},
+    ),
+    Layout(recognise=grid.recognise, read=grid.read, may_summarise=True),
+    Layout(recognise=tables.find_tables, read=reader.read),
+)
+
+
+def recognised(tab: Tab, options: Options) -> tuple[Layout[Any], Sequence[Any]]:
+    """The first layout that finds tables in a tab, and those tables. The last always finds one."""
+    return next((each, found) for each in LAYOUTS if (found := each.recognise(tab, options)))
+
+
+def other_kind(tab: Tab) -> str | None:
+    plain = set(map(plain_header, tab.likely_header()[1]))
+    return next((kind for kind, marks in _OTHER_KINDS if marks <= plain), None)
+
+
+def is_header(cells: list[str], columns: Mapping[str, str]) -> bool:
+    return tour.recognises(cells) or tables.is_header(cells, columns)

@@ -1,0 +1,58 @@
+"""What every layout gives the reader of files."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+import polars as pl
+
+from netcord.data.dates import DateOrder
+from netcord.data.ledger import Ledger
+from netcord.data.tabs.tab import Tab
+from netcord.errors import NetcordError
+
+Found = TypeVar("Found")
+
+
+class NotResults(NetcordError):
+    """A table that cannot be read as matches, and that may well be something else."""
+
+    def __init__(self, message: str, *, has_scores: bool = False) -> None:
+        super().__init__(message)
+        self.has_scores = has_scores
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """What the user has said of the data."""
+
+    tour: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    dates: DateOrder | None = None
+    encoding: str | None = None
+    file_tour: str | None = None
+    """The tour that the name of the file in hand gives."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One table's matches."""
+
+    rows: Mapping[str, pl.DataFrame]
+    """By tour."""
+    source: str
+    taken_for: Mapping[str, str | None]
+    """What each column was taken for. None if it was ignored."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Layout(Generic[Found]):
+    recognise: Callable[[Tab, Options], Sequence[Found]]
+    """The tab's tables that are in this layout."""
+    read: Callable[[Found, str, Options, Ledger], Reading]
+    credits: Mapping[str, str] = field(default_factory=dict)
+    """What each of its sources asks to be said of it."""
+    finish: Callable[[pl.DataFrame, str, Ledger], pl.DataFrame] = lambda rows, _tour, _ledger: rows
+    """Work that is quicker done once, on all of a tour's files together."""
+    may_summarise: bool = False
+    """Whether it may only show again the matches that another tab lists."""

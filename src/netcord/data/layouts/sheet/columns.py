@@ -1,0 +1,145 @@
+"""A table's columns, each with what its header says and what its cells look like."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import polars as pl
+
+from netcord.data.dates import are_dates
+from netcord.data.layouts.sheet.headers import Meaning
+from netcord.data.scores import is_score
+
+SAMPLE_ROWS = 400
+GAMES = re.compile(r"(?<![\d.])\d\d? ?[-‐‑‒–—−:/] ?\d\d?")
+"""One set's games."""
+A_TIME = re.compile(r"(?:1899-12-3[01] )?\b(\d\d?:\d\d):00\b(?: AM)?")
+"""6:3, as a spreadsheet keeps it."""
+
+_COUNT = re.compile(r"\d\d?([.,]0+)?( ?[(\[]\d+[)\]])?")
+_NUMBER = re.compile(r"[-+−#]?\d[\d.,' ]*")
+_COUNTS = re.compile(r"\d\d?(\(\d+\))?([ ,;|]+\d\d?(\(\d+\))?)*")
+_PACKED_SETS = re.compile(r"(([67]\d|\d[67])(\(\d+\))?([ ,;]+|$)){2,}")
+_A_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?([-/.])\d\d?\1\d\d|\d\d?:\d\d ?[apAP][mM]")
+_LETTER = re.compile(r"[^\W\d_]")
+_MOST = 0.6
+
+
+@dataclass(eq=False)
+class Column:
+    name: str
+    """Its header, made unique."""
+    place: int
+    meaning: Meaning
+    cells: pl.Series
+    headed: bool = True
+    given: bool = False
+    """Whether the user has said what it holds, which its cells then need not show."""
+    taken_for: str | None = None
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """Filled cells from top to bottom."""
+        filled = self.cells.drop_nulls()
+        return [cell[:200] for cell in filled.gather_every(len(filled) // SAMPLE_ROWS + 1)]
+
+    def share(self, test: Callable[[str], object]) -> float:
+        """The share of filled cells that pass a test."""
+        return sum(bool(test(cell)) for cell in self.sample) / max(1, len(self.sample))
+
+    def mostly(self, test: Callable[[str], object]) -> bool:
+        return self.share(test) >= _MOST
+
+    def could_hold(self, test: Callable[[str], object]) -> bool:
+        """Whether the cells leave the header's word standing."""
+        return self.given or not self.sample or self.mostly(test)
+
+    @cached_property
+    def has_names(self) -> bool:
+        return self.mostly(is_name) and not self.has_dates
+
+    @cached_property
+    def has_counts(self) -> bool:
+        figures = self.share(lambda cell: re.search(r"\d", cell))
+        return figures > 0 and self.share(_COUNT.fullmatch) >= _MOST * figures
+
+    @cached_property
+    def has_dates(self) -> bool:
+        """Dates that could be nothing else, as a spreadsheet's day numbers could."""
+        if not self.mostly(lambda cell: len(cell) > 5 and re.search(r"\d.*\d\d", cell)):
+            return False
+        return are_dates(self.sample).sum() >= _MOST * len(self.sample)
+
+    @cached_property
+    def sets_a_cell(self) -> float:
+        return sum(map(count_sets, self.sample)) / max(1, len(self.sample))
+
+    @cached_property
+    def has_match_scores(self) -> bool:
+        """Scores of several sets, which unlike a lone 6-3 could be nothing else."""
+        return self.share(lambda cell: count_sets(cell) > 1 and has_score(cell)) >= 0.3
+
+
+@dataclass(eq=False)
+class Table:
+    """Rows under one header."""
+
+    columns: list[Column]
+    rows: pl.DataFrame
+    """Each row's `line`, and the `heading` and `division` that stand above it."""
+    skipped: pl.DataFrame = field(default_factory=pl.DataFrame)
+    """The `line`, `reason` and `detail` of rows among them that are no matches."""
+    title: str = ""
+    settled: frozenset[str] = frozenset()
+    """The fields that the user has named a column for, or none."""
+
+    def free(self, *topics: str | None) -> Iterator[Column]:
+        """Columns not yet taken for anything, of these topics if any are given."""
+        free = (each for each in self.columns if each.taken_for is None)
+        return (each for each in free if not topics or each.meaning.topic in topics)
+
+    def after(self, column: Column) -> list[Column]:
+        return self.columns[self.columns.index(column) + 1 :]
+
+    def blank(self) -> pl.Series:
+        return pl.Series(dtype=pl.String).extend_constant(None, self.rows.height)
+
+
+def take(column: Column, field: str) -> pl.Series:
+    column.taken_for = field
+    return column.cells
+
+
+def is_name(cell: str) -> bool:
+    return bool(_LETTER.search(cell)) and not GAMES.search(cell)
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell))
+
+
+def is_counts(cell: str) -> bool:
+    """One side's games in each set: 6 4 7."""
+    return bool(_COUNTS.fullmatch(cell))
+
+
+def count_sets(cell: str) -> int:
+    cell = A_TIME.sub(r"\1", cell)
+    if _A_DATE.match(cell):
+        return 0
+    if _PACKED_SETS.match(cell):
+        return len(re.findall(r"(?<![(\d])\d\d", cell))
+    return len(GAMES.findall(re.sub(r"(?<=7.6|6.7) ?\(.*?\)", "", cell)))
+
+
+def has_score(cell: str) -> bool:
+    """Whether a cell holds a score, perhaps after words such as "Won"."""
+    return is_score(re.sub(r"^[^\d\[(]+(?=\d)|\W+[WL]\W*$", "", A_TIME.sub(r"\1", cell)))
+
+
+def by_distinct(work: Callable[..., object], dtype: pl.DataType, *cells: pl.Series) -> pl.Series:
+    """`work` on each row of some columns, done once for each distinct row."""
+    rows = list(zip(*(each.to_list() for each in cells), strict=True))
+    done = {row: work(*row) for row in set(rows)}
+    return pl.Series([done[row] for row in rows], dtype=dtype)

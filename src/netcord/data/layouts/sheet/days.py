@@ -1,0 +1,60 @@
+"""Each row's date, which may stand in its own cell, in several, or once above a run of rows."""
+
+import polars as pl
+
+from netcord.data.dates import TIME_OF_DAY, DateOrder, are_dates, read_dates
+from netcord.data.ledger import Ledger
+from netcord.errors import NetcordError
+from netcord.wording import setting
+
+
+def with_dates(
+    rows: pl.DataFrame, name: str, order: DateOrder | None, ledger: Ledger
+) -> pl.DataFrame:
+    """Add `date`, and put any time of day in `time`."""
+    written, year = pl.col("date"), pl.col("year").str.extract(r"^(\d{4})\b")
+    lacks_year = written.str.contains(r"^\D*\d\d?(\D+\d\d?)?\D*$")
+    headings = rows["heading"].drop_nulls().unique()
+    days = headings.filter(are_dates(headings.to_list()))
+    rows = rows.with_columns(
+        date_text=pl.coalesce(
+            pl.when(lacks_year).then(pl.concat_str(written, year, separator=" ")),
+            written,
+            pl.when(pl.col("day").str.contains(r"^\d+$")).then(
+                pl.concat_str(year, "month", "day", separator=" ")
+            ),
+            pl.when(pl.col("heading").is_in(days.implode()) & (len(days) > 1)).then("heading"),
+        ),
+        time=pl.coalesce(
+            "time", written.str.extract(f"(?i){TIME_OF_DAY}", 0).str.extract(r"(\d.*)")
+        ),
+    ).with_columns(pl.col("time").replace(["00:00", "00:00:00", "00:00:00.000000"], None))
+    if _is_written_once_a_day(rows["date_text"]):
+        above = pl.col("date_text").forward_fill()
+        ledger.repair(
+            rows, pl.col("date_text").is_null(), "blank date: taken from the row above", above
+        )
+        rows = rows.with_columns(above)
+    rows = read_dates(rows, name, order)
+    unread = rows.filter(pl.col("date").is_null(), pl.col("date_text").is_not_null())
+    if unread.height * 2 > rows["date_text"].count():
+        line, cell = unread.select("line", "date_text").row(0)
+        raise NetcordError(
+            f"{name}, line {line}: {cell[:40]!r} is not a date with a day, month and year. Write "
+            f"dates as 2026-04-14, or ignore them with {setting('columns', {'date': ''})}."
+        )
+    if rows["date"].count():
+        ledger.repair(rows, pl.col("date").is_null(), "no readable date", pl.col("date_text"))
+    unread_text = pl.when(pl.col("date").is_null()).then("date_text")
+    return rows.with_columns(time=pl.coalesce("time", unread_text))
+
+
+def _is_written_once_a_day(dates: pl.Series) -> bool:
+    """As merged cells are saved in a text file: each date once, with blanks below most of them."""
+    filled = dates.drop_nulls()
+    if len(filled) < 2 or dates[0] is None or filled.is_duplicated().any():
+        return False
+    return (
+        int((dates.is_not_null() & dates.shift(-1, fill_value="").is_null()).sum())
+        > len(filled) / 2
+    )

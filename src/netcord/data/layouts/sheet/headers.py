@@ -1,0 +1,177 @@
+"""What a header says, word by word: `Visitor Player Two Rating` is a side, a number and a topic."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+# Where a header has words of several topics, the earlier topic is what the column holds.
+_TOPICS = {
+    "other": "seed seeding entry hand height ht weight ace url link email phone birth dob born "
+    "umpire referee coach captain city location venue site gender sex vs v versus",
+    "minutes": "minute min duration",
+    "date": "date datetime timestamp when datum fecha data",
+    "time": "time",
+    "id": "id",
+    "rating": "rating utr ntrp wtn elo",
+    "points": "point pts",
+    "rank": "rank ranking rk",
+    "odds": "odd",
+    "age": "age",
+    "nation": "nation nationality country ioc",
+    "tiebreak": "tiebreak tiebreaker tb mtb stb ctb",
+    "sets": "sets",
+    "set": "set s st",
+    "score": "score scoreline game",
+    "ending": "retired retirement ret walkover wo forfeit default defaulted",
+    "result": "result outcome verdict res decision",
+    "note": "note comment remark status",
+    "surface": "surface",
+    "indoor": "indoor outdoor",
+    "best_of": "bestof",
+    "round": "round rd stage",
+    "series": "series tier",
+    "kind": "type format discipline category single double",
+    "court": "court",
+    "year": "year",
+    "month": "month",
+    "day": "day",
+    "occasion": "week wk matchday leg period session number num no",
+    "division": "division div box group flight pool",
+    "event": "event tournament tourney competition tny slam",
+    "league": "league ladder draw",
+    "season": "season",
+    "player": "player p person competitor participant athlete spieler joueur jugador giocatore",
+    "team": "team club school college university pair side",
+}
+_SIDES = {
+    "winner": "winner winning victor sieger gewinner vainqueur gagnant ganador vincitore winnaar",
+    "loser": "loser looser losing verlierer perdant perdedor perdente verliezer",
+    "first": "home host challenger our my your me us for",
+    "second": "away visitor visiting guest opponent opp opposing opposition defender challenged "
+    "challengee their them against",
+}
+_WORDS = {
+    **{word: ("topic", topic) for topic, words in _TOPICS.items() for word in words.split()},
+    **{word: ("side", side) for side, words in _SIDES.items() for word in words.split()},
+    **dict.fromkeys(("won", "win", "w"), ("won", "winner")),
+    **dict.fromkeys(("lost", "loss", "lose", "l"), ("won", "loser")),
+    **dict.fromkeys(("partner", "teammate"), ("partner", "")),
+    **dict.fromkeys(("name", "forename", "surname"), ("name", "")),
+    **dict.fromkeys(
+        ("match", "the", "of", "or", "by", "who", "is", "full", "final", "total", "played", "on"),
+        ("filler", ""),
+    ),
+    **dict.fromkeys(("super", "champions", "championship", "play", "did", "you"), ("filler", "")),
+}
+_NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "first": 1, "second": 2}
+_LETTERS = {"a": 1, "b": 2, "c": 3, "d": 4}
+_PHRASES = {
+    r"\btie break": "tiebreak",
+    r"\bbest of( sets)?\b": "bestof",
+    r"\b(first|given) name\b": "forename",
+    r"\b(last|family) name\b": "surname",
+    r"\b(lost to|(beaten|defeated) by)\b": "winner",
+    r"\b(runners? up|defeated|beaten|beat)\b": "loser",
+    r"\b(winner|loser|player|opponent|partner|name) s\b(?! \d)": r"\1",
+    r"\b([1-5]) (st|nd|rd|th) (\w+)": r"\3 \1",
+    r"\bfirst set\b": "set 1",
+    r"\bsecond set\b": "set 2",
+    r"\bthird set\b": "set 3",
+    r"\bfourth set\b": "set 4",
+    r"\bfifth set\b": "set 5",
+    r"\bw o\b": "wo",
+    r"\bplayed (on|at)\b|^played$": "date",
+}
+# A remark, as in "Score (winner first)", and not a side, as in "Games (home)".
+_REMARK = re.compile(r"(?i)\((?!(home|away|winner|loser|w|l|(player|team|p)? ?[12ab])\)).*?\)")
+_NO_HEADER = re.compile(r"Unnamed: \d+|column_\d+")
+_LONGEST = 120
+
+
+@dataclass(frozen=True)
+class Meaning:
+    topic: str | None = None
+    side: str | None = None
+    """winner or loser; or first or second, as for home and away."""
+    numbers: tuple[tuple[str, int], ...] = ()
+    """Each number with what it counts: ("set", 1), ("player", 2), ("letter", 1) or ("", 1)."""
+    partner: bool = False
+    words: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()
+
+    @property
+    def is_stated(self) -> bool:
+        return self.side in ("winner", "loser")
+
+    @property
+    def may_name(self) -> bool:
+        """Whether it could head players' names, were its unknown words harmless."""
+        marked = self.side or self.numbers or self.partner or "name" in self.words
+        return self.topic in ("player", "team") or (self.topic is None and bool(marked))
+
+    @property
+    def names(self) -> bool:
+        return self.may_name and not self.unknown
+
+    @property
+    def seat(self) -> tuple[str | None, tuple[int, ...], bool]:
+        """What a player's name, id and rating have in common."""
+        return self.side, tuple(number for _, number in self.numbers), self.partner
+
+
+@lru_cache(maxsize=4096)
+def meaning_of(header: str) -> Meaning:
+    words = tuple(_words("" if _NO_HEADER.fullmatch(header) else header[:_LONGEST]))
+    found: dict[str, list[str]] = {"topic": [], "side": [], "won": [], "partner": []}
+    numbers, unknown, counted = [], [], ""
+    for word in words:
+        kind, value = _WORDS.get(word, ("", ""))
+        if word in _LETTERS:
+            numbers.append((counted if counted == "team" else "letter", _LETTERS[word]))
+        elif number := _NUMBERS.get(word) or (int(word) if re.fullmatch("[1-9]", word) else 0):
+            numbers.append((counted, number))
+        elif kind:
+            found.setdefault(kind, []).append(value)
+        else:
+            unknown.append(word)
+        counted = value if value in ("player", "team", "set") else ""
+    topic = next((each for each in _TOPICS if each in found["topic"]), None)
+    topic = "player" if "surname" in words or "forename" in words else topic
+    sides, won = found["side"], found["won"]
+    # "Won/Lost" and "Player A wins" hold verdicts, but "Won by" names and "Games won" games.
+    whose = any(owner for owner, _ in numbers) or {"first", "second"} & set(sides)
+    if topic in (None, "player", "team") and (
+        {"winner", "loser"} <= {*sides, *won} or (won and whose)
+    ):
+        topic, won = "result", []
+    if topic == "set" and not numbers:
+        topic = "sets"
+    side = next(iter([*sides, *(() if whose else won)]), None)
+    return Meaning(topic, side, tuple(numbers), bool(found["partner"]), words, tuple(unknown))
+
+
+def _words(header: str) -> Iterator[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _REMARK.sub(" ", header))
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced.casefold()))
+    text = " ".join(re.findall(r"[^\W\d_]+|\d+", plain))
+    for phrase, words in _PHRASES.items():
+        text = re.sub(phrase, words, text)
+    for word in text.split():
+        yield from _known_parts(word) or [word]
+
+
+def _known_parts(word: str) -> list[str]:
+    """A plural as its singular, and `wrank` or `matchdate` as two words."""
+    if word in _WORDS or word in _NUMBERS:
+        return [word]
+    if len(word) > 3 and (single := re.sub(r"(?<=ss)es$|s$", "", word)) in _WORDS:
+        return [single]
+    for at in range(1, len(word)):
+        head, tail = word[:at], word[at:]
+        if head in _WORDS and (len(head) > 2 or (head in "wl" and (len(tail) > 2 or tail == "l"))):
+            is_mark = tail in ("a", "b", "l", "id")
+            if parts := [tail] if is_mark else _known_parts(tail) if len(tail) > 2 else []:
+                return [head, *parts]
+    return []

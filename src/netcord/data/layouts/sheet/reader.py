@@ -1,0 +1,155 @@
+"""A table's matches as rows of `ROW_SCHEMA`."""
+
+import polars as pl
+
+from netcord.data import levels
+from netcord.data.frames import number, text
+from netcord.data.layouts import odds
+from netcord.data.layouts.layout import Options, Reading
+from netcord.data.layouts.sheet import refusals
+from netcord.data.layouts.sheet.columns import Table, by_distinct, take
+from netcord.data.layouts.sheet.days import with_dates
+from netcord.data.layouts.sheet.facts import match_facts, player_facts
+from netcord.data.layouts.sheet.pairs import players_of
+from netcord.data.layouts.sheet.score_cells import find_score, refuse_scores_as_dates
+from netcord.data.layouts.sheet.sides import Sides, find_sides
+from netcord.data.layouts.sheet.verdicts import Unsettled
+from netcord.data.layouts.sheet.winners import settle, weigh
+from netcord.data.ledger import Ledger
+from netcord.data.players import folded
+from netcord.data.rows import ROW_SCHEMA
+from netcord.errors import NetcordError
+from netcord.matches.schema import SIDES
+from netcord.tennis.formats import Format
+
+_KINDS = pl.col(r"^kind \d+$")
+_OCCASIONS = ("time", "year", "month", "day", "occasion", "season", "match_id")
+
+
+def read(table: Table, name: str, options: Options, ledger: Ledger) -> Reading:
+    rows, sides = _understood(table, name)
+    if table.skipped.height:
+        skipped = table.skipped.with_columns(file=pl.lit(name))
+        for reason in sorted(skipped["reason"].unique()):
+            ledger.leave_out(skipped, pl.col("reason") == reason, reason, pl.col("detail"))
+    rows = _with_two_sides(rows.with_columns(file=pl.lit(name)), sides, table.title, ledger)
+    rows = settle(rows, ledger, stated=sides.stated)
+    rows = with_dates(rows, name, options.dates, ledger)
+    result = rows.select(
+        *("file", "line", "date", "score", "flipped", "undecided"),
+        **_each_side(rows, sides),
+        **_circumstances(rows, table.title),
+    )
+    taken = {each.name: each.taken_for for each in table.columns if each.name}
+    if not rows["series"].count() or not rows["date"].count():
+        return Reading({"club": result}, "sheet", taken)
+    tours = odds.as_tour_rows(result.with_columns(rows["series"], stage=rows["round"]))
+    parts = {tour: part for (tour,), part in tours.partition_by("tour", as_dict=True).items()}
+    return Reading(parts, "tennis-data", taken)
+
+
+def _understood(table: Table, name: str) -> tuple[pl.DataFrame, Sides]:
+    """Every column that has been recognised, by field. Raises unless the reading is proved."""
+    if (sides := find_sides(table)) is None:
+        raise refusals.no_sides(table, name)
+    cells = [
+        [take(column, field + seat) for seat, column in zip(("", "_partner"), seats, strict=False)]
+        for field, seats in zip(sides.fields, sides.seats, strict=True)
+    ]
+    score = find_score(table, sides)
+    found = player_facts(table, sides) | match_facts(table)
+    found["division"] = found["division"].fill_null(table.rows["division"])
+    labels: tuple[list[pl.Series], list[pl.Series]] = ([], [])
+    for field, players, own in zip(sides.fields, players_of(cells), labels, strict=True):
+        found[f"{field}_name"], found[f"{field}_partner_name"], found[f"{field}_too_many"] = players
+        both = pl.concat_str("name", "partner", separator=" ", ignore_nulls=True)
+        own += [players.select(both).to_series(), players["name"], players["partner"]]
+        own += [found.get(f"{field}_{fact}", table.blank()) for fact in ("team", "id")]
+    try:
+        weighed = weigh(table, sides, table.blank() if score is None else score, labels)
+    except Unsettled as doubt:
+        raise refusals.unsettled(table, sides, name, doubt) from None
+    refuse_scores_as_dates(weighed["score"], table.rows["line"], name)
+    has_verdicts = weighed["won"].count() > 0
+    if score is None and not has_verdicts and (weighed.height or not sides.stated):
+        raise refusals.no_result(table, sides, name)
+    if sides.by_cells and not has_verdicts and not {1, -1} <= set(weighed["lead"]):
+        raise refusals.unproven(table, sides, name)
+    refusals.refuse_unread_players(table, sides, name)
+    return pl.DataFrame(found).with_columns(*weighed, *table.rows["line", "heading"]), sides
+
+
+def _with_two_sides(rows: pl.DataFrame, sides: Sides, title: str, ledger: Ledger) -> pl.DataFrame:
+    names, partners, too_many = (
+        [pl.col(f"{field}_{part}") for field in sides.fields]
+        for part in ("name", "partner_name", "too_many")
+    )
+    nameless = names[0].is_null() | names[1].is_null()
+    rows = ledger.leave_out(rows, nameless, "player missing or unknown", pl.coalesce(names))
+    rows = ledger.leave_out(rows, pl.any_horizontal(too_many), "more than two players a side")
+    label = pl.concat_str(
+        _KINDS, "event", "division", pl.lit(title), separator=" ", ignore_nulls=True
+    )
+    is_doubles = label.str.contains(r"(?i)\bdoubles\b") & ~label.str.contains("(?i)singles")
+    alone = is_doubles & partners[0].is_null() & partners[1].is_null()
+    return ledger.leave_out(rows, alone, "doubles without the partners' names", names[0])
+
+
+def _each_side(rows: pl.DataFrame, sides: Sides) -> dict[str, pl.Expr]:
+    """The players' columns, turned so that the winner's come first."""
+    found = {}
+    for column in rows.columns:
+        field, _, fact = column.partition("_")
+        own = fact.replace("points", "rank_points")
+        if field not in (*SIDES, *sides.fields) or f"winner_{own}" not in ROW_SCHEMA:
+            continue
+        cell, side = pl.col(column), field
+        if field not in SIDES:
+            at = sides.fields.index(field)
+            other = f"{sides.fields[1 - at]}_{fact}"
+            turned = pl.col(other) if other in rows else None
+            cell, side = pl.when("swap").then(turned).otherwise(cell), SIDES[at]
+        dtype = ROW_SCHEMA[f"{side}_{own}"]
+        found[f"{side}_{own}"] = number(cell, dtype) if dtype.is_numeric() else text(cell)
+    return found
+
+
+def _circumstances(rows: pl.DataFrame, title: str) -> dict[str, pl.Expr]:
+    named_season = pl.when(pl.col("season").str.contains(r"\p{L}")).then(text("season"))
+    event = pl.coalesce(text("event"), named_season, text("division"), pl.lit("Club matches"))
+    setting = text("surface").str.extract(r"(?i)(indoor|outdoor)")
+    known_round = levels.round_of(text("round"))
+    undated = pl.col("date").is_null()
+    # A dated match in two tabs is one match. With no date and no score, nothing shows a repeat.
+    apart = (
+        pl.when(pl.col("heading").n_unique() > 1).then("heading"),
+        pl.when(undated).then(pl.lit(title)),
+        pl.when(undated & pl.col("score").is_null()).then("line"),
+    )
+    occasion = pl.concat_str(
+        *_OCCASIONS, *apart, separator=" ", ignore_nulls=True
+    ).str.strip_chars()
+    formats = [by_distinct(_format, pl.String(), each) for each in rows.select(_KINDS)]
+    return {
+        "event": event,
+        "event_id": event,
+        "division": text("division"),
+        "season": pl.col("date").dt.year(),
+        "level": pl.lit("club"),
+        "surface": levels.surface_of(text("surface")),
+        "indoor": pl.coalesce(levels.indoor_of(text("indoor")), levels.indoor_of(setting)),
+        "round": known_round,
+        "stage": pl.coalesce(known_round.cast(pl.String), folded(text("round"))),
+        "occasion": folded(occasion).replace("", None),
+        "best_of": number(pl.col("best_of"), pl.Int8()),
+        "minutes": number(pl.col("minutes"), pl.Int16()),
+        "format": pl.coalesce(pl.lit(None, pl.String), *map(pl.lit, formats)),
+    }
+
+
+def _format(cell: str | None) -> str | None:
+    """The rules that a cell states. Most such cells say something else, as "Singles" does."""
+    try:
+        return str(Format.parse(cell)) if cell and not cell.isdigit() else None
+    except NetcordError:
+        return None

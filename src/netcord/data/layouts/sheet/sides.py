@@ -1,0 +1,250 @@
+"""Which columns say who played, and on which side."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import polars as pl
+
+from netcord.data.layouts.sheet.columns import Column, Table, is_name, is_number
+from netcord.data.layouts.sheet.fields import field_meaning
+from netcord.data.layouts.sheet.headers import Meaning
+
+Seats = tuple[list[Column], list[Column]]
+_BEAT = r"d\.?|def\.?|bt\.?|beats?|defeat(?:s|ed)"
+_PAIRING = (
+    rf"^(\D.*?) (vs?\.?|(?i:vs\.?|versus)|{_BEAT}|lost to) (.+?)(?:[ ,:]+(\d\d?[-–:/]\d.*))?$"
+)
+_PLAIN_WORDS = {"winner", "loser", "player", "opponent"}
+_SAME = 0.8
+
+
+@dataclass(frozen=True)
+class Sides:
+    """Each side's one or two columns of names."""
+
+    seats: Seats
+    stated: bool = False
+    """Whether the first side is the winner."""
+    by_cells: bool = False
+    """Whether no header vouches for them."""
+
+    @property
+    def fields(self) -> tuple[str, str]:
+        return ("winner", "loser") if self.stated else ("player1", "player2")
+
+    def of(self, meaning: Meaning) -> int | None:
+        """The side, 0 or 1, that a header is about."""
+        for side, seats in enumerate(self.seats):
+            others = [each.meaning.side for each in self.seats[1 - side]]
+            if (
+                meaning.side
+                and meaning.side == seats[0].meaning.side
+                and meaning.side not in others
+            ):
+                return side
+        if meaning.side:
+            return int(meaning.side in ("loser", "second"))
+        number = _side_number(meaning)
+        return number - 1 if number in (1, 2) else None
+
+
+def find_sides(table: Table) -> Sides | None:
+    """The sides that the headers name, or else those that the cells alone show."""
+    _join_names(table)
+    columns = [each for each in table.free() if each.meaning.may_name and _could_name(each)]
+    for candidates in ([each for each in columns if each.meaning.names], columns):
+        if sides := _by_headers(candidates):
+            return sides
+    return _in_one_column(table) or _by_cells(table) or _by_ids(table)
+
+
+def restates(column: Column, *others: Column) -> bool:
+    """Whether each cell names someone in another column of its row, in whole or in part."""
+    rows = pl.DataFrame({str(at): each.cells for at, each in enumerate((column, *others))})
+    found = [
+        any(words(cell) <= words(other) or words(other) <= words(cell) for other in row if other)
+        for cell, *row in rows.drop_nulls("0").head(200).iter_rows()
+    ]
+    return bool(found) and sum(found) >= _SAME * len(found)
+
+
+def words(name: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[^\W_]+", name.casefold()) or [name])
+
+
+def _could_name(column: Column) -> bool:
+    meaning = column.meaning
+    if not column.sample:  # An empty column keeps its place only under a plain header.
+        return bool(meaning.side or meaning.topic or meaning.partner)
+    if column.given or column.share(is_name) >= 0.4:
+        return True
+    # Players may go by numbers, but under `Won` or `W1` numbers are counts.
+    is_plain = column.headed and meaning.names and bool(_PLAIN_WORDS & {*meaning.words})
+    return is_plain and column.mostly(is_number) and not column.has_counts
+
+
+def _by_headers(columns: list[Column]) -> Sides | None:
+    stated = [each for each in columns if each.meaning.is_stated]
+    neutral = _players([each for each in columns if not each.meaning.is_stated])
+    winners, losers = (
+        _players([each for each in stated if each.meaning.side == side])
+        for side in ("winner", "loser")
+    )
+    by_verdict = _checked((winners, losers))
+    if by_verdict and winners[0].given and losers[0].given:
+        return Sides(by_verdict, stated=True)
+    if seats := _checked(_two_sides(neutral)):
+        are_players = by_verdict is None or (
+            restates(winners[0], *seats[0], *seats[1])
+            or (_is_player(seats[0][0]) and not _is_player(winners[0]))
+        )
+        if are_players:
+            return Sides(seats)
+    # "Winner, Opponent" and "Player, Lost to" state a winner too.
+    others = [each for each in neutral if each.meaning.topic != "team"]
+    seats = by_verdict or (_checked((winners or others, losers or others)) if stated else None)
+    return Sides(seats, stated=True) if seats else None
+
+
+def _is_player(column: Column) -> bool:
+    return column.meaning.topic == "player" or "name" in column.meaning.words
+
+
+def _players(columns: list[Column]) -> list[Column]:
+    """Without the columns that name teams beside their players, or a player twice."""
+    if sum(each.given and not each.meaning.partner for each in columns) == 2:
+        return [each for each in columns if each.given or each.meaning.partner]
+    people = [each for each in columns if each.meaning.topic != "team"]
+    own_side = len({each.meaning.side for each in columns}) == 1 and columns[0].meaning.side
+    if sum(not each.meaning.partner for each in people) >= (1 if own_side else 2):
+        columns = people
+    # `Home` is a team beside `Home player`, and with `Away` beside `Player 1` and `Player 2`.
+    players = [each for each in columns if _is_player(each) and not each.meaning.partner]
+    bare = [
+        each
+        for each in columns
+        if each.meaning.side and not (_is_player(each) or any(each.meaning.seat[1:]))
+    ]
+    unsided = [each for each in players if not each.meaning.side]
+    for column in bare:
+        beside = any(each.meaning.side == column.meaning.side for each in players)
+        if not column.given and (
+            beside or (len(unsided) > 1 and len({e.meaning.side for e in bare}) > 1)
+        ):
+            columns = [each for each in columns if each is not column]
+            column.meaning = replace(column.meaning, topic="team")
+    kept: list[Column] = []
+    for column in sorted(columns, key=lambda each: (not each.given, not each.meaning.numbers)):
+        if not any(restates(column, each) for each in kept):
+            kept.append(column)
+    return sorted(kept, key=lambda each: each.place)
+
+
+def _side_number(meaning: Meaning) -> int | None:
+    """In `Player 2 Team 1` and in `A2`, the side is 1."""
+    numbers = [each for each in meaning.numbers if each[0] != "set"]
+    if [owner for owner, _ in numbers] != ["player", "letter"]:
+        numbers.sort(key=lambda each: each[0] not in ("team", "letter"))
+    return numbers[0][1] if numbers else None
+
+
+def _two_sides(columns: list[Column]) -> Seats:
+    worded = {each.meaning.side for each in columns} - {None}
+    if len(worded) == 2:
+        columns = [each for each in columns if each.meaning.side or each.meaning.partner]
+    mains = [each for each in columns if not each.meaning.partner]
+    numbers = {_side_number(each.meaning) for each in mains}
+    if not worded and None in numbers and {1, 2} <= numbers:
+        mains = [each for each in mains if each.meaning.numbers]
+        numbers.remove(None)
+    repeated = len(mains) == 4 and len({each.meaning.seat for each in mains}) < 4
+    seats: Seats = ([], [])
+    side = 0
+    for column in columns:
+        number = _side_number(column.meaning)
+        if column.meaning.side:
+            side = int(column.meaning.side == "second")
+        elif column.meaning.partner:
+            side = number - 1 if number in (1, 2) and not worded else side
+        elif column not in mains:
+            continue
+        elif worded:
+            side = int(worded == {"first"})
+        elif numbers == {1, 2} and not (repeated and _side_number(mains[1].meaning) == 2):
+            side = int(number == 2)
+        else:
+            side = int(mains.index(column) >= len(mains) / 2) if len(mains) in (2, 4) else 0
+        seats[side].append(column)
+    return seats
+
+
+def _checked(seats: Seats) -> Seats | None:
+    """The seats, partners last, if they are one or two a side and nobody plays themselves."""
+    first, second = (sorted(side, key=lambda each: each.meaning.partner) for side in seats)
+    if not all(0 < len(side) <= 2 and not side[0].meaning.partner for side in (first, second)):
+        return None
+    same = (first[0].cells == second[0].cells).drop_nulls()
+    return None if len(same) > 2 and same.sum() > len(same) / 3 else (first, second)
+
+
+def _join_names(table: Table) -> None:
+    """A forename's column takes in the surname's beside it."""
+    for given in [each for each in table.columns if "forename" in each.meaning.words]:
+        surnames = [
+            each
+            for each in table.free("player")
+            if "surname" in each.meaning.words and each.meaning.seat == given.meaning.seat
+        ]
+        if surnames:
+            parts = pl.concat_str(given.cells, surnames[0].cells, separator=" ", ignore_nulls=True)
+            given.cells = pl.select(parts.replace("", None)).to_series()
+            surnames[0].taken_for = "surname"
+
+
+def _in_one_column(table: Table) -> Sides | None:
+    """Cells such as "Ann v Bea" and "Ann d. Bea 6-3 6-2", as columns of their own."""
+    for column in table.free(None, "result", "player", "score", "other"):
+        if column.mostly(lambda cell: re.match(_PAIRING, cell)):
+            first, verb, second, score = column.cells.str.extract_groups(_PAIRING).struct.unnest()
+            column.taken_for = "players"
+            parts = {"player1": first, "player2": second, "result": verb, "score": score}
+            new = [
+                Column("", column.place, field_meaning(field), cells)
+                for field, cells in parts.items()
+                if cells.count()
+            ]
+            at = table.columns.index(column) + 1
+            table.columns[at:at] = new
+            return Sides(([new[0]], [new[1]]))
+    return None
+
+
+def _by_cells(table: Table) -> Sides | None:
+    """Players meet in two columns that have names in common, but never in one row."""
+    columns = [
+        each
+        for each in table.free(None, "player", "team")
+        if each.has_names and not each.meaning.is_stated and len(set(each.sample)) > 1
+    ][:40]
+    pairs = [
+        (one, other)
+        for one, other in combinations(columns, 2)
+        if (len(columns) == 2 or set(one.sample) & set(other.sample))
+        and (one.cells == other.cells).sum() <= len(one.cells) // 50
+    ]
+    if not pairs:
+        return None
+    one, other = max(pairs, key=lambda pair: min(len(set(each.sample)) for each in pair))
+    return Sides(([one], [other]), by_cells=True)
+
+
+def _by_ids(table: Table) -> Sides | None:
+    """Players who are known by numbers alone."""
+    columns = [
+        each
+        for each in table.free("id", "player", None)
+        if each.meaning.names or (each.meaning.topic == "id" and any(each.meaning.seat))
+    ]
+    columns = [each for each in columns if _PLAIN_WORDS & {*each.meaning.words}]
+    return _by_headers(columns) if len(columns) > 1 else None

@@ -1,0 +1,208 @@
+"""Finding a tab's tables: under titles and rosters, one below another, or side by side."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import polars as pl
+
+from netcord.data.layouts.layout import Options
+from netcord.data.layouts.sheet.columns import Column, Table, count_sets
+from netcord.data.layouts.sheet.fields import field_meaning, given_fields
+from netcord.data.layouts.sheet.headers import Meaning, meaning_of
+from netcord.data.tabs.tab import Tab, column_names
+
+DIVISION = r"(?i)\b(division|div|box|group|flight|pool)\b"
+_RESULT_TOPICS = {"score", "set", "sets", "result"}
+# A number or a date, but not "1st set", nor a set's number.
+_DATA = r"^\W*([WL]\W+)?(\d\d|\d\W+\d|[06-9]$)"
+_LIKELY_WORD = r"(?i)win|los|won|player|opp|home|away|team|score|result|set|date"
+_BLANKS = ["NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "-", "--", "–", "—"]
+_MOST_HEADERS = 5_000
+
+
+def is_header(cells: Sequence[str], columns: Mapping[str, str]) -> bool:
+    """Whether a row names two sides and says that results follow."""
+    if sum(map(bool, cells)) < 2 or _has_data(cells):
+        return False
+    given = given_fields(list(cells), columns)
+    meanings = [
+        field_meaning(given[at]) if at in given else meaning_of(cell)
+        for at, cell in enumerate(cells)
+    ]
+    names = [each for each in meanings if each.names]
+    return len(names) >= 2 and (
+        any(each.topic in _RESULT_TOPICS for each in meanings)
+        or {"winner", "loser"} <= {each.side for each in names}
+        or (len(names) > 2 and any("winner" in each.words for each in names))
+    )
+
+
+def find_tables(tab: Tab, options: Options) -> list[Table]:
+    cells, columns = tab.text, options.columns
+    headers = _header_rows(cells, columns)
+    if not headers:
+        line, likely = tab.likely_header()
+        is_match = _has_data(likely) and any(map(count_sets, likely)) and tab.headers is None
+        headers = [((), [""] * len(likely))] if is_match else [((line,), likely)]
+    # Each row belongs to the header above it, and headers that are alike make one table.
+    kinds = list(dict.fromkeys(tuple(header) for _, header in headers))
+    starts = {lines[-1]: kinds.index(tuple(header)) for lines, header in headers if lines}
+    kind = pl.col("line").replace_strict(starts, default=None).forward_fill() if starts else 0
+    cells = cells.with_columns(
+        kind=kind, is_header=pl.col("line").is_in([at for lines, _ in headers for at in lines])
+    )
+    return [
+        _table(cells, number, header, block, tab.title, columns)
+        for number, header in enumerate(kinds)
+        for block in _blocks(header, cells.filter(kind=number), columns)
+    ]
+
+
+def table_of(cells: pl.DataFrame, rows: pl.DataFrame, title: str) -> Table:
+    """Matches that another layout has put in rows, in columns named by field."""
+    columns = [
+        Column(each.name, at, field_meaning(each.name), each, given=True)
+        for at, each in enumerate(cells)
+    ]
+    return Table(columns, rows, title=title)
+
+
+def _has_data(cells: Sequence[str]) -> bool:
+    return any(re.match(_DATA, cell) for cell in cells)
+
+
+def _header_rows(
+    cells: pl.DataFrame, columns: Mapping[str, str]
+) -> list[tuple[tuple[int, ...], list[str]]]:
+    """Each header's lines, of which it may have two, and its words for each column."""
+    text = pl.exclude("line")
+    wordy = ~pl.any_horizontal(text.str.contains(_DATA).fill_null(False))
+    wordy &= pl.sum_horizontal(text.is_not_null()) > 1
+    likely = pl.any_horizontal(text.str.contains(_LIKELY_WORD)).fill_null(False)
+    near_top = pl.int_range(pl.len()) < _MOST_HEADERS // 100
+    chosen = wordy & (likely | likely.shift(1) | near_top)
+    rows = {
+        line: [cell or "" for cell in row]
+        for line, *row in cells.filter(chosen).head(_MOST_HEADERS).iter_rows()
+    }
+    found: list[tuple[tuple[int, ...], list[str]]] = []
+    for line, row in rows.items():
+        if found and line in found[-1][0]:
+            continue
+        both = _merged(row, rows[line + 1], columns) if line + 1 in rows else None
+        if both and is_header(both, columns):
+            found.append(((line, line + 1), both))
+        elif is_header(row, columns):
+            found.append(((line,), row))
+    return found
+
+
+def _merged(upper: list[str], lower: list[str], columns: Mapping[str, str]) -> list[str] | None:
+    """Two rows as one header, where cells of the upper stand over several of the lower."""
+    filled = [cell for cell in lower if cell]
+    spans = any(below and not above for above, below in zip(upper, lower, strict=True))
+    known = sum(not meaning_of(cell).unknown for cell in filled) > len(filled) / 2
+    is_whole = is_header(lower, columns) and len(set(filled)) == len(filled)
+    if not spans or not known or is_whole:
+        return None
+    both, over = [], ""
+    for above, below in zip(upper, lower, strict=True):
+        has_own_topic = meaning_of(below).topic in ("date", "event", "round", "note", "surface")
+        over = above or (over if below and not has_own_topic else "")
+        both.append(" ".join(dict.fromkeys(filter(None, (over, below)))))
+    return both
+
+
+def _blocks(header: Sequence[str], cells: pl.DataFrame, columns: Mapping[str, str]) -> list[range]:
+    """The columns of each table under a header row."""
+    width = len(header)
+    empty = [not header[at] and not cells[:, at + 1].count() for at in range(width)]
+    first = next(filter(None, header), None)
+    starts = [at for at in range(1, width) if header[at] == first or empty[at - 1] > empty[at]]
+    edges = [0]
+    for start, end in pairwise([*starts, width]):
+        is_list = any(
+            meaning_of(cell).seat == (None, (), False) for cell in _names(header[start:end])
+        )
+        if is_header(header[edges[-1] : start], columns) and (
+            is_header(header[start:], columns) or (is_list and empty[start - 1])
+        ):
+            edges.append(start)
+    return [range(*each) for each in pairwise([*edges, width])]
+
+
+def _names(header: Sequence[str]) -> list[str]:
+    return [cell for cell in header if meaning_of(cell).names]
+
+
+def _table(
+    cells: pl.DataFrame,
+    kind: int,
+    header: Sequence[str],
+    block: range,
+    title: str,
+    columns: Mapping[str, str],
+) -> Table:
+    own = [cells.columns[at + 1] for at in block]
+    filled = pl.sum_horizontal(pl.col(own).is_not_null())
+    lone = (filled == 1) & ~pl.col("is_header") & (sum(cells[each].count() > 1 for each in own) > 1)
+    heading = pl.when(lone).then(pl.coalesce(own))
+    rows = cells.with_columns(
+        reason=pl.when("is_header")
+        .then(pl.lit("header repeated"))
+        .when(lone)
+        .then(pl.lit("heading")),
+        heading=heading.forward_fill(),
+        division=pl.when(heading.str.contains(DIVISION)).then(heading).forward_fill(),
+    ).filter(filled > 0, kind=kind)
+    rows = rows.slice(int(rows["is_header"].head(1).sum()))
+    skipped = rows.drop_nulls("reason").select("line", "reason", detail=pl.coalesce(own))
+    rows = rows.filter(pl.col("reason").is_null())
+    text = rows.select(pl.col(own).replace(_BLANKS, None))
+    names = column_names(list(header))
+    found = list(_columns(text, [names[at] for at in block], [header[at] for at in block], columns))
+    settled = frozenset(field for field, name in columns.items() if not name) | {
+        *given_fields([each.name for each in found], columns).values()
+    }
+    _set_aside(found, settled)
+    return Table(found, rows.select("line", "heading", "division"), skipped, title, settled)
+
+
+def _columns(
+    text: pl.DataFrame, names: list[str], header: list[str], columns: Mapping[str, str]
+) -> Iterator[Column]:
+    given, left = given_fields(names, columns), None
+    for at, cells in enumerate(text):
+        meaning = field_meaning(given[at]) if at in given else meaning_of(header[at])
+        column = Column(names[at], at, meaning, cells, bool(meaning.words), at in given)
+        if not column.headed and left and left.headed and _is_alike(left, column):
+            column.meaning = left.meaning  # The header is merged over both.
+        if header[at] or cells.count():
+            yield column
+        left = column
+
+
+def _is_alike(left: Column, right: Column) -> bool:
+    if left.meaning.may_name:
+        return left.has_names and right.has_names and not right.mostly(_is_link)
+    return left.meaning.topic in _RESULT_TOPICS and left.has_counts and right.has_counts
+
+
+def _is_link(cell: str) -> object:
+    return re.fullmatch(
+        r"(?i)(vs?|versus|and|&|d|def|bt|beat|defeated|lost to|[wl]|won|lost)\.?", cell
+    )
+
+
+def _set_aside(columns: list[Column], settled: frozenset[str]) -> None:
+    """A field that the user has settled is not looked for under its usual headers."""
+
+    def gist(meaning: Meaning) -> object:
+        return None if meaning.topic == "player" else meaning.topic, meaning.seat
+
+    gists = {gist(field_meaning(field)) for field in settled}
+    for column in columns:
+        if column.headed and not column.given and gist(column.meaning) in gists:
+            column.meaning = replace(column.meaning, topic="other")

@@ -1,0 +1,134 @@
+"""From two sides, a score and whatever else a row says, to a winner and a loser."""
+
+import re
+
+import polars as pl
+
+from netcord.data.layouts.sheet.columns import Table, by_distinct, count_sets
+from netcord.data.layouts.sheet.notes import NOT_PLAYED, Labels, note_columns, read_note, side_named
+from netcord.data.layouts.sheet.sides import Sides
+from netcord.data.layouts.sheet.verdicts import (
+    DRAW,
+    NEITHER,
+    Evidence,
+    stated_verdicts,
+    unheaded_verdicts,
+    verdict_of_word,
+)
+from netcord.data.ledger import Ledger
+from netcord.data.scores import is_score, lead
+
+_WORD = r"[WwLl]|(?i:won|win|lost|loss|lose)"
+_WON_OR_LOST = re.compile(rf"^\(?({_WORD})\)?(?![\w/]|\.[oO])[\s,:.-]*|[\s,]+\(?({_WORD})\)?$")
+_SAID = pl.Struct({"score": pl.String, "ending": pl.String, "won": pl.Int8})
+_NOTE = pl.Struct({"ending": pl.String, "won": pl.Int8})
+_MANY_REVERSED = 0.2
+
+
+def weigh(
+    table: Table, sides: Sides, score: pl.Series, labels: tuple[list[pl.Series], list[pl.Series]]
+) -> pl.DataFrame:
+    """Each row's bare `score`, its `lead`, the `ending` that words give, and who is said to have
+    `won`. `disputed` is set where two columns differ on that."""
+    cells = Evidence(sides, labels, pl.Series()).each_row(_read_score_cell, score, _SAID)
+    score, ending, in_score = cells.struct.unnest()
+    evidence = Evidence(sides, labels, by_distinct(lead, pl.Int8(), score))
+    verdicts = [] if sides.stated else list(stated_verdicts(table, evidence))
+    if sides.stated:
+        verdicts = [pl.repeat(1, len(score), dtype=pl.Int8, eager=True)]
+    elif in_score.count():
+        verdicts.append(in_score)
+    is_stated = any(each.count() > len(score) / 2 for each in verdicts)
+    if not is_stated and "result" not in table.settled:
+        if (found := unheaded_verdicts(table, evidence)) is not None:
+            verdicts.append(found)
+    notes = [
+        evidence.each_row(lambda *row: read_note(*row)._asdict(), each, _NOTE).struct.unnest()
+        for each in note_columns(table)
+    ]
+    whole = evidence.leads.is_not_null() & _is_full_length(score)
+    # A remark such as "Ann won" cannot outweigh a whole score, but "Ann retired" explains one.
+    verdicts += [
+        pl.select(pl.when(~whole | each["ending"].is_not_null()).then(each["won"])).to_series()
+        for each in notes
+        if not sides.stated
+    ]
+    decided = [pl.lit(each.replace(NEITHER, None)) for each in verdicts]
+    nobody = pl.lit(None, pl.Int8)
+    return pl.DataFrame({"score": score, "lead": evidence.leads, "whole": whole}).with_columns(
+        ending=pl.coalesce(pl.lit(ending), *(pl.lit(each["ending"]) for each in notes)),
+        won=pl.coalesce(nobody, *decided, *map(pl.lit, verdicts)),
+        disputed=pl.max_horizontal(nobody, *decided) != pl.min_horizontal(nobody, *decided),
+    )
+
+
+def settle(rows: pl.DataFrame, ledger: Ledger, *, stated: bool) -> pl.DataFrame:
+    """The rows that hold a result, with `swap` if the second side goes first, and the `score`,
+    `flipped` and `undecided` of `ROW_SCHEMA`."""
+    won, lead, score, ending = map(pl.col, ("won", "lead", "score", "ending"))
+    has_games = score.str.contains("[1-9]").fill_null(False)
+    rows = ledger.leave_out(rows, (ending == NOT_PLAYED) & ~has_games, NOT_PLAYED, score)
+    rows = ledger.leave_out(rows, won == NEITHER, "winner is neither player")
+    rows = ledger.leave_out(rows, won.is_null() & score.is_null() & ending.is_null(), "no result")
+    ledger.repair(rows, pl.col("disputed"), "columns differ on who won: the plainest is taken")
+    from_winner = _is_from_winner(rows) or stated
+    unplaced = won.is_null() & from_winner
+    rows = ledger.leave_out(rows, unplaced, "score does not say who won", score)
+    expected = pl.lit(1) if from_winner else won
+    reversed_ = (pl.col("whole") & (lead == -expected) & ending.is_null()).fill_null(False)
+    # Under Winner and Loser, a lone score that points the other way may be the names' mistake.
+    count = rows.select(reversed_.sum()).item()
+    if stated and (count < 2 or count < _MANY_REVERSED * rows.height):
+        reversed_ = pl.lit(False)
+    ledger.repair(rows, reversed_, "score written from the other side", score)
+    return rows.with_columns(
+        swap=(won == -1).fill_null(False),
+        flipped=((expected == -1).fill_null(False) != reversed_),
+        undecided=won.is_null() | (won == DRAW),
+        score=_with_ending(),
+    )
+
+
+def _read_score_cell(cell: str, first: Labels, second: Labels) -> dict[str, object]:
+    """The score in a cell, apart from words such as W, "Ann won" or "Bea retired"."""
+    won = None
+    if found := _WON_OR_LOST.search(cell):
+        won, cell = verdict_of_word(found[1] or found[2]), _WON_OR_LOST.sub("", cell)
+    words = " ".join(re.findall(r"[^\W\d][\w/.'’-]*", cell))
+    if not words:
+        return {"score": cell or None, "ending": None, "won": won}
+    note = read_note(words, first, second)
+    named = note.won or (
+        None if note.ending or is_score(cell) else side_named(words, first, second)
+    )
+    if named or note.ending == NOT_PLAYED:
+        cell = " ".join(re.findall(r"[(\[]?\d[^\s,;]*", cell))
+    return {"score": cell or None, "ending": note.ending, "won": won or named}
+
+
+def _is_full_length(score: pl.Series) -> pl.Series:
+    """A lone set is a whole match only where most matches are one."""
+    sets = by_distinct(lambda cell: count_sets(cell or ""), pl.Int32(), score)
+    return sets >= (2 if (sets > 1).sum() > (sets == 1).sum() else 1)
+
+
+def _is_from_winner(rows: pl.DataFrame) -> bool:
+    """Only the matches that the second side won can tell."""
+    second_won = rows.filter(won=-1)
+    whole = second_won.filter("whole")
+    return (
+        int(
+            (whole if whole.height else second_won.filter(pl.col("ending").is_null()))["lead"].sum()
+        )
+        > 0
+    )
+
+
+def _with_ending() -> pl.Expr:
+    score, ending = pl.col("score"), pl.col("ending")
+    awarded = score.str.replace_all(r"\D", "").str.contains(r"^((60)+|(06)+|0*)$")
+    # A whole score outweighs any note, unless it is the 6-0 6-0 that a walkover is awarded as.
+    applies = (ending != NOT_PLAYED) & (~pl.col("whole") | (awarded & (ending == "W/O")))
+    has_words = score.str.contains(r"(?i)[a-z]").fill_null(False)
+    added = pl.when(applies & ~has_words).then(ending)
+    return pl.concat_str(score, added, separator=" ", ignore_nulls=True).replace("", None)
