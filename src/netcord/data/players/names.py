@@ -46,7 +46,8 @@ def alike(one: Words, other: Words) -> bool:
     if len(short) < _TELLING_LETTERS:
         return long.startswith(short)
     transliterated = len(short) >= 3 * _TELLING_LETTERS and fuzz.ratio(short, long) >= 60
-    return transliterated or fuzz.partial_ratio(short, long) >= 80
+    mistyped = len(short) > _TELLING_LETTERS and fuzz.partial_ratio(short, long) >= 80
+    return short in long or transliterated or mistyped
 
 
 def begin_alike(one: Words, other: Words) -> bool:
