@@ -44,6 +44,15 @@ def test_reference_spellings(shared):
         ("10-7", "completed", (10, 7), (1, 0), (0, 0)),
         ("[10-7]", "completed", (1, 0), (1, 0), (0, 0)),
         ("w.o.", "walkover", (0, 0), (0, 0), (0, 0)),
+        ("7-64, 6-73, 7-612", "completed", (20, 19), (2, 1), (2, 1)),
+        ("64-7 77-64 6-1", "completed", (19, 14), (2, 1), (1, 1)),
+        ("6-3 3-6 10-8 (super tiebreak)", "completed", (10, 9), (2, 1), (0, 0)),
+        ("6-3 3-6 MTB 10-8", "completed", (10, 9), (2, 1), (0, 0)),
+        ("7-6 TB 7-3 6-2", "completed", (13, 8), (2, 0), (1, 0)),
+        ("2-1 (6-4, 3-6, 6-2)", "completed", (15, 12), (2, 1), (0, 0)),
+        ("6-2 7-5 N/A", "completed", (13, 7), (2, 0), (0, 0)),
+        ("6-3 4-2 40-15 RET", "retired", (10, 5), (1, 0), (0, 0)),
+        ("6-4 3-1", "retired", (9, 5), (1, 0), (0, 0)),
         ("2-1", "unknown", (None, None), (2, 1), (None, None)),
     ],
 )
@@ -52,10 +61,19 @@ def test_counts(text, outcome, games, sets, tiebreaks):
 
 
 @pytest.mark.parametrize(
-    "text", [None, "", "2026-06-04 00:00:00", "6/4/26", "6-4 9-2", "6-4 6-", "rain", "6-4 " * 9]
+    "text",
+    [None, "", "2026-06-04 00:00:00", "6/4/26", "6-4 9-2", "66-3", "6-4 6-", "rain", "6-4 " * 9],
 )
 def test_what_is_no_winning_score_gives_no_games(text):
     assert parse_score(text)[:3] == ("unknown", None, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "other"),
+    [("6-73 6(4)-7", "7-6(3) 7-6(4)"), ("46 7-6(12-10) RET", "64 6-7(10-12) RET"), ("W/O", "W/O")],
+)
+def test_a_score_from_the_other_side(text, other):
+    assert turned(text) == other
 
 
 def test_a_deciding_ten_eight_depends_on_the_event():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from netcord.data import duplicates, events, repairs
+from netcord.data.frames import per_distinct
 from netcord.data.ledger import Ledger
 from netcord.data.players.keys import identify_players, rekeyed
 from netcord.data.players.similar_names import similar_names
@@ -98,19 +99,22 @@ def _in_playing_order(rows: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
             keys, ids.gather(keys).alias(f"{seat}_id"), places.gather(keys).alias(f"{seat}_place")
         )
     rows = _with_pairs_in_order(rows, by="place")
-    # Qualifying dated by the event's Monday still precedes a main draw that began on Sunday.
-    main_start = pl.when(~pl.col("qualifying")).then("date").min().over("event_key")
-    late = pl.col("qualifying") & (pl.col("date") > main_start) & (pl.col("level") != "club")
-    rows = rows.with_columns(
-        pl.col("event_key").rank("dense").cast(pl.UInt32) - 1,
-        date=pl.when(late).then(main_start).otherwise("date"),
-    )
-    rows = rows.with_columns(played_by=played_by())
+    rows = per_distinct(rows, ("event_key", "level", "qualifying", "round", "date"), _scheduled)
     partners = [f"{seat}_key" for seat in seats_in(rows) if seat in PARTNERS]
     order = rows.select(pl.arg_sort_by(_sort_key(), *partners)).to_series()
     return conformed(
         rows.select(pl.selectors.by_name(MATCH_SCHEMA, require_all=False))[order], MATCH_SCHEMA
     )
+
+
+def _scheduled(stages: pl.DataFrame) -> pl.DataFrame:
+    # Qualifying dated by the event's Monday still precedes a main draw that began on Sunday.
+    main_start = pl.when(~pl.col("qualifying")).then("date").min().over("event_key")
+    late = pl.col("qualifying") & (pl.col("date") > main_start) & (pl.col("level") != "club")
+    return stages.with_columns(
+        pl.col("event_key").rank("dense").cast(pl.UInt32) - 1,
+        date=pl.when(late).then(main_start).otherwise("date"),
+    ).select("event_key", "date", played_by=played_by())
 
 
 def _sort_key() -> pl.Expr:

@@ -1,13 +1,27 @@
 """Finding the formats that a draw plays from the sets in its scores."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from netcord.data.scores.rules import FINAL_SETS, ONLY_SETS, SETS, TIMED, set_state
-from netcord.data.scores.spelling import Set
+import polars as pl
+
+from netcord.data.rows import numbered
+from netcord.data.scores.prescribed import prescribed, rulebook
+from netcord.data.scores.rules import FINAL_SETS, ONLY_SETS, SETS, TIMED, states
+from netcord.data.scores.spelling import Set, Written
 from netcord.tennis.formats import ADVANTAGE_SET, MATCH_TIEBREAK, Format, SetRules
 
+Sets = Counter[tuple[Set, bool]]
+"""How often each set's score occurs, higher number first, with whether it is in points."""
+
+_SETS = pl.Schema(
+    {
+        "text": pl.UInt32,
+        **dict.fromkeys(("number", "most", "least"), pl.Int8),
+        "in_points": pl.Boolean,
+    }
+)
 _TELLING_SETS = 6  # A draw with fewer is taken to play as the rest of its sheet does.
 # The share of one-set scores that one target, or two, must explain for play not to be timed.
 _ONE_TARGET, _TWO_TARGETS = 0.75, 0.9
@@ -16,31 +30,87 @@ _STRAYS = 0.05
 
 @dataclass
 class SetCounts:
-    """How often each set score occurs, higher number first, with whether it is in points."""
+    """The sets played in a draw or a sheet."""
 
-    ordinary: Counter[tuple[Set, bool]] = field(default_factory=Counter)
-    deciding: Counter[tuple[Set, bool]] = field(default_factory=Counter)
-    only: Counter[tuple[Set, bool]] = field(default_factory=Counter)
+    ordinary: Sets = field(default_factory=Counter)
+    deciding: Sets = field(default_factory=Counter)
+    only: Sets = field(default_factory=Counter)
     """Those of one-set matches."""
 
     @property
     def match_tiebreaks(self) -> int:
         """The deciders that can be nothing else."""
-        return sum(
-            count
-            for each, count in self.deciding.items()
-            if set_state(MATCH_TIEBREAK, *each) == "won" != set_state(ADVANTAGE_SET, *each)
-        )
+        short, long = states(MATCH_TIEBREAK), states(ADVANTAGE_SET)
+        return sum(n for each, n in self.deciding.items() if short[each] == "won" != long[each])
 
 
-def formats_played(expected: Format, draw: SetCounts, sheet: SetCounts | None) -> list[Format]:
+def formats_of_rows(
+    facts: pl.DataFrame, scores: Sequence[Written | None], *, doubles: bool
+) -> tuple[list[tuple[Format, ...]], pl.Series]:
+    """Each distinct list of formats to try on a score, and which of them each row has.
+
+    A row's `text` is its place in `scores`, and `usual` says that its sets are all ordinary.
+    """
+    in_club = pl.col("level") == "club"
+    # Sets are counted only where they could show something other than the prescribed rules.
+    in_doubt = pl.col("draw").is_in(facts.filter(~pl.col("usual") | in_club)["draw"].implode())
+    facts = facts.with_columns(
+        draw=pl.when(in_doubt).then("draw"), file=pl.when(in_club).then("file")
+    )
+    counted = (
+        facts.select("draw", "file", "text", "best_of", "pairs")
+        .drop_nulls("draw")
+        .filter(pl.col("pairs") > 0)
+    )
+    in_draw, in_sheet = (_set_counts(counted, scope, scores) for scope in ("draw", "file"))
+    facts = facts.with_columns(event=pl.when(level="slam").then("event"))
+    cases, case = numbered(facts, ["level", "event", "season", "best_of", "format", "draw", "file"])
+    numbers: dict[tuple[Format, ...], int] = {}
+    found = []
+    cases = cases.select(rulebook(), pl.exclude("level", "event"))
+    for book, season, best_of, stated, draw, file in cases.iter_rows():
+        formats = [
+            Format.parse(stated) if stated else prescribed(book, season, best_of, doubles=doubles)
+        ]
+        if draw is not None and not stated:
+            sheet = None if file is None else in_sheet[file]
+            formats = _formats_played(formats[0], in_draw[draw], sheet)
+        found.append(numbers.setdefault(tuple(formats), len(numbers)))
+    return list(numbers), pl.Series(found, dtype=pl.UInt32).gather(case)
+
+
+def _set_counts(
+    facts: pl.DataFrame, scope: str, scores: Sequence[Written | None]
+) -> defaultdict[object, SetCounts]:
+    facts = facts.select(scope, "text", "best_of").drop_nulls(scope)
+    sets = pl.DataFrame(
+        [
+            (text, number, max(pair), min(pair), score.in_points and number == len(score.sets))
+            for text in facts["text"].unique()
+            if (score := scores[text])
+            for number, pair in enumerate(score.sets, 1)
+        ],
+        _SETS,
+        orient="row",
+    )
+    best_of = pl.col("best_of")
+    part = pl.when(best_of == 1).then(2).when(pl.col("number") == best_of).then(1).otherwise(0)
+    totals = facts.join(sets, on="text").group_by(scope, part, "most", "least", "in_points").len()
+    counts: defaultdict[object, SetCounts] = defaultdict(SetCounts)
+    for key, at, most, least, in_points, count in totals.iter_rows():
+        own = counts[key]
+        (own.ordinary, own.deciding, own.only)[at][(most, least), in_points] = count
+    return counts
+
+
+def _formats_played(expected: Format, draw: SetCounts, sheet: SetCounts | None) -> list[Format]:
     """A draw's formats of the `expected` length, in the order in which to try them on a score.
 
     `sheet` counts the sets of the whole file, if it is a club's.
     """
 
-    def telling(part: str) -> Counter[tuple[Set, bool]]:
-        own: Counter[tuple[Set, bool]] = getattr(draw, part)
+    def telling(part: str) -> Sets:
+        own: Sets = getattr(draw, part)
         return getattr(sheet, part) if sheet and own.total() < _TELLING_SETS else own
 
     if expected.best_of == 1:
@@ -62,29 +132,26 @@ def formats_played(expected: Format, draw: SetCounts, sheet: SetCounts | None) -
     return [replace(found, final_set=None), shortened, found]
 
 
-def _one_set_formats(scores: Counter[tuple[Set, bool]], *, may_be_timed: bool) -> list[Format]:
+def _one_set_formats(scores: Sets, *, may_be_timed: bool) -> list[Format]:
     """Sets to one or two targets if nearly all scores end there, else timed play."""
     targets, rest = [], scores
     for share in (_ONE_TARGET, _TWO_TARGETS):
         targets.append(rules := _likeliest(ONLY_SETS, rest))
-        rest = Counter({each: n for each, n in rest.items() if set_state(rules, *each) != "won"})
-        beyond = sum(n for each, n in rest.items() if not any(set_state(t, *each) for t in targets))
+        rest = Counter({each: n for each, n in rest.items() if states(rules)[each] != "won"})
+        beyond = sum(n for each, n in rest.items() if not any(states(t)[each] for t in targets))
         if rest.total() <= (1 - share) * scores.total() and beyond <= _STRAYS * scores.total():
             return [Format(1, rules) for rules in targets]
     return [TIMED] if may_be_timed else [Format(1, rules) for rules in targets]
 
 
-def _likeliest(candidates: Iterable[SetRules], sets: Counter[tuple[Set, bool]]) -> SetRules:
+def _likeliest(candidates: Iterable[SetRules], sets: Sets) -> SetRules:
     """The first of the rules under which most of these sets are played out."""
-    best, most = None, -1
-    for rules in candidates:
-        if (won := _won(rules, sets)) > most:
-            best, most = rules, won
-        if most == sets.total():
-            break
-    assert best is not None
-    return best
+    first, *others = candidates
+    if _won(first, sets) == sets.total():
+        return first
+    return max((first, *others), key=lambda rules: _won(rules, sets))
 
 
-def _won(rules: SetRules, sets: Counter[tuple[Set, bool]]) -> int:
-    return sum(count for each, count in sets.items() if set_state(rules, *each) == "won")
+def _won(rules: SetRules, sets: Sets) -> int:
+    state = states(rules)
+    return sum(count for each, count in sets.items() if state[each] == "won")

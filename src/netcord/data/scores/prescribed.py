@@ -1,5 +1,7 @@
 """The formats that the tours' rules prescribe, which a score often cannot show."""
 
+from functools import cache
+
 import polars as pl
 
 from netcord.data.frames import first_match
@@ -25,9 +27,10 @@ _SLAMS_TO_TEN_FROM = 2022
 def rulebook() -> pl.Expr:
     """Whose rules an event follows: its level's, or a Slam's own."""
     slam = pl.when(level="slam").then(first_match(pl.col("event").cast(pl.String), _SLAMS))
-    return pl.coalesce(slam, pl.col("level").cast(pl.String))
+    return pl.coalesce(slam, pl.col("level").cast(pl.String)).alias("rulebook")
 
 
+@cache
 def prescribed(rulebook: str, season: int | None, best_of: int, *, doubles: bool) -> Format:
     """The format to expect, until an event's scores show another."""
     if rulebook == "club" or season is None or best_of == 1:

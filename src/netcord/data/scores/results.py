@@ -1,6 +1,5 @@
 """Every row's games, sets, outcome and format, by the rules that its event plays."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
@@ -10,9 +9,8 @@ from netcord.data.frames import per_distinct
 from netcord.data.ledger import Ledger
 from netcord.data.rows import SEATS, numbered, seats_in, with_sides_exchanged
 from netcord.data.scores import rules
-from netcord.data.scores.formats import SetCounts, formats_played
+from netcord.data.scores.formats import formats_of_rows
 from netcord.data.scores.lengths import lengths
-from netcord.data.scores.prescribed import prescribed, rulebook
 from netcord.data.scores.spelling import Written, turned, written
 from netcord.matches.schema import MATCH_SCHEMA
 from netcord.tennis.formats import TIEBREAK_SET, Format
@@ -31,7 +29,6 @@ _JUDGED = pl.Schema(
     # `score_key` is equal for two spellings of the same sets.
     | {"score_key": pl.Int64(), "second_won": pl.Boolean()}
 )
-_DRAW = ("event_key", "qualifying", "division")
 
 
 def read_scores(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
@@ -40,21 +37,15 @@ def read_scores(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     Where no winner is stated the score decides, and a row that then says nothing is left out.
     """
     rows = _with_turned_scores(rows, pl.col("flipped"))
-    spelled, place = numbered(rows, ["score"])
-    # Without tiebreak points, which change nothing, far fewer scores are distinct.
-    bare = spelled.select(pl.col("score").cast(pl.String).str.replace_all(r"\([0-9]+\)", " "))
-    texts, text = numbered(bare, ["score"])
-    scores = [written(each) for each in texts["score"]]
-    draws, draw = numbered(rows, [*_DRAW, "file", "level", "event", "season"])
-    draws = draws.with_columns(rulebook=rulebook(), draw=numbered(draws, _DRAW)[1])
-    facts = rows.select("round", "file", "level", "best_of", "format", "undecided").with_columns(
-        *_shapes(scores)[text.gather(place)],
-        text=text.gather(place),
-        draw=draws["draw"].gather(draw),
-        part=draw,
+    scores, text = _distinct_scores(rows)
+    facts = rows.select(
+        *("round", "file", "level", "event", "season", "best_of", "format", "undecided"),
+        *_shapes(scores)[text],
+        text=text,
+        draw=_draws(rows),
     )
     facts = facts.with_columns(best_of=lengths(facts))
-    formats, plays = _formats(facts, draws, scores, doubles=seats_in(rows) == SEATS)
+    formats, plays = formats_of_rows(facts, scores, doubles=seats_in(rows) == SEATS)
 
     def judged(cases: pl.DataFrame) -> pl.DataFrame:
         found = [_judged(scores[text], formats[at], *rest) for text, at, *rest in cases.iter_rows()]
@@ -64,9 +55,26 @@ def read_scores(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     rows = rows.with_columns(per_distinct(cases, cases.columns, judged).select(_JUDGED.names()))
     if rows["undecided"].any():
         rows = _with_winners_first(rows, ledger)
+    faulty = rows.select("file", "line", "fault", "score").drop_nulls("fault")
     for fault, reason in _FAULTS.items():
-        ledger.repair(rows, pl.col("fault") == fault, reason, pl.col("score"))
+        ledger.repair(faulty, pl.col("fault") == fault, reason, pl.col("score"))
     return rows
+
+
+def _distinct_scores(rows: pl.DataFrame) -> tuple[list[Written | None], pl.Series]:
+    """What each distinct score says, and which of them each row has."""
+    spelled, place = numbered(rows, ["score"])
+    # Without tiebreak points, which change nothing, far fewer scores are distinct.
+    bare = spelled.select(pl.col("score").cast(pl.String).str.replace_all(r"\([0-9]+\)", " "))
+    texts, text = numbered(bare, ["score"])
+    return [written(each) for each in texts["score"]], text.gather(place)
+
+
+def _draws(rows: pl.DataFrame) -> pl.Series:
+    """A number for each main draw, qualifying draw and division of an event."""
+    division = pl.col("division").to_physical().fill_null(2**31 - 1).cast(pl.UInt64)
+    draw = pl.col("event_key").cast(pl.UInt64) * 2 + pl.col("qualifying")
+    return rows.select(draw * 2**32 + division).to_series()
 
 
 def _with_turned_scores(rows: pl.DataFrame, where: pl.Expr) -> pl.DataFrame:
@@ -80,12 +88,13 @@ def _with_turned_scores(rows: pl.DataFrame, where: pl.Expr) -> pl.DataFrame:
 
 def _shapes(scores: Sequence[Written | None]) -> pl.DataFrame:
     """What each score shows of its match's length, and whether all its sets are the usual kind."""
+    ordinary = rules.states(TIEBREAK_SET)
     shapes: list[tuple[int, int | None, bool, bool]] = []
     for score in scores:
         if score is None or score.ending or rules.is_tally(score):
             shapes.append((0, None, False, True))
             continue
-        states = [rules.set_state(TIEBREAK_SET, pair) for pair in score.sets]
+        states = [ordinary[pair, False] for pair in score.sets]
         lone, usual = len(states) == 1, states.count("won") == len(states) and not score.in_points
         # A lone 4-1 is far more often the start of a set than a whole short one.
         length = None if lone and states[0] == "under way" else rules.played_out_length(score)
@@ -97,61 +106,6 @@ def _shapes(scores: Sequence[Written | None]) -> pl.DataFrame:
         "usual": pl.Boolean,
     }
     return pl.DataFrame(shapes, schema, orient="row")
-
-
-def _formats(
-    facts: pl.DataFrame, draws: pl.DataFrame, scores: Sequence[Written | None], *, doubles: bool
-) -> tuple[list[tuple[Format, ...]], pl.Series]:
-    """Each distinct list of formats to try on a score, and which of them each row has."""
-    # Sets are counted only where they could show something other than the usual rules.
-    unusual = facts.filter(~pl.col("usual") | (pl.col("level") == "club"))["draw"].unique()
-    counted = facts.filter(pl.col("draw").is_in(unusual.implode()), pl.col("pairs") > 0)
-    in_draw = _set_counts(counted, "draw", scores)
-    in_sheet = _set_counts(counted.filter(level="club"), "file", scores)
-    expected = cache(prescribed)
-    numbers: dict[tuple[Format, ...], int] = {}
-    cases, case = numbered(facts, ["part", "best_of", "format"])
-    about = draws.select("draw", "file", "rulebook", "season")[cases["part"]]
-    found = []
-    for _, best_of, stated, draw, file, book, season in cases.hstack(about).iter_rows():
-        formats = [
-            Format.parse(stated) if stated else expected(book, season, best_of, doubles=doubles)
-        ]
-        if not stated and (draw in in_draw or file in in_sheet):
-            formats = formats_played(formats[0], in_draw.get(draw, SetCounts()), in_sheet.get(file))
-        found.append(numbers.setdefault(tuple(formats), len(numbers)))
-    return list(numbers), pl.Series(found, dtype=pl.UInt32).gather(case)
-
-
-def _set_counts(
-    facts: pl.DataFrame, scope: str, scores: Sequence[Written | None]
-) -> dict[object, SetCounts]:
-    sets = pl.DataFrame(
-        [
-            (text, number, max(pair), min(pair), score.in_points and number == len(score.sets))
-            for text in facts["text"].unique()
-            if (score := scores[text])
-            for number, pair in enumerate(score.sets, 1)
-        ],
-        {
-            "text": pl.UInt32,
-            "number": pl.Int8,
-            "most": pl.Int8,
-            "least": pl.Int8,
-            "in_points": pl.Boolean,
-        },
-        orient="row",
-    )
-    best_of = pl.col("best_of")
-    kind = pl.when(best_of == 1).then(2).when(pl.col("number") == best_of).then(1).otherwise(0)
-    totals = facts.select(scope, "text", "best_of").join(sets, on="text")
-    counts: dict[object, SetCounts] = defaultdict(SetCounts)
-    for key, at, most, least, in_points, count in (
-        totals.group_by(scope, kind.alias("kind"), "most", "least", "in_points").len().iter_rows()
-    ):
-        own = counts[key]
-        (own.ordinary, own.deciding, own.only)[at][(most, least), in_points] = count
-    return dict(counts)
 
 
 def _judged(

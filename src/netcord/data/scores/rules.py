@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain, cycle
 from typing import Literal, NamedTuple
 
 from netcord.data.scores.spelling import Set, Written, is_level, written
@@ -133,7 +134,7 @@ def as_tally(score: Written) -> Score:
 def played_out_length(score: Written) -> int | None:
     """The best of how many sets a score is, if some format has it end just there."""
     best_of = _length(score)
-    formats = () if score.ending else _other_formats(score, best_of)
+    formats = () if score.ending else chain([_format(best_of)], _other_formats(score, best_of))
     return best_of if any(_state(score, rules) == "won" for rules in formats) else None
 
 
@@ -144,27 +145,45 @@ def judge(score: Written, formats: Sequence[Format], *, dead_sets: bool = False)
     """
     if not score.sets:
         return _counted(score, formats[0], None)
-    # In a draw of advantage sets too, 6-3 7-6 is far more likely whole than cut short.
-    ordinary = [_format(formats[0].best_of)] if len(score.sets) > 1 else []
-    for state, tried in (("won", [*formats, *ordinary]), ("under way", formats)):
-        for rules in tried:
-            if _state(score, rules, dead_sets) == state:
-                return _counted(score, rules, state)
-    # One match may be played to other rules than the rest, or its length be given wrongly.
-    best_of = formats[0].best_of
-    attempts = [(_length(score), "won"), (best_of, "under way")]
-    if score.ending or best_of == 1:
-        attempts += [(3, "under way"), (5, "under way")]
-    for length, state in attempts:
-        for rules in _other_formats(score, length):
-            if _state(score, rules) == state:
-                return _counted(score, rules, state)
+    for state, rules in _attempts(score, formats):
+        if _state(score, rules, dead_sets) == state:
+            return _counted(score, rules, state)
     return Score("unfinished") if score.ending == "unfinished" else UNREADABLE
 
 
+def _attempts(score: Written, formats: Sequence[Format]) -> Iterator[tuple[State, Format]]:
+    """The readings of a score, likeliest first."""
+    best_of = formats[0].best_of
+    yield from (("won", rules) for rules in formats)
+    # In a draw of advantage sets too, 6-3 7-6 is far more likely whole than cut short.
+    if best_of > 1:
+        yield "won", _format(best_of)
+    yield from (("under way", rules) for rules in formats)
+    # One match may be played to other rules than the rest, or its length be given wrongly.
+    yield from (("won", rules) for rules in _other_formats(score, _length(score)))
+    for length in (best_of, 3, 5) if score.ending else (best_of,):
+        yield from (("under way", rules) for rules in _other_formats(score, length))
+
+
+class SetStates(dict[tuple[Set, bool], State]):
+    """Whether a set can end or stand at each score, in games or in points. Filled as it is used."""
+
+    def __init__(self, rules: SetRules) -> None:
+        self.rules, self.is_match_tiebreak = rules, rules.is_match_tiebreak
+
+    def __missing__(self, score: tuple[Set, bool]) -> State:
+        return self.setdefault(score, _set_state(self.rules, *score))
+
+
+states = cache(SetStates)
+
+
 @cache
-def set_state(rules: SetRules, pair: Set, in_points: bool = False) -> State:
-    """Whether a set can end at this score, or stand at it."""
+def _each_set(rules: Format) -> list[SetStates]:
+    return [states(rules.set_rules(number + 1)) for number in range(rules.best_of)]
+
+
+def _set_state(rules: SetRules, pair: Set, in_points: bool) -> State:
     most, least = max(pair), min(pair)
     if not rules.is_match_tiebreak:
         if in_points or most > _LONGEST_SET:
@@ -175,7 +194,7 @@ def set_state(rules: SetRules, pair: Set, in_points: bool = False) -> State:
     target = rules.tiebreak_points
     if (most, least) == (1, 0):
         return "won"
-    if not in_points and set_state(TIEBREAK_SET, pair):
+    if not in_points and states(TIEBREAK_SET)[pair, False]:
         return None
     if most == max(target, least + 2) or most == target == least + 1:
         return "won"
@@ -190,8 +209,8 @@ def _state(score: Written, rules: Format, dead_sets: bool = False) -> State:
     last, won, to_win = len(score.sets), [0, 0], rules.sets_to_win
     if last > rules.best_of:
         return None
-    for number, pair in enumerate(score.sets, 1):
-        state = set_state(rules.set_rules(number), pair, score.in_points and number == last)
+    for number, (pair, own) in enumerate(zip(score.sets, _each_set(rules), strict=False), 1):
+        state = own[pair, score.in_points and number == last]
         if to_win in won and not (dead_sets and state == "won" and number == rules.best_of == 3):
             return None
         if state != "won":
@@ -212,7 +231,7 @@ def _other_formats(score: Written, best_of: int) -> Iterator[Format]:
         return
     deciding = len(score.sets) == best_of and is_level(score.sets[:-1])
     for rules in _USUAL_SETS:
-        if set_state(rules, score.sets[0]):
+        if states(rules)[score.sets[0], False]:
             yield _format(best_of, rules)
             yield from (_format(best_of, rules, final) for final in FINAL_SETS if deciding)
 
@@ -220,13 +239,11 @@ def _other_formats(score: Written, best_of: int) -> Iterator[Format]:
 _format = cache(Format)
 
 
-def _counted(score: Written, rules: Format, state: str | None) -> Score:
+def _counted(score: Written, rules: Format, state: State) -> Score:
     games, won, tiebreaks, match_tiebreak = [0, 0], [0, 0], [0, 0], False
-    for number, pair in enumerate(score.sets, 1):
-        own, leader = rules.set_rules(number), pair[1] > pair[0]
-        last = number == len(score.sets)
-        finished = not last or state == "won" or set_state(own, pair, score.in_points) == "won"
-        match_tiebreak = own.is_match_tiebreak
+    for number, (pair, own) in enumerate(zip(score.sets, cycle(_each_set(rules))), 1):
+        leader, match_tiebreak = pair[1] > pair[0], own.is_match_tiebreak
+        finished = number < len(score.sets) or own[pair, score.in_points] == "won"
         if match_tiebreak:
             games[leader] += finished
         else:
