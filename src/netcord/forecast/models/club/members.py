@@ -21,7 +21,7 @@ MOST_JOINT = 1000
 _ALWAYS_JOINT = 400  # up to this many, it is kept even for those who have not
 _YEAR, _ROUND, _MONTH = 365, 60, 28  # days
 _CELLS = 400_000  # of covariance, over all candidates
-_FIRST_MATCHES, _FIRST_CELLS = 1000, 3_000_000  # more while there is little to choose by
+_FIRST_MATCHES, _FIRST_CELLS = 500, 1_000_000  # more while there is little to choose by
 _ENTRY = slice(len(ENTRY_TRAITS))
 _FACTS = slice(len(ENTRY_TRAITS), None)
 
@@ -47,7 +47,7 @@ class Members:
         self._first_surface = size + len(self.names)
         states = self._first_surface + size * self._surfaces
         self.filter = Kalman(states, _LOG_PRIOR)
-        self.filter.prune(10 * _FIRST_CELLS // states)
+        self.filter.prune(2 * _FIRST_CELLS // states)
         mean, sd = np.array([priors(parameters)[name] for name in self.names]).T
         self.filter.mean[:, self._coefficients] = mean
         self.filter.add_noise(self._coefficients, sd**2)
