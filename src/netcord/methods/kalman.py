@@ -113,23 +113,27 @@ class Kalman:
         self._variance[:, states] += variance * (slots == 0)
         self._covariance[:, slots, slots] += variance * (slots > 0)
 
-    def start_from(self, states: Indices, group: Indices, parents: Groups, noise: Floats) -> None:
-        """Set unused states to the mean of their `group` of `parents`, plus that group's noise."""
-        sizes = parents.sizes.clip(1)
-        noise = noise + parents.means(self._variance.T).T / sizes
+    def add_shared_noise(self, states: Indices, group: Indices, variance: Floats) -> None:
+        """As `add_noise`, but the states of each group get the same noise."""
+        joint = self.is_joint(states)
+        self._variance[:, states] += variance * ~joint
+        slots, group = self._slot[states[joint]], group[joint]
+        together = group[:, None] == group
+        self._covariance[:, slots[:, None], slots] += variance[:, joint, None] * together
+
+    def start_from(self, states: Indices, group: Indices, parents: Groups) -> None:
+        """Set each of some unused states to the mean of its `group` of `parents`."""
+        sizes, joint = parents.sizes.clip(1), self.is_joint(states)
         self.mean[:, states] = parents.means(self.mean.T).T[:, group]
         shares = np.zeros((parents.count, self._covariance.shape[1]))
         shares[parents.group, self._slot[parents.states]] = 1 / sizes[parents.group]
         with_all = shares @ self._covariance
-        joint = self.is_joint(states)
-        own = noise + (with_all * shares).sum(axis=2)
-        self._variance[:, states[~joint]] = own[:, group[~joint]]
-        slots, group = self._slot[states[joint]], group[joint]
-        rows = with_all[:, group]
-        rows[:, :, slots] = rows @ shares[group].T + noise[:, group, None] * (
-            group[:, None] == group
-        )
+        variance = (with_all * shares).sum(axis=2)
+        self._variance[:, states[~joint]] = variance[:, group[~joint]]
+        slots, rows = self._slot[states[joint]], with_all[:, group[joint]]
+        rows[:, :, slots] = rows @ shares[group[joint]].T
         self._covariance[:, slots], self._covariance[:, :, slots] = rows, rows.swapaxes(1, 2)
+        self.add_shared_noise(states, group, (parents.means(self._variance.T).T / sizes)[:, group])
 
     def subtract(self, states: Indices, origin: Floats) -> None:
         """Measure these states from a weighted sum of all states, whose weights are `origin`."""
@@ -149,7 +153,8 @@ class Kalman:
         """
         apart = sums.weights**2 * self._variance[:, sums.states]
         if not apart.any():
-            return self._observe_jointly(sums, values, noise)
+            self._observe_jointly(sums, values, noise)
+            return
         means, variances = self._moments(sums)
         surprise, total = values - means, variances + noise
         if len(self.joint):
@@ -165,7 +170,6 @@ class Kalman:
         )
         self._variance[:, touched] /= 1 + self._variance[:, touched] * precision
         self.mean[:, touched] += self._variance[:, touched] * pull
-        return None
 
     def prune(self, most: int) -> None:
         """Drop the candidates that are negligible, or are not among the `most` likeliest."""

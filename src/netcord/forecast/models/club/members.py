@@ -25,9 +25,12 @@ _FIRST_MATCHES, _FIRST_CELLS = 500, 1_000_000  # more while there is little to c
 _ENTRY = slice(len(ENTRY_TRAITS))
 _FACTS = slice(len(ENTRY_TRAITS), None)
 
-# Each candidate multiplies newcomer_sd, drift_sd and day_sd by these factors.
-_FACTORS = np.array(list(product((0.2, 0.36, 0.6, 1, 1.6, 2.6), (0.4, 1, 1.8), (0.4, 1, 1.6))))
-_LOG_PRIOR = -((np.log(_FACTORS) / (0.8, 0.6, 0.7)) ** 2).sum(axis=1) / 2
+# A candidate multiplies each of newcomer_sd, drift_sd and day_sd by a factor, of some prior weight.
+_SPREADS = {0.2: 1, 0.36: 2, 0.6: 4, 1.0: 5, 1.6: 4, 2.6: 2}
+_DRIFTS = {0.1: 3, 0.5: 3, 1.0: 4, 1.8: 1}
+_DAYS = {0.4: 3, 1.0: 4, 1.6: 2}
+_FACTORS = np.array(list(product(_SPREADS, _DRIFTS, _DAYS)))
+_LOG_PRIOR = np.log(list(product(*(each.values() for each in (_SPREADS, _DRIFTS, _DAYS))))).sum(1)
 
 
 class Members:
@@ -41,7 +44,7 @@ class Members:
         self.entered = np.zeros(0, np.intp)
         self._last_day = np.full(size, -np.inf)
         self._division = np.full(size, NO_DIVISION)
-        self._middle_place, self._matches = np.nan, 0
+        self._middle_depth, self._matches = np.nan, 0
         self._coefficients = size + np.arange(len(self.names))
         self._surfaces = len(SURFACES) * bool((inputs.surface != NO_SURFACE).any())
         self._first_surface = size + len(self.names)
@@ -91,41 +94,23 @@ class Members:
         self._make_room(keys)
         if is_new.any():
             new, first = np.unique(keys[is_new], return_index=True)
-            self.start(new, doubts[is_new][first], (keys, is_new))
+            self.start(new, doubts[is_new][first])
+            self.traits[new, COMPANY] += self._company(new, keys, is_new)
         if is_new.any() or self.day - self._centred >= _MONTH:
             self.centre()
 
-    def start(
-        self, new: Indices, doubts: Floats, met: tuple[Indices, NDArray[np.bool_]] | None = None
-    ) -> None:
+    def start(self, new: Indices, doubts: Floats) -> None:
         """Start newcomers from their division's members or, if it has none, from the club's."""
-        recent = self._recent(_YEAR)
-        divisions, group = np.unique(self._division[new], return_inverse=True)
-        fellows = self._recent(_ROUND)
-        fellows = fellows[np.isin(self._division[fellows], divisions[divisions != NO_DIVISION])]
-        peers = Groups(fellows, np.searchsorted(divisions, self._division[fellows]), len(divisions))
-        empty = np.flatnonzero(peers.sizes == 0)
-        peers = Groups(
-            np.append(peers.states, np.tile(recent, len(empty))),
-            np.append(peers.group, np.repeat(empty, len(recent))),
-            peers.count,
-        )
-        spread = self.variances[0]
-        shared = spread * (peers.sizes > 0) / peers.sizes.clip(1)
-        inherited = peers.means(self.traits[:, _ENTRY])
-        founded = empty[divisions[empty] != NO_DIVISION]
-        shared[:, founded] += self.parameters.division_sd**2
-        heights = self._heights(divisions[founded])
-        inherited[founded[~np.isnan(heights)], DIVISION] = heights[~np.isnan(heights)]
-        self.filter.start_from(new, group, peers, shared)
-        worth, _ = self.filter.moments(
-            Sums(self._coefficients[:, None], np.ones((len(self.names), 1)))
-        )
-        self.filter.add_noise(new, spread + doubts @ worth[_FACTS] ** 2)
-        self.traits[new, _ENTRY] = inherited[group]
+        division, spread = self._division[new], self.variances[0]
+        group, peers = self._peers(division)
+        self.filter.start_from(new, group, peers)
+        sizes = peers.sizes[group]
+        self.filter.add_shared_noise(new, group, spread * (sizes > 0) / sizes.clip(1))
+        self.filter.add_noise(new, spread + doubts @ self._worth[_FACTS] ** 2)
+        self.traits[new, _ENTRY] = peers.means(self.traits[:, _ENTRY])[group]
         self.traits[new, JOINER] += self.day - self._first_day > _ROUND
-        if met is not None:
-            self.traits[new, COMPANY] += self._company(new, *met, worth)
+        if (founding := (group == 0) & (division != NO_DIVISION)).any():
+            self._found(new[founding], division[founding])
         self.entered = np.append(self.entered, new)
 
     def centre(self) -> None:
@@ -141,6 +126,11 @@ class Members:
         self._centred = self.day
         if len(self.filter.joint) > _ALWAYS_JOINT:
             self.filter.separate(self.entered[self.day - self._last_day[self.entered] > _YEAR])
+
+    @property
+    def _worth(self) -> Floats:
+        """Each trait's coefficient."""
+        return np.asarray(self.filter.weights @ self.filter.mean[:, self._coefficients])
 
     def _recent(self, days: int) -> Indices:
         return np.asarray(self.entered[self.day - self._last_day[self.entered] <= days])
@@ -158,18 +148,29 @@ class Members:
         if joint:
             self.filter.join(np.append(self._coefficients, apart))
 
-    def _heights(self, divisions: Indices) -> Floats:
-        """The trait of divisions that start from nothing. Steps shrink down a ladder."""
-        depth = np.sqrt(self._places[divisions])
-        if np.isnan(self._middle_place) and not np.isnan(depth).all():
-            self._middle_place = np.nanmean(depth)
-        return np.asarray(self._middle_place - depth)
+    def _peers(self, division: NDArray[np.int_]) -> tuple[Indices, Groups]:
+        """The group of each of these divisions. Group 0 is the club, for those with no members."""
+        club, fellows = self._recent(_YEAR), self._recent(_ROUND)
+        fellows = fellows[np.isin(self._division[fellows], division[division != NO_DIVISION])]
+        peopled, fellow_group = np.unique(self._division[fellows], return_inverse=True)
+        group = np.where(np.isin(division, peopled), 1 + np.searchsorted(peopled, division), 0)
+        groups = np.append(np.zeros_like(club), 1 + fellow_group)
+        return group, Groups(np.append(club, fellows), groups, 1 + len(peopled))
 
-    def _company(
-        self, new: Indices, keys: Indices, is_new: NDArray[np.bool_], worth: Floats
-    ) -> Floats:
+    def _found(self, new: Indices, division: NDArray[np.int_]) -> None:
+        """Set the level of divisions that have only newcomers. Steps shrink down a ladder."""
+        variance = np.full((1, len(new)), self.parameters.division_sd**2)
+        self.filter.add_shared_noise(new, division, variance)
+        depth = np.sqrt(self._places[division])
+        if (placed := ~np.isnan(depth)).any():
+            if np.isnan(self._middle_depth):
+                self._middle_depth = depth[placed].mean()
+            self.traits[new[placed], DIVISION] = self._middle_depth - depth[placed]
+
+    def _company(self, new: Indices, keys: Indices, is_new: NDArray[np.bool_]) -> Floats:
         """How far the known players in each newcomer's first matches are above the newcomer."""
-        skill = self.filter.weights @ self.filter.mean[:, : len(self.traits)] + self.traits @ worth
+        own = self.filter.weights @ self.filter.mean[:, : len(self.traits)]
+        skill = own + self.traits @ self._worth
         match, _ = np.nonzero(is_new)
         who, known = np.searchsorted(new, keys[is_new]), ~is_new[match]
         lead = ((skill[keys[match]] - skill[keys[is_new], None]) * known).sum(axis=1)

@@ -14,19 +14,28 @@ class ClubParameters(Parameters):
 
     model = "club"
 
-    newcomer_sd: float = within(0.55, 0.02, 3, 0.3)
+    newcomer_sd: float = within(0.6, 0.02, 3, 0.3)
     drift_sd: float = within(0.25, 0.005, 2, 0.3)
-    day_sd: float = within(0.25, 0.01, 2, 0.3)
+    day_sd: float = within(0.2, 0.01, 2, 0.3)
     surface_sd: float = within(0.07, 0, 1, 0.05)
-    division_sd: float = within(0.3, 0.01, 3, 0.3)
+    division_sd: float = within(0.2, 0.01, 3, 0.3)
     division_step: float = within(1.0, -3, 5, 0.3)
-    joiner_edge: float = within(0.0, -2, 2, 0.1)
-    company: float = within(0.3, -1, 1.5, 0.2)
+    joiner_edge: float = within(0.1, -2, 2, 0.1)
+    company: float = within(0.2, -1, 1.5, 0.2)
     singles_share: float = within(0.7, -1, 2, 0.15)
     rank_slope: float = within(0.1, -1, 2, 0.05)
     slope: float = within(1.0, 0.3, 3, 0.1)
 
 
 TOUR_DOUBLES = ClubParameters(
-    newcomer_sd=0.13, drift_sd=0.04, day_sd=0.1, surface_sd=0.03, singles_share=0.15, company=0.0
+    newcomer_sd=0.12,
+    drift_sd=0.045,
+    day_sd=0.08,
+    surface_sd=0.03,
+    joiner_edge=-0.04,
+    company=0.0,
+    singles_share=0.15,
+    rank_slope=0.08,
+    slope=1.1,
+    fitted_to={"data": "ATP doubles", "seasons": [2004, 2015]},
 )
