@@ -1,7 +1,7 @@
 """Who is playing best now."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 
 import polars as pl
 
@@ -9,13 +9,14 @@ from netcord.charting.figure import Figure
 from netcord.errors import NetcordError
 from netcord.forecast.fitting import Fit
 from netcord.forecast.form_charts import form_panels
+from netcord.forecast.models.club.skills import RECENT, ClubSkills
+from netcord.forecast.partners import partner_notes
 from netcord.matches.names import NEWCOMER, PlayerFinder, side_name
 from netcord.matches.period import YEAR
 from netcord.methods.normal import Z_90
 from netcord.results import Result
 from netcord.tennis.surfaces import as_surface
 
-RECENT = timedelta(weeks=13)
 _INTERVAL = {
     "low": pl.col("rating") - Z_90 * pl.col("sd"),
     "high": pl.col("rating") + Z_90 * pl.col("sd"),
@@ -87,7 +88,7 @@ def current_form(fit: Fit, surface: str | None, player: str | None) -> Form:
     )
     return Form(
         title=f"{name or 'Current form'}: {fit.describe(surface)}",
-        notes=notes,
+        notes=(*notes, *partner_notes(matches, ratings["key"])),
         inputs=fit.inputs,
         table=table,
         history=history.join(names, "key", maintain_order="left")
@@ -120,5 +121,6 @@ def _earlier(fit: Fit, surface: str | None) -> pl.DataFrame:
     before = fit.as_of and fit.matches.up_to(fit.as_of - RECENT)
     if not before:
         return pl.DataFrame(schema={"key": pl.UInt32, "earlier": pl.Float64})
-    ratings = Fit(before, parameters=fit.parameters).skills.ratings(surface)
-    return ratings.select("key", earlier="rating")
+    skills = fit.skills.earlier() if isinstance(fit.skills, ClubSkills) else None
+    skills = skills or Fit(before, parameters=fit.parameters).skills
+    return skills.ratings(surface).select("key", earlier="rating")

@@ -1,7 +1,8 @@
 """The club model behind the interface that all models share."""
 
-from dataclasses import dataclass
-from datetime import date
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from functools import cached_property
 
 import numpy as np
@@ -18,7 +19,7 @@ from netcord.forecast.models.base import (
     Skills,
     on_scale,
 )
-from netcord.forecast.models.club.filtering import SPARE, Pass, logits_per_lead, run
+from netcord.forecast.models.club.filtering import SPARE, logits_per_lead, run
 from netcord.forecast.models.club.formats import sharpness
 from netcord.forecast.models.club.inputs import NO_SURFACE, Inputs, inputs_of
 from netcord.forecast.models.club.members import Members
@@ -32,6 +33,8 @@ from netcord.tennis.surfaces import SURFACES, as_surface
 
 LOGITS_PER_SKILL = 3.5
 """Of a best-of-three match between known players, for each unit of log-odds of a game."""
+RECENT = timedelta(weeks=13)
+"""The time over which a change of form is measured."""
 _LEVEL, _SURFACE = REASONS.index("level"), REASONS.index("surface")
 _DECIMALS = 9  # skills that are equal but for the order of a sum must tie
 _ROWS = 2_000  # sums worked out at a time, which bounds memory
@@ -66,31 +69,30 @@ class ClubModel(SkillModel[ClubParameters]):
         return run(self._by_line, self._players, parameters).logits[self._places]
 
     def skills(self, parameters: ClubParameters, day: date | None) -> "ClubSkills":
-        state, history = self.traced(self._at_once, parameters, NO_SURFACE)
-        members = state.members
-        self._bring_up_to_date(members)
-        if day is not None:
-            members.carry_to((day - date(1970, 1, 1)).days)
-        by_line = self._at_once is self._by_line
-        return ClubSkills(self.matches, day, self, state, history if by_line else None)
-
-    def traced(
-        self, inputs: Inputs | None, parameters: ClubParameters, surface: int
-    ) -> tuple[Pass, pl.DataFrame]:
-        """A pass, and its `Skills.history`."""
-        inputs = inputs or self._by_line
-        seats = inputs.keys.shape[1]
-        after = np.empty((2, inputs.keys.size))
+        inputs = self._at_once
+        history, earlier = _History(inputs, NO_SURFACE), []
+        # With singles to bring in, or events under way, an earlier state needs a fit of its own.
+        reusable = day is not None and self.matches.tour == "club" and self._singles is None
+        then = _number(day - RECENT) if day and reusable else -np.inf
+        last_then = inputs.starts[np.searchsorted(inputs.days, then, "right")]
 
         def keep(members: Members, batch: slice) -> None:
-            players = members.skills(inputs.keys[batch].reshape(-1, 1).astype(np.intp), surface)
-            after[:, seats * batch.start : seats * batch.stop] = _in_logits(members, players)
+            history(members, batch)
+            if batch.stop == last_then:
+                earlier.append(deepcopy(members))
 
-        state = run(inputs, self._players, parameters, after=keep)
-        keys = pl.Series("key", inputs.keys.ravel())
-        dates = self.matches.table["date"].gather(inputs.rows.repeat(seats))
-        history = pl.DataFrame([keys, dates, *on_scale(*after)])
-        return state, history.filter(inputs.informative.repeat(seats))
+        members, _, slope = run(inputs, self._players, parameters, after=keep)
+        for each in (members, *earlier):
+            self._bring_up_to_date(each)
+        if day is not None:
+            members.carry_to(_number(day))
+        steps = history if inputs is self._by_line else None
+        return ClubSkills(self.matches, day, self, members, slope, steps, *earlier)
+
+    def history(self, parameters: ClubParameters, surface: int) -> "_History":
+        history = _History(self._by_line, surface)
+        run(self._by_line, self._players, parameters, after=history)
+        return history
 
     def _bring_up_to_date(self, members: Members) -> None:
         """Take in the latest singles, and start everyone who has yet to play."""
@@ -147,29 +149,60 @@ class ClubModel(SkillModel[ClubParameters]):
         return np.argsort(self._by_line.rows)
 
 
+class _History:
+    """Keeps each player's skill after each batch."""
+
+    def __init__(self, inputs: Inputs, surface: int) -> None:
+        self._inputs, self._surface = inputs, surface
+        self._after = np.empty((2, *inputs.keys.shape))
+
+    def __call__(self, members: Members, batch: slice) -> None:
+        keys = self._inputs.keys[batch]
+        players = members.skills(keys.reshape(-1, 1).astype(np.intp), self._surface)
+        self._after[:, batch] = np.reshape(_in_logits(members, players), (2, *keys.shape))
+
+    def frame(self, dates: pl.Series) -> pl.DataFrame:
+        keys, seats = self._inputs.keys.ravel(), self._inputs.keys.shape[1]
+        dates = dates.gather(self._inputs.rows.repeat(seats))
+        steps = pl.DataFrame(
+            [pl.Series("key", keys), dates, *on_scale(*self._after.reshape(2, -1))]
+        )
+        return steps.filter(self._inputs.informative.repeat(seats))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class ClubSkills(Skills):
     _model: ClubModel
-    _state: Pass
-    _history: pl.DataFrame | None
+    _members: Members
+    _slope: float
+    _history: _History | None
+    _earlier: Members | None = None
+
+    def earlier(self) -> Skills | None:
+        """The ratings of `RECENT` before, if this fit passed through them on its way."""
+        if self._earlier is None or self.as_of is None:
+            return None
+        matches = self.matches.up_to(self.as_of - RECENT)
+        return replace(self, matches=matches, _members=self._earlier, _earlier=None)
 
     def history(self, surface: str | None = None) -> pl.DataFrame:
-        if surface is None and self._history is not None:
-            return self._history
-        return self._model.traced(None, self._state.members.parameters, _code(surface))[1]
+        history = self._history
+        if surface is not None or history is None:
+            history = self._model.history(self._members.parameters, _code(surface))
+        return history.frame(self.matches.table["date"])
 
     def _reasons(self, a: Keys, b: Keys, surface: str | None, match_format: Format) -> Floats:
-        members, keys = self._state.members, np.hstack([a, b])
+        members, keys = self._members, np.hstack([a, b])
         keys = np.where(keys < 0, self.matches.players.height + np.arange(keys.shape[1]), keys)
         lead, variance = _moments(members, members.leads(keys, _code(surface)))
         level = _moments(members, members.leads(keys))[0] if surface else lead
         scale = logits_per_lead(variance + members.day_variance, sharpness(match_format))
         reasons = np.zeros((len(keys), len(REASONS)))
         reasons[:, _LEVEL], reasons[:, _SURFACE] = level, lead - level
-        return np.asarray(reasons * (self._state.slope * scale)[:, None])
+        return np.asarray(reasons * (self._slope * scale)[:, None])
 
     def _skill(self, surface: str | None) -> tuple[Floats, Floats]:
-        members, everyone = self._state.members, np.arange(self.matches.players.height)
+        members, everyone = self._members, np.arange(self.matches.players.height)
         return _in_logits(members, members.skills(everyone[:, None], _code(surface)))
 
 
@@ -190,6 +223,10 @@ def _as_skill(ratings: pl.DataFrame) -> pl.DataFrame:
     return ratings.with_columns(
         skill=(pl.col("rating") - ANCHOR) / points, variance=(pl.col("sd") / points) ** 2
     )
+
+
+def _number(day: date) -> int:
+    return (day - date(1970, 1, 1)).days
 
 
 def _code(surface: str | None) -> int:
