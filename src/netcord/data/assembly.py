@@ -45,33 +45,35 @@ def assemble(rows: pl.DataFrame, aliases: Mapping[str, str], ledger: Ledger) -> 
     """The matches, each once and in playing order, and their players."""
     disciplines = [repairs.settle_dates(each, ledger) for each in _by_discipline(rows)]
     disciplines, spellings = identify_players(disciplines, aliases, ledger)
-    singles, doubles = (_each_once(each, ledger) for each in disciplines)
-    if singles["source"].n_unique() > 1:
+    disciplines = [_each_once(each, ledger) for each in disciplines]
+    first, *others = disciplines
+    if first["source"].n_unique() > 1 and seats_in(first) == SIDES:
         from netcord.data.merging import merge_sources
 
-        singles, links = merge_sources(singles, spellings, ledger)
-        doubles, spellings = rekeyed(doubles, links), rekeyed(spellings, links)
-    known = player_table(spellings, singles, doubles)
-    singles, doubles = (_in_playing_order(each, known) for each in (singles, doubles))
+        first, links = merge_sources(first, spellings, ledger)
+        others, spellings = [rekeyed(each, links) for each in others], rekeyed(spellings, links)
+    known = player_table(spellings, [first, *others])
+    tables = [_in_playing_order(each, known) for each in (first, *others) if each.height]
+    table, other, *_ = *tables, MATCH_SCHEMA.to_frame(), MATCH_SCHEMA.to_frame()
     known = known.drop("old_key")
     without_ids = known.filter(pl.col("id") == pl.col("player")).select("key", "player")
     if without_ids.height:
         names = dict(without_ids.iter_rows())
-        ledger.similar_names += similar_names(names, pl.concat([singles, doubles]))
-    if singles.is_empty() and not doubles.is_empty():
-        return Assembled(doubles, singles, True, known)
-    return Assembled(singles, doubles, False, known)
+        ledger.similar_names += similar_names(names, pl.concat([table, other]))
+    return Assembled(table, other, table["winner_partner_key"].count() > 0, known)
 
 
-def _by_discipline(rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The singles, without a partner's columns, and the doubles."""
+def _by_discipline(rows: pl.DataFrame) -> list[pl.DataFrame]:
+    """The singles, without a partner's columns, and then the doubles, if there are any of each."""
     rows = conformed(rows, ROW_SCHEMA).with_columns(
         qualifying=pl.col("round").is_in(QUALIFYING_ROUNDS).fill_null(False)
     )
     partners = pl.col(f"{seat}_{fact}" for seat in PARTNERS for fact in ("name", "id"))
     paired = rows.select(pl.any_horizontal(partners.is_not_null())).to_series()
     singles = rows.select(pl.exclude("^.*_partner_.*$"))
-    return singles.filter(~paired) if paired.any() else singles, rows[paired.arg_true()]
+    if not paired.any():
+        return [singles]
+    return [rows] if paired.all() else [singles.filter(~paired), rows[paired.arg_true()]]
 
 
 def _each_once(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:

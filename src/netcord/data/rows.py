@@ -34,13 +34,18 @@ ROW_SCHEMA = pl.Schema(
 
 def conformed(rows: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
     """Just the schema's columns, null where the rows lack them."""
-    absent = {name: pl.lit(None, dtype) for name, dtype in schema.items() if name not in rows}
-    return rows.with_columns(**absent).select(schema.names()).cast(schema)
+    held = set(rows.columns)
+    return rows.select(
+        pl.col(name).cast(dtype) if name in held else pl.lit(None, dtype).alias(name)
+        for name, dtype in schema.items()
+    )
 
 
 def trimmed(rows: pl.DataFrame) -> pl.DataFrame:
     """The columns of `ROW_SCHEMA` that some rows have."""
-    return rows.select(pl.col(name).cast(own) for name, own in ROW_SCHEMA.items() if name in rows)
+    return rows.select(
+        pl.col(name).cast(ROW_SCHEMA[name]) for name in rows.columns if name in ROW_SCHEMA
+    )
 
 
 def numbered(rows: pl.DataFrame, keys: Sequence[str]) -> tuple[pl.DataFrame, pl.Series]:

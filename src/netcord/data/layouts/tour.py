@@ -1,13 +1,12 @@
 """Jeff Sackmann's layout, and TennisMyLife's, which has the same columns in another order."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import polars as pl
 
 from netcord.data import levels
 from netcord.data.dates import DateOrder, read_dates
-from netcord.data.files import MAX_ROWS, check_row_count
 from netcord.data.frames import number, per_distinct, text
 from netcord.data.layouts.required import require_columns
 from netcord.data.ledger import Ledger
@@ -49,7 +48,6 @@ _TYPES = {name: ROW_SCHEMA.get(name, pl.Categorical()) for name in _COLUMNS.valu
 _TYPES["date_number"] = pl.Int32()
 _FIELD = re.compile("_(text|number)$")
 _DATE_NUMBERS = (18500101, 21991231)
-_PIECE_BYTES = 8 * 2**20
 _BLANKS = ["NA", "N/A", "NAN", "NULL", "NONE", "NR", "-", "#N/A"]
 _EVENT_FACTS = ("event_id", "event", "level_text", "surface_text", "indoor_text", "date_number")
 
@@ -58,68 +56,6 @@ def required(headers: list[str]) -> tuple[str, ...]:
     if "winner1name" in map(plain_header, headers):
         return tuple(header.replace("er_name", "er1_name") for header in REQUIRED)
     return REQUIRED
-
-
-def read_clean(content: bytes, name: str) -> pl.DataFrame | None:
-    """A file exactly as its source publishes it, in one typed pass; None for any other."""
-    header = content[: content.find(b"\n", 0, 2000) + 1].decode("ascii", "replace")
-    headers = header.rstrip("\r\n").split(",")
-    if (known := _known_columns(headers)) is None:
-        return None
-    if len(content) > MAX_ROWS:
-        check_row_count(content.count(b"\n") - 1, name)
-    # Parsing every column, text as text, is far quicker than choosing columns or categories.
-    numbers = {cell: _TYPES[own] for cell, own in known.items() if _TYPES[own].is_numeric()}
-    schema = pl.Schema(dict.fromkeys(headers, pl.String()) | numbers)
-    parts = []
-    for piece in _pieces(content, len(header)):
-        lines = piece.count(b"\n") + (piece[-1:] != b"\n")
-        if lines * len(headers) > len(piece):
-            return None
-        try:
-            part = pl.read_csv(piece, has_header=False, schema=schema)
-        except pl.exceptions.PolarsError:
-            return None
-        # A quoted cell may span lines, which would put the line numbers out.
-        if part.height != lines:
-            return None
-        parts.append(_typed(part, known))
-    return _if_dated(pl.concat(parts or [_typed(schema.to_frame(), known)]), first_line=2)
-
-
-def _known_columns(headers: list[str]) -> dict[str, str] | None:
-    """The column that each header is read into, if all are spelled as the sources spell them."""
-    known = {cell: _COLUMNS[cell.lower()] for cell in headers if cell.lower() in _COLUMNS}
-    others = [cell for cell in headers if cell not in known]
-    respelled = any(plain_header(cell) in _PLAIN_HEADERS for cell in others)
-    repeated = len({cell.lower() for cell in headers}) < len(headers)
-    return (
-        known if set(required(headers)) <= set(known) and not respelled and not repeated else None
-    )
-
-
-def _typed(frame: pl.DataFrame, known: dict[str, str]) -> pl.DataFrame:
-    columns = []
-    for cell, own in known.items():
-        column = frame[cell] if _TYPES[own].is_numeric() else frame[cell].cast(pl.String)
-        columns.append(column.cast(_TYPES[own]).alias(own))
-    return pl.DataFrame(columns)
-
-
-def _if_dated(rows: pl.DataFrame, first_line: int) -> pl.DataFrame | None:
-    rows = rows.with_row_index("line", first_line)
-    if rows["date_number"].has_nulls():
-        rows = rows.filter(pl.any_horizontal(pl.exclude("line").is_not_null()))
-    dates = rows["date_number"].unique()
-    return rows if all(date and 18500101 <= date <= 21991231 for date in dates) else None
-
-
-def _pieces(content: bytes, start: int) -> Iterator[bytes]:
-    """Runs of whole lines, small enough that their cells as text take little memory."""
-    while start < len(content):
-        end = content.find(b"\n", start + _PIECE_BYTES) + 1 or len(content)
-        yield content[start:end]
-        start = end
 
 
 def recognises(headers: Iterable[str]) -> bool:

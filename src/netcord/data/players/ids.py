@@ -6,6 +6,7 @@ from netcord.data.ledger import Ledger
 from netcord.data.players.names import alike
 from netcord.data.rows import mentions, seats_in
 from netcord.matches.names import name_words
+from netcord.matches.schema import SIDES
 
 # Ages are given to a tenth of a year, at an event's start or on the day of the match.
 SAME_BIRTH_DAYS = 40
@@ -66,8 +67,8 @@ def second_ids(
         pl.concat(
             mentions(rows.with_row_index("match"), ("key", "age"), "date", "match")
             .filter(pl.col("key").is_in(keys))
-            .with_columns(match=pl.col("match") * 2 + doubles, singles=not doubles)
-            for doubles, rows in enumerate(disciplines)
+            .with_columns(match=pl.col("match") * 2 + at, singles=seats_in(rows) == SIDES)
+            for at, rows in enumerate(disciplines)
         )
         .group_by("key")
         .agg(pl.sum("singles"), born=BORN.median(), matches="match")

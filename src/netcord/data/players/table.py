@@ -3,25 +3,23 @@
 import polars as pl
 
 from netcord.data.players.keys import FACTS
-from netcord.data.rows import mentions
-from netcord.matches.schema import PLAYER_SCHEMA
+from netcord.data.rows import mentions, seats_in
+from netcord.matches.schema import PLAYER_SCHEMA, SIDES
 
 
-def player_table(
-    spellings: pl.DataFrame, singles: pl.DataFrame, doubles: pl.DataFrame
-) -> pl.DataFrame:
+def player_table(spellings: pl.DataFrame, disciplines: list[pl.DataFrame]) -> pl.DataFrame:
     """One row a player, with `old_key` beside the columns of `PLAYER_SCHEMA`.
 
     Those who play singles come first, in order of name, and doubles change nothing about them.
     """
     name, key = pl.col("name"), pl.col("key")
-    in_singles, in_doubles = (
-        key.is_in(mentions(rows, ("key",))["key"].unique().implode()) for rows in (singles, doubles)
-    )
+    keys = {seats_in(rows): mentions(rows, ("key",))["key"].unique() for rows in disciplines}
+    plays = key.is_in(pl.concat(keys.values()).implode())
+    in_singles = key.is_in(keys.get(SIDES, spellings["key"].clear()).implode())
     # The preferred source's commonest spelling wins, but not one all in capitals or lower case.
     careless = (name == name.str.to_uppercase()) | (name == name.str.to_lowercase())
     ranked = (
-        spellings.filter(in_singles | in_doubles, ~(in_singles & pl.col("in_doubles")))
+        spellings.filter(plays, ~(in_singles & pl.col("in_doubles")))
         .with_columns(
             uses=pl.col("mentions").sum().over("key", "source", "name"),
             hand=pl.when(pl.col("hand").is_in(["R", "L", "A"])).then("hand"),

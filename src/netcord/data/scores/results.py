@@ -56,8 +56,11 @@ def read_scores(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     if rows["undecided"].any():
         rows = _with_winners_first(rows, ledger)
     faulty = rows.select("file", "line", "fault", "score").drop_nulls("fault")
-    for fault, reason in _FAULTS.items():
-        ledger.repair(faulty, pl.col("fault") == fault, reason, pl.col("score"))
+    # A file that keeps no scores at all has nothing wrong with it.
+    scored = rows.select(pl.col("file").filter(pl.col("score").is_not_null()).unique()).to_series()
+    faulty = faulty.filter(pl.col("file").is_in(scored.implode()))
+    for fault in faulty["fault"].unique().sort():
+        ledger.repair(faulty, pl.col("fault") == fault, _FAULTS[fault], pl.col("score"))
     return rows
 
 
