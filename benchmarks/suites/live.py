@@ -31,9 +31,15 @@ class Played:
     scores: list[Score]
     winners: list[int]
 
+    def live(self, tour: str, lasting: float) -> LiveMatch:
+        return LiveMatch(
+            self.win, self.scores[0].rules, self.serve_sum, TOURS[tour].spread, lasting
+        )
+
 
 def run() -> Iterator[Row]:
     for tour in TOURS:
+        yield _lasting(tour, list(played(tour, "2011", "2012", "2013", "2014"))[::3])
         yield from _rows(tour, list(played(tour, "2015")))
 
 
@@ -75,12 +81,25 @@ def _plain(*columns: str) -> pl.Expr:
     return pl.col(*columns).map_elements(lambda name: " ".join(name_words(name)), pl.String)
 
 
+def _lasting(tour: str, matches: list[Played]) -> Row:
+    """The share to use has the least log loss of those whose slope is within 0.07 of 1."""
+    found = {}
+    for spread in (0.04, 0.05, 0.06, TOURS[tour].spread):
+        share = round(spread / TOURS[tour].spread, 2)
+        courses = [each.live(tour, share).course(each.scores, each.winners) for each in matches]
+        chances = np.concatenate([each.win[:-1] for each in courses]).clip(1e-12, 1 - 1e-12)
+        found[share] = -np.log(chances).mean(), calibration_slope(chances)
+    best = min(found, key=lambda share: (abs(found[share][1] - 1) > 0.07, found[share][0]))
+    detail = "; ".join(
+        f"{share}: {loss:.4f}, slope {slope:.2f}" for share, (loss, slope) in found.items()
+    )
+    work, used = f"Lasting share of the spread, {tour.upper()} 2011–2014", TOURS[tour].lasting
+    return Row(work, str(best), str(used), best == used, detail)
+
+
 def _rows(tour: str, matches: list[Played]) -> Iterator[Row]:
     work = f"{tour.upper()} 2015"
-    live = [
-        LiveMatch(each.win, each.scores[0].rules, each.serve_sum, TOURS[tour].spread)
-        for each in matches
-    ]
+    live = [each.live(tour, TOURS[tour].lasting) for each in matches]
     independent = [_independent(each) for each in matches]
     forecasts = {
         "the points": [

@@ -163,15 +163,24 @@ def test_form_is_learnt_as_bayes_rule_says():
 
 def test_a_live_match_starts_from_the_forecast():
     rules = Format(5)
-    before, match = match_outcomes(0.64, rules, 1.31, 0.06), LiveMatch(0.64, rules, 1.31, 0.06)
+    before, match = match_outcomes(0.64, rules, 1.31, 0.06), LiveMatch(0.64, rules, 1.31, 0.06, 0.7)
     start = match.outcomes(Score(rules, A), Score(rules, B))
     assert start.total == pytest.approx(before.total)
     assert match.win(Score(rules, B)) == pytest.approx(0.64)
 
 
+@pytest.mark.parametrize("win", [1e-6, 0.4, 0.99])
+@pytest.mark.parametrize("text", ["6-0 5-0 40-0", "0-6 6-0 6-6 9-9", "2-5 0-30", "0-6 0-6"])
+def test_live_outcomes_agree_with_the_live_chance(win, text):
+    match, score = LiveMatch(win, Format(), 1.13, 0.08, 0.6), read_score(text, Format(), A)
+    ends = match.outcomes(score)
+    assert ends.win[0] == pytest.approx(match.win(score), abs=1e-9)
+    assert 0.01 < ends.holds.min() < ends.holds.max() < 0.999
+
+
 def test_importance_is_the_gap_between_winning_and_losing_the_point():
     rules, text = Format(), "ABBABAAABBBBAB"
-    match = LiveMatch(0.6, rules, 1.25, 0.06)
+    match = LiveMatch(0.6, rules, 1.25, 0.06, 0.7)
     course = match.course(*read_points(text, rules, A))
     for played, importance in enumerate(course.importance):
         won, lost = (match.course(*read_points(text[:played] + x, rules, A)).win[-1] for x in "AB")

@@ -146,8 +146,8 @@ class Fit:
             return ()
         one, other = self.matches.players["player"].gather(apart[0])
         return (
-            f"No chain of matches links {one} to {other}. Groups that never meet, such as "
-            "divisions, are taken to be equally strong: do not trust a comparison across them.",
+            f"No chain of matches links {one} to {other}, so the gap between them rests only on "
+            "the order of their divisions and on any ratings given.",
         )
 
     @cached_property

@@ -31,6 +31,8 @@ class Scoring:
     """The skill model's estimate of the serve sum for a usual match."""
     trust: float = 0.0
     """How much of an estimate's distance from the usual one counts."""
+    lasting: float = 0.7
+    """The share of the spread that holds for a whole match, and so can be learnt from its start."""
 
     def serve_sum(self, estimate: ArrayLike, surface: str | pl.Series | None = None) -> Chances:
         """Serve sums from the skill model's estimates or, where those are NaN, from the surface."""
@@ -43,10 +45,11 @@ class Scoring:
 
 
 TOURS = {
-    "atp": Scoring(spread=0.064, usual_sum=1.264, usual_estimate=1.28, trust=1.02),
-    "wta": Scoring(spread=0.081, usual_sum=1.121, usual_estimate=1.13, trust=0.99),
+    "atp": Scoring(spread=0.064, usual_sum=1.264, usual_estimate=1.28, trust=1.02, lasting=0.78),
+    "wta": Scoring(spread=0.081, usual_sum=1.121, usual_estimate=1.13, trust=0.99, lasting=0.62),
 }
-"""Fitted to the singles of 2010–2018 by `fit_scoring`, as the match_model benchmark repeats."""
+"""Fitted to the singles of 2010–2018 by `fit_scoring`, as the match_model benchmark repeats.
+`lasting` is chosen on the points of 2011–2014, as the live benchmark repeats."""
 CLUB = Scoring(spread=0.09, usual_sum=1.08)
 
 

@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from netcord.tennis.formats import Format
-from netcord.tennis.live_scores import A, B, Score
-from netcord.tennis.match_model import mixtures
+from netcord.tennis.live_scores import A, Score
+from netcord.tennis.match_model import SPREADS, mixtures
 from netcord.tennis.outcomes import Outcomes, outcomes
 from netcord.tennis.races import Chances
+
+_WIDEST_TILT = 4096.0
 
 
 class Course(NamedTuple):
@@ -24,58 +26,80 @@ class Course(NamedTuple):
 class LiveMatch:
     """One match under the point model. Each node's weight is multiplied by its chance of the play.
 
+    Form also drifts within a match, so only a `lasting` share of the spread bears on who will win.
+    The outcomes keep the whole spread, and are moved to agree with that chance.
+
     >>> match = LiveMatch(0.7, Format(), 1.28, 0.062)
     >>> round(match.win(Score(Format())), 3), round(match.win(Score(Format(), sets=((4, 6),))), 2)
     (0.7, 0.36)
     """
 
-    def __init__(self, win: float, rules: Format, serve_sum: float, spread: float) -> None:
-        ((_, grid, weights),) = mixtures(win, rules, serve_sum, spread)
-        self.rules, self._points = rules, grid.points
+    def __init__(
+        self, win: float, rules: Format, serve_sum: float, spread: float, lasting: float = 1.0
+    ) -> None:
+        ((_, self._grid, whole),) = mixtures(win, rules, serve_sum, spread)
+        ((_, _, narrow),) = mixtures(win, rules, serve_sum, max(lasting * spread, SPREADS[0]))
+        self.rules, self._points = rules, self._grid.points
         with np.errstate(divide="ignore"):
-            self._log_prior = np.log(weights[0])
+            self._log_whole, self._log_lasting = np.log(whole[0]), np.log(narrow[0])
 
     def win(self, *scores: Score) -> float:
         """A's chance at a score; or, of several, at one of them, as when the server is unknown."""
-        wins = np.concatenate([self._points.win(score) for score in scores])
-        return _mean(wins, self._given_scores(scores))
+        wins = np.array([self._points.win(score) for score in scores])
+        return _mean(wins, self._log_lasting + self._of_scores(scores))
 
     def outcomes(self, *scores: Score) -> Outcomes:
         """How the match may end, the play so far included. The scores are as for `win`."""
-        each = Outcomes.stacked([outcomes(self._points, [score]) for score in scores])
-        return each.mixed(self._given_scores(scores)[None])
+        return self._outcomes(scores, self._of_scores(scores))
 
     def course(self, scores: Sequence[Score], winners: Sequence[int]) -> Course:
         """The chances along some points, given the score before each and after the last."""
-        weights = self._given_points(scores, winners)
-        point = self._points.point[[score.server for score in scores[:-1]]]
+        logs = self._log_lasting + self._of_points(scores, winners)
+        weights = np.exp(logs - logs.max(axis=1, keepdims=True))
         wins = np.array([self._points.win(score) for score in scores])
-        # The chance had each point gone the other way follows from those before and after it.
         before = (weights * wins).sum(axis=1) / weights.sum(axis=1)
-        taken = (weights[:-1] * point).sum(axis=1)
-        missed = np.where(np.equal(winners, A), 1 - taken, -taken)
-        return Course(before, np.maximum(np.diff(before) / missed, 0))
+        # A chance is the mean of the two that can follow it, so one of them gives the other.
+        taken = (weights[:-1] * self._point_chances(scores)).sum(axis=1) / weights[:-1].sum(axis=1)
+        surprise = np.equal(winners, A) - taken
+        return Course(before, np.maximum(np.diff(before) / surprise, 0))
 
     def outcomes_after(self, scores: Sequence[Score], winners: Sequence[int]) -> Outcomes:
         """How the match may end after the points of a `course`."""
-        return outcomes(self._points, scores[-1:]).mixed(self._given_points(scores, winners)[-1:])
+        return self._outcomes(scores[-1:], self._of_points(scores, winners)[-1:])
 
-    def _given_scores(self, scores: Sequence[Score]) -> Chances:
-        logs = [self._log_prior + self._points.log_likelihood(score) for score in scores]
-        return _normalised(np.concatenate(logs))
+    def _outcomes(self, scores: Sequence[Score], log_likelihood: Chances) -> Outcomes:
+        each = Outcomes.stacked([outcomes(self._points, [score]) for score in scores])
+        wins, logs = each.win.reshape(len(scores), -1), self._log_whole + log_likelihood
+        target = _mean(wins, self._log_lasting + log_likelihood)
+        # Weights times exp(tilt × edge) move a normal distribution and keep its spread.
+        tilt, step = 0.0, _WIDEST_TILT / 2
+        while step > 1e-12:
+            excess = _mean(wins, logs + tilt * self._grid.edges) - target
+            if abs(excess) < 1e-13:
+                break
+            tilt, step = tilt - np.sign(excess) * step, step / 2
+        weights = _weights(logs + tilt * self._grid.edges)
+        return each.mixed(weights.reshape(1, -1) / weights.sum())
 
-    def _given_points(self, scores: Sequence[Score], winners: Sequence[int]) -> Chances:
-        point = self._points.point[[score.server for score in scores[:-1]]]
+    def _of_scores(self, scores: Sequence[Score]) -> Chances:
+        """Each node's log likelihood, a row a score."""
+        return np.array([self._points.log_likelihood(score) for score in scores])
+
+    def _of_points(self, scores: Sequence[Score], winners: Sequence[int]) -> Chances:
+        """Each node's log likelihood of the points that led to each score."""
+        point = self._point_chances(scores)
         with np.errstate(divide="ignore"):
-            logs = np.log(np.where(np.equal(winners, B)[:, None], 1 - point, point))
-        return _normalised(np.vstack([self._log_prior, logs]).cumsum(axis=0))
+            logs = np.log(np.where(np.equal(winners, A)[:, None], point, 1 - point))
+        return np.vstack([np.zeros(point.shape[1]), logs.cumsum(axis=0)])
+
+    def _point_chances(self, scores: Sequence[Score]) -> Chances:
+        return self._points.point[[score.server for score in scores[:-1]]]
 
 
-def _mean(values: Chances, weights: Chances) -> float:
-    # Dividing by the sum makes a settled match's chance exactly 0 or 1.
+def _mean(values: Chances, log_weights: Chances) -> float:
+    weights = _weights(log_weights)
     return float((values * weights).sum() / weights.sum())
 
 
-def _normalised(logs: Chances) -> Chances:
-    weights = np.exp(logs - logs.max(axis=-1, keepdims=True))
-    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+def _weights(logs: Chances) -> Chances:
+    return np.asarray(np.exp(logs - logs.max()))

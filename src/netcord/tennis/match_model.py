@@ -35,7 +35,7 @@ class Grid:
     """
 
     def __init__(self, rules: Format, lower_sum: float) -> None:
-        edges = np.tile(_EDGES, 2)
+        self.edges = edges = np.tile(_EDGES, 2)
         sums = np.repeat([lower_sum, lower_sum + STEP], len(_EDGES))
         sums = np.clip(sums, abs(edges), 2 - abs(edges))
         self.points = IndependentPoints(rules, (sums + edges) / 2, (sums - edges) / 2)

@@ -91,6 +91,7 @@ def forecast_draw(
             *fit.notes,
         ),
         inputs=(*fit.inputs, *files_among(bracket)),
+        credits=fit.matches.credits,
         table=table.sort(rounds[::-1], descending=True, maintain_order=True),
         bracket=preview.likeliest_bracket(entries, reach, [first, *rounds]),
         quarter_finals=preview.likely_quarter_finals(entries, reach, beats),

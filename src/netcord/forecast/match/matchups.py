@@ -19,6 +19,7 @@ from netcord.forecast.match.markets import (
     stacked,
 )
 from netcord.forecast.models.base import REASONS, Floats
+from netcord.forecast.partners import partner_notes
 from netcord.matches.names import NEWCOMER, Player, side_name
 from netcord.tennis.formats import Format
 from netcord.tennis.match_model import match_outcomes
@@ -69,6 +70,7 @@ def forecast(fit: Fit, matchups: Sequence[Matchup]) -> Forecast:
     logit = parts.sum(axis=1)
     per_logit = np.divide(win - 0.5, logit, out=np.full(len(win), 0.25), where=abs(logit) > 1e-6)
     notes = (*fit.absence_notes([a, b]), *fit.unlinked_note(a, b), *fit.notes)
+    notes += tuple(partner_notes(fit.matches, np.ravel([a, b])))
     return Forecast(
         matchups,
         win,

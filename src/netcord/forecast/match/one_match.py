@@ -66,8 +66,9 @@ class Live:
 
     @cached_property
     def _match(self) -> LiveMatch:
-        before, spread = self._before, self._fit.scoring.spread
-        return LiveMatch(before.win[0], before.matchups[0].rules, before.serve_sums[0], spread)
+        before, scoring = self._before, self._fit.scoring
+        rules, serve_sum = before.matchups[0].rules, before.serve_sums[0]
+        return LiveMatch(before.win[0], rules, serve_sum, scoring.spread, scoring.lasting)
 
     @cached_property
     def _names(self) -> tuple[str, str]:
@@ -137,6 +138,7 @@ class Live:
             title=self._title(scores),
             notes=now.notes,
             inputs=self._fit.inputs,
+            credits=self._fit.matches.credits,
             as_of=self._fit.as_of,
             **frames,
         )
