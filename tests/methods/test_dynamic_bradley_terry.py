@@ -19,7 +19,8 @@ def test_agrees_with_the_dense_posterior(seats):
     context = random.integers(-1, CONTEXTS, meetings)
     won, lost = random.integers(0, 13, (2, meetings)).astype(float)
     contests = Contests(ends[:seats].squeeze(), ends[seats:].squeeze(), won, lost, size)
-    curves = Curves([contests], context, CONTEXTS, KNOTS, PRIOR, tolerance=1e-9)
+    expected = random.normal(0, 0.1, (ITEMS, CONTEXTS))
+    curves = Curves([contests], context, expected, KNOTS, PRIOR, tolerance=1e-9)
 
     unit = np.eye(size + ITEMS * CONTEXTS)
     seated = unit[ends] + unit[size + items * CONTEXTS + context] * (context >= 0)[:, None]
@@ -30,7 +31,10 @@ def test_agrees_with_the_dense_posterior(seats):
     precision = np.linalg.inv(covariance)
 
     def loss(x):
-        return x @ precision @ x / 2 - won @ log_expit(design @ x) - lost @ log_expit(-design @ x)
+        off = x - np.append(np.zeros(size), expected)
+        return (
+            off @ precision @ off / 2 - won @ log_expit(design @ x) - lost @ log_expit(-design @ x)
+        )
 
     mode = optimize.minimize(loss, np.zeros(len(unit)), tol=1e-8).x
     assert np.append(curves.ratings, curves.effects) == pytest.approx(mode, abs=1e-5)

@@ -29,7 +29,7 @@ class Prior:
     drift: float
     """Of its change in one unit of time."""
     context: float
-    """Of its effect in a context."""
+    """Of its effect in a context, about the one expected."""
 
 
 @dataclass(frozen=True)
@@ -44,27 +44,28 @@ class Curves:
     """The posterior of every knot's log rating and every item's effect in each context.
 
     `evidence` is one or more kinds of trial at the same meetings, whose ends are knots. `context`
-    is each meeting's, from 0 to `contexts` − 1, or −1 for none.
+    is each meeting's column of `expected`, or −1 for none. `expected` has the prior mean of each
+    item's effects.
     """
 
     def __init__(
         self,
         evidence: Sequence[Contests],
         context: Indices,
-        contexts: int,
+        expected: Floats,
         knots: Knots,
         prior: Prior,
         tolerance: float = 1e-3,
     ) -> None:
         self._evidence, self._context, self._knots, self._prior = evidence, context, knots, prior
         self._ends = np.vstack([evidence[0].first, evidence[0].second])
-        self._shape = (int(knots.item[-1]) + 1, contexts)
+        self._shape = expected.shape
         same = np.diff(knots.item) == 0
         self._links = same / (prior.drift**2 * np.where(same, np.diff(knots.time), 1))
         self._diagonal = np.append(True, ~same) / prior.start**2
         self._diagonal += np.append(0, self._links) + np.append(self._links, 0)
 
-        mode, information = self._mode(tolerance)
+        mode, information = self._mode(np.append(np.zeros(len(knots.item)), expected), tolerance)
         self.ratings, effects = np.split(mode, [len(knots.item)])
         self.effects = effects.reshape(self._shape)
         self._blocks = self._own_curvature(self._discounted(information))
@@ -76,7 +77,7 @@ class Curves:
         mean = self.ratings + (shares * self.effects[item]).sum(axis=1)
         return mean, self._within + np.einsum("ki,ki->k", left, self._blocks.times_inverse(left))
 
-    def _mode(self, tolerance: float) -> tuple[Floats, Floats]:
+    def _mode(self, mean: Floats, tolerance: float) -> tuple[Floats, Floats]:
         """The mode, and each meeting's information there."""
         design, seats = self._design(), self._evidence[0].seats
         precision = sparse.block_diag(
@@ -92,15 +93,15 @@ class Curves:
         def log_posterior(mode: Floats) -> float:
             gaps = design @ mode
             fit = sum(each.log_likelihood(logistic(each.slope * gaps)) for each in self._evidence)
-            return fit - float(mode @ (precision @ mode)) / 2
+            return fit - float((mode - mean) @ (precision @ (mode - mean))) / 2
 
-        mode: Floats = np.zeros(design.shape[1])
+        mode = mean
         for _ in range(_STEPS):
             surplus, information = self._derivatives(design @ mode)
             step = conjugate_gradients(
                 lambda x, w=information: design.T @ (w * (design @ x)) + precision @ x,  # type: ignore[misc]
                 self._own_curvature(information / seats**2).solve,
-                design.T @ surplus - precision @ mode,
+                design.T @ surplus - precision @ (mode - mean),
                 0.05,
             )
             while np.abs(step).max() > _SAFE_STEP and log_posterior(mode + step) < log_posterior(

@@ -16,10 +16,12 @@ from netcord.tennis.surfaces import SURFACES
 _DAYS_A_STEP, _STEPS_A_YEAR = 28, 365.25 / 28
 _REACH = 6  # A player is in the field for so many steps either side of a match.
 _TOUR_SINGLES = Prior(start=0.5, drift=0.16, context=0.13)
-_TOUR_DOUBLES = Prior(start=0.22, drift=0.07, context=0.04)
+_TOUR_DOUBLES = Prior(start=0.25, drift=0.09, context=0.04)
 _CLUB = Prior(start=1.0, drift=0.25, context=0.13)
 # Games share the day's form, and the result mostly repeats them, so neither counts in full.
 _GAME_WEIGHT, _RESULT_WEIGHT = 0.6, 0.35
+# Players choose the surfaces that suit them: so many standard deviations for a whole schedule.
+_PREFERENCE, _PREFERENCE_MATCHES = 3.0, 10
 
 
 def fit_careers(matches: Matches) -> dict[str, pl.DataFrame]:
@@ -42,16 +44,19 @@ def fit_careers(matches: Matches) -> dict[str, pl.DataFrame]:
     np.maximum.at(last_day, knot.ravel(), np.broadcast_to(day, knot.shape).ravel())
 
     surface = table["surface"].to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
-    tour_prior = _TOUR_DOUBLES if matches.is_doubles else _TOUR_SINGLES
+    calendar = _calendar(table, surface, step, steps)
+    preferences = _preferences(item[knot], surface, calendar[step])
+    prior = (
+        _CLUB if matches.tour == "club" else _TOUR_DOUBLES if matches.is_doubles else _TOUR_SINGLES
+    )
     curves = Curves(
         _evidence(replace(played, first=knot[0], second=knot[1], size=len(codes)), table),
         surface,
-        len(SURFACES),
+        _PREFERENCE * prior.context * preferences,
         Knots(item, knot_step / _STEPS_A_YEAR),
-        _CLUB if matches.tour == "club" else tour_prior,
+        prior,
     )
 
-    calendar = _calendar(table, surface, step, steps)
     blends = {"lead": calendar[knot_step]} | {
         name: np.eye(len(SURFACES))[place]
         for place, name in enumerate(SURFACES)
@@ -95,6 +100,14 @@ def _calendar(table: pl.DataFrame, surface: Indices, step: Indices, steps: int) 
     year = np.lib.stride_tricks.sliding_window_view(counts, 2 * _REACH + 1, axis=0).sum(axis=2)
     shares: Floats = year[:, :-1] / year.sum(axis=1, keepdims=True).clip(1e-12)
     return shares
+
+
+def _preferences(items: Indices, surface: Indices, calendar: Floats) -> Floats:
+    """Each player's share of matches on each surface beyond the calendar's, shrunk if few."""
+    beyond = ((surface[:, None] == np.arange(len(SURFACES))) - calendar) * (surface >= 0)[:, None]
+    seats, matches = items.size // len(surface), np.bincount(items.ravel())
+    totals = [np.bincount(items.ravel(), np.tile(column, seats)) for column in beyond.T]
+    return np.column_stack(totals) / (matches + _PREFERENCE_MATCHES)[:, None]
 
 
 def _presence(item: Indices, step: Indices, steps: int) -> list[Indices]:

@@ -79,7 +79,7 @@ def curves(
     if undated := period.known.table["date"].null_count():
         notes.append(f"Left out for want of a date: {count(undated, 'match', 'matches')}.")
     table = rows.select(
-        matches.players["player"].gather(rows["key"]),
+        period.known.players["player"].gather(rows["key"]),
         *("date", "matches"),
         *with_interval(lead_on(rows, surface)),
         pl.selectors.by_name(SURFACES, require_all=False).cast(pl.Float64).exp(),
@@ -88,6 +88,7 @@ def curves(
         title=f"Careers, {matches.label}, {period.label}" + (f", on {surface}" if surface else ""),
         notes=tuple(notes),
         inputs=matches.inputs,
+        credits=matches.credits,
         table=table,
         peaks=peaks(table),
     )
@@ -130,8 +131,8 @@ def with_interval(column: str) -> list[pl.Expr]:
     return [value.exp().alias(name) for name, value in ends.items()]
 
 
-def peaks(table: pl.DataFrame) -> pl.DataFrame:
+def peaks(table: pl.DataFrame, player: str = "player") -> pl.DataFrame:
     """Each player's row with the highest `lead_low`, the best first."""
-    best = table.filter(pl.col("lead_low") == pl.col("lead_low").max().over("player"))
-    best = best.unique("player", keep="first", maintain_order=True)
-    return best.sort("lead_low", "player", descending=[True, False])
+    best = table.filter(pl.col("lead_low") == pl.col("lead_low").max().over(player))
+    best = best.unique(player, keep="first", maintain_order=True)
+    return best.sort("lead_low", player, descending=[True, False])

@@ -130,6 +130,7 @@ def compare(matches: Matches, a: str, b: str, **options: Any) -> Comparison:
         title=title,
         notes=tuple(dict.fromkeys(notes)),
         inputs=matches.inputs,
+        credits=matches.credits,
         table=table,
         meetings=meetings,
         probability=probability,

@@ -12,6 +12,7 @@ from netcord.errors import NetcordError, require_whole
 from netcord.matches.period import YEAR, Period
 from netcord.matches.table import Tour
 from netcord.tennis.levels import LEVELS, RANKED_TOUR
+from netcord.tennis.surfaces import as_surface
 from netcord.wording import setting
 
 _CHOICES = {
@@ -81,6 +82,15 @@ def counted_matches(table: pl.DataFrame, levels: Iterable[str] | str | None) -> 
         present = ", ".join(table["level"].unique().sort().cast(pl.String)).replace("_", "-")
         raise NetcordError(f"No matches at those levels. The period has: {present}.")
     return chosen
+
+
+def on_surface(table: pl.DataFrame, surface: str | None, period: Period) -> pl.DataFrame:
+    """The rows on a surface, if one is chosen."""
+    if surface is not None and (table := table.filter(surface=as_surface(surface))).is_empty():
+        raise NetcordError(
+            f"No matches in {period.label} are known to be on {as_surface(surface)}."
+        )
+    return table
 
 
 def _at_levels(table: pl.DataFrame, names: set[str]) -> pl.DataFrame:

@@ -21,6 +21,7 @@ from netcord.rating.rules import (
     default_dummy_games,
     default_event_floor,
     doubles_dummy_games,
+    on_surface,
 )
 from netcord.results import Result
 from netcord.tennis.surfaces import as_surface
@@ -99,12 +100,9 @@ def rate(
         raise NetcordError(f"Cannot rank by {by!r}: choose from melo, melog, z.")
     period = select_period(matches, season=season, start=start, end=end)
     title = f"Ratings, {matches.label}, {period.label}"
-    table = every_surface = counted_matches(period.matches.table, levels)
-    if surface is not None:
-        surface = as_surface(surface)
-        table, title = table.filter(pl.col("surface") == surface), f"{title}, on {surface}"
-        if not table.height:
-            raise NetcordError(f"No matches in {period.label} are known to be on {surface}.")
+    title += "" if surface is None else f", on {as_surface(surface)}"
+    every_surface = counted_matches(period.matches.table, levels)
+    table = on_surface(every_surface, surface, period)
 
     usual_floor = default_event_floor(period, table.height / every_surface.height)
     event_floor = usual_floor if event_floor is None else event_floor
@@ -113,7 +111,7 @@ def rate(
         rules = replace(rules, dummy_games=doubles_dummy_games(matches.tour))
     elif dummy_games is None:
         rules = replace(rules, dummy_games=default_dummy_games(usual_floor, event_floor))
-    groups = fit_groups(table, rules, matches.players["player"])
+    groups = fit_groups(table, rules, period.matches.players["player"])
     if baseline is not None and baseline > len(groups[0].keys):
         raise NetcordError(f"The baseline is rank {baseline}, of {len(groups[0].keys)} players.")
 
@@ -121,9 +119,9 @@ def rate(
         _group_table(group, rules, intervals).with_columns(group=pl.lit(number, pl.Int64))
         for number, group in enumerate(groups, 1)
     )
-    counted = replace(matches, table=table, other_discipline=table.clear())
+    counted = replace(period.matches, table=table, other_discipline=table.clear())
     players = players.join(records(counted.appearances(*RECORD_COLUMNS), "key"), on="key")
-    players = _ranked(players.with_columns(matches.players["player"].gather(players["key"])), by)
+    players = _ranked(players.with_columns(counted.players["player"].gather(players["key"])), by)
     if len(groups) == 1:
         players = players.drop("group")
     notes = _notes(counted, groups, rules)
@@ -138,6 +136,7 @@ def rate(
         title=title,
         notes=notes,
         inputs=matches.inputs,
+        credits=matches.credits,
         table=players.select(name for name in _MAIN_COLUMNS if name in players.columns),
         details=players.select(_DETAILS),
         matches=counted,

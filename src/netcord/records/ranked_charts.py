@@ -1,13 +1,32 @@
-"""Charts of upsets, winning runs and the comparison with the official ranking."""
+"""Charts of leaders, upsets, winning runs and the comparison with the official ranking."""
 
 import polars as pl
 
 from netcord.charting.bars import bars
 from netcord.charting.figure import TOOLTIP, Figure, data, keyed, layer, number, tips, words
 from netcord.charting.theme import MUTED, NO_GROUP, group_swatch
+from netcord.rating.charts import LEAD_TITLE, dots, ranked
 from netcord.wording import chance
 
 _BARS, _POINTS = 12, 150
+_MEASURES = {
+    "surface_adjusted": (f"{LEAD_TITLE}, adjusted for surface", ".2f"),
+    "lead": (LEAD_TITLE, ".2f"),
+    "melog": ("Melog, summed over seasons", ".0f"),
+    "change": ("Later lead over earlier lead", ".2f"),
+}
+
+
+def leaders_chart(leaders: pl.DataFrame, measure: str) -> Figure | None:
+    if (top := leaders.head(_BARS)).is_empty():
+        return None
+    when = pl.selectors.by_name("season", require_all=False) | pl.selectors.date()
+    label = pl.concat_str("player", when.cast(pl.String).str.head(4), separator=" ")
+    top = top.with_columns(name=label).with_columns(label=ranked(pl.col("name")))
+    title, form = _MEASURES[measure]
+    top = top.with_columns(tips(top, f"{{name}}\n{title} {{{measure}:{form}}}"))
+    caption = "Bars are 90% intervals." if f"{measure}_low" in top.columns else ""
+    return Figure("leaders", f"The top {top.height}", caption, dots(top, measure, title, form))
 
 
 def upsets_chart(upsets: pl.DataFrame) -> Figure | None:

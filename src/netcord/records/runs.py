@@ -62,6 +62,7 @@ def runs(
         title=list_title("Winning runs", period, surface),
         notes=tuple(notes),
         inputs=matches.inputs,
+        credits=matches.credits,
         table=_runs(counted),
     )
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import polars as pl
 
-from netcord.errors import NetcordError, require_whole
+from netcord.errors import require_whole
 from netcord.matches.period import Period
 from netcord.matches.table import Matches
-from netcord.rating.rules import counted_matches
+from netcord.rating.rules import counted_matches, on_surface
 from netcord.tennis.surfaces import as_surface
 
 _ENOUGH_ON_TOUR, _ENOUGH_IN_CLUB = 20, 5
@@ -35,11 +35,7 @@ def chosen_matches(
         table = usual if usual.height else table
     else:
         table = counted_matches(table, levels)
-    if surface is not None:
-        table = table.filter(surface=as_surface(surface))
-        if table.is_empty():
-            raise NetcordError(f"No matches in {period.label} are known to be on {surface}.")
-    return replace(period.matches, table=table)
+    return replace(period.matches, table=on_surface(table, surface, period))
 
 
 def list_title(subject: str, period: Period, surface: str | None = None) -> str:

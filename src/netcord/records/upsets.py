@@ -80,6 +80,7 @@ def upsets(
         title=list_title("Upsets", period, surface),
         notes=(note,),
         inputs=(*matches.inputs, *files_among(parameters)),
+        credits=matches.credits,
         table=table,
     )
 

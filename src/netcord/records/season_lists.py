@@ -1,0 +1,116 @@
+"""Lists made from every season's ratings: the greatest seasons, careers and improvements."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from netcord.matches.table import Matches
+from netcord.progress import track
+from netcord.rating.melo import field_places
+from netcord.rating.season import Ratings, rate
+from netcord.tennis.levels import INDIVIDUAL_TOUR
+from netcord.tennis.surfaces import SURFACES
+
+_OF_A_SEASON = ("melo", "melog", "events", "matches_won", "matches_lost")
+IMPROVED_INTO = 100
+"""An improvement is listed if it ends at this rank or better."""
+
+
+def rate_seasons(
+    matches: Matches, seasons: list[int], surface: str | None, levels: list[str] | str | None
+) -> pl.DataFrame:
+    """Each season's ratings of its largest linked group, by `key` and `season`.
+
+    `margin` is the log half-width of the 90% interval. A column for each surface holds the
+    player's share of matches on it, less the main tour's.
+    """
+    tables = matches.table.partition_by("season", as_dict=True)
+    frames = []
+    for season in track(seasons, "Rating each season", len(seasons)):
+        own = replace(matches, table=tables[season,], other_discipline=matches.table.clear())
+        ratings = rate(own, season=season, surface=surface, levels=levels)
+        rows = ratings.table.with_columns(ratings.details.select("key", "padding_losses"))
+        rows = rows.head(len(ratings.groups[0].keys)).select(
+            *("key", "rank", "events", "matches_won", "matches_lost", "melo", "melog", "lead"),
+            season=pl.lit(season, pl.Int64),
+            matches=pl.sum_horizontal("^matches_.*$"),
+            margin=(pl.col("melo_high") / pl.col("melo")).log(),
+            padded=pl.col("padding_losses") > 0,
+            alone=pl.lit(len(ratings.groups) == 1),
+        )
+        frames.append(rows.join(_schedules(ratings), on="key", maintain_order="left"))
+    return pl.concat(frames)
+
+
+def _schedules(ratings: Ratings) -> pl.DataFrame:
+    shares = [pl.col("surface").eq_missing(name).mean().alias(name) for name in SURFACES]
+    table = ratings.matches.table
+    tour = table.filter(pl.col("level").is_in(INDIVIDUAL_TOUR), ~pl.col("qualifying"))
+    calendar = (tour if tour.height else table).select(shares)
+    own = ratings.matches.appearances("surface").group_by("key").agg(shares)
+    return own.with_columns(pl.col(name) - calendar[name].item() for name in SURFACES)
+
+
+def plain_seasons(rated: pl.DataFrame, least: int) -> pl.DataFrame:
+    lead = _with_margin("lead", pl.col("lead").log(), pl.col("margin"))
+    return rated.filter(pl.col("matches") >= least).select("key", "season", *lead, *_OF_A_SEASON)
+
+
+def adjusted_seasons(rated: pl.DataFrame, constants: pl.DataFrame, least: int) -> pl.DataFrame:
+    """Seasons with `surface_adjusted`: the lead, had the player kept to the tour's calendar.
+
+    `constants` is each player's edge on each surface, from the career curves.
+    """
+    rows = rated.join(constants, on="key", how="left", suffix="_edge", maintain_order="left")
+    gained = pl.sum_horizontal(pl.col(name) * pl.col(f"{name}_edge") for name in SURFACES)
+    rows = rows.with_columns(level=pl.col("lead").log() - gained)
+    rows = pl.concat(
+        season.with_columns(
+            pl.col("level")
+            - season["level"].sort(descending=True)[field_places(len(season))].mean()
+        )
+        for season in rows.partition_by("season")
+    )
+    return rows.filter(pl.col("matches") >= least).select(
+        *("key", "season"),
+        *_with_margin("surface_adjusted", pl.col("level"), pl.col("margin")),
+        "lead",
+        *_OF_A_SEASON,
+    )
+
+
+def greatest_careers(rated: pl.DataFrame, least: int) -> pl.DataFrame:
+    careers = rated.group_by("key").agg(
+        pl.col("melog").sum(),
+        seasons=pl.len().cast(pl.Int64),
+        first_season=pl.min("season"),
+        last_season=pl.max("season"),
+        best_season=pl.col("season").get(pl.col("melog").arg_max()),
+        best_melog=pl.max("melog"),
+        matches_won=pl.sum("matches_won"),
+        matches_lost=pl.sum("matches_lost"),
+        matches=pl.sum("matches"),
+    )
+    return careers.filter(pl.col("matches") >= least).drop("matches")
+
+
+def improvements(rated: pl.DataFrame, least: int) -> pl.DataFrame:
+    """From the first season to the last, for players with enough matches and no padding in both."""
+    full = rated.filter(~pl.col("padded"), pl.col("matches") >= least)
+    before, after = (full.filter(season=rated["season"][place]) for place in (0, -1))
+    both = after.filter(pl.col("rank") <= IMPROVED_INTO).join(before, on="key", suffix="_before")
+    change = (pl.col("lead") / pl.col("lead_before")).log()
+    margin = (pl.col("margin") ** 2 + pl.col("margin_before") ** 2).sqrt()
+    return both.select(
+        "key",
+        *_with_margin("change", change, margin),
+        "lead_before",
+        pl.col("lead").alias("lead_after"),
+        "rank_before",
+        rank_after="rank",
+    )
+
+
+def _with_margin(name: str, log_value: pl.Expr, margin: pl.Expr) -> list[pl.Expr]:
+    ends = {name: log_value, f"{name}_low": log_value - margin, f"{name}_high": log_value + margin}
+    return [value.exp().alias(column) for column, value in ends.items()]
