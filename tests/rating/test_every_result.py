@@ -108,7 +108,7 @@ def test_drawn_errors_agree_with_exact_ones_in_doubles(monkeypatch):
     widths = [
         np.log(t["melo_high"] / t["melo"]).to_numpy() for t in (exact, netcord.rate(matches).table)
     ]
-    assert widths[1] == pytest.approx(widths[0], rel=0.15)
+    assert np.sqrt(np.mean((widths[1] / widths[0] - 1) ** 2)) < 0.08
 
 
 def test_partners_who_never_part_are_equal_and_uncertain():

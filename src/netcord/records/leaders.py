@@ -26,7 +26,7 @@ from netcord.tennis.surfaces import as_surface
 from netcord.wording import call, count, setting
 
 Kind = Literal["seasons", "peaks", "careers", "surface", "improved", "upsets", "runs"]
-_BUSIEST, _SHARE_OF_BUSIEST, _FEWEST_MATCHES = 10, 1 / 3, 3
+_BUSIEST, _FEWEST_MATCHES = 10, 5
 _LOW_END = "Ranks follow the low end of the interval, so that a thin record cannot lead."
 _LEAD = "A lead is Melo over that of the field: the players rated 11th to 50th, or so of each 100."
 
@@ -62,7 +62,7 @@ def leaders(
         since: for "improved", the season to measure from. By default the period's first if `start`
             is given, and otherwise the one before its last.
         min_matches: the matches needed to be listed. By default a third of the busiest players',
-            but at most 40 on a tour and 10 in a club.
+            from 5 up to 40 on a tour and 10 in a club.
 
     >>> netcord.leaders(netcord.demo()).table.columns[:4]
     ['rank', 'player', 'season', 'surface_adjusted']
@@ -212,9 +212,11 @@ class _Lists:
         """The matches needed to be listed, given everyone's `matches`."""
         if self.min_matches is not None:
             return enough_matches(self.matches, self.min_matches)
-        busiest = rows.group_by(*within, all=pl.lit(0)).agg(pl.col("matches").top_k(_BUSIEST).min())
-        usual = busiest.select(pl.col("matches").median() * _SHARE_OF_BUSIEST).item()
-        return min(max(int(usual), _FEWEST_MATCHES), 2 * enough_matches(self.matches))
+        busiest = rows.group_by(*within, all=pl.lit(0)).agg(
+            pl.col("matches").top_k(_BUSIEST).median()
+        )
+        usual = int(busiest.select(pl.median("matches")).item())
+        return min(max(usual // 3, _FEWEST_MATCHES), usual, 2 * enough_matches(self.matches))
 
     def _ranked(
         self, subject: str, rows: pl.DataFrame, measure: str, notes: list[str], order: str = ""
