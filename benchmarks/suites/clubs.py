@@ -156,7 +156,7 @@ def costs() -> Iterator[Row]:
         f"{own / other:.1f}× the time",
         "within 3×",
         own <= 3 * other,
-        f"{own:.2f} s against {other:.2f} s; the call alone, {seconds[0]:.2f} s against {call:.2f} s",
+        f"{own:.2f} s against {other:.2f} s; in Python, {seconds[0]:.2f} s against {call:.2f} s",
     )
     peaks = peak_allocated(small), peak_allocated(large)
     yield growth("form, from that club to one ten times as large", seconds, peaks)

@@ -75,3 +75,9 @@ def test_clusters_recover_the_styles_and_blocks_the_schedules(tour):
 def test_impossible_settings_are_refused(settings):
     with pytest.raises(netcord.NetcordError, match=next(iter(settings))):
         simulate_tour(**settings)
+
+
+def test_the_largest_events_have_a_doubles_knockout(demo):
+    doubles = demo.doubles().table
+    assert doubles.group_by("event_key").len()["len"].to_list() == [15] * 48
+    assert set(doubles["event_key"]) < set(demo.table["event_key"])

@@ -107,7 +107,7 @@ class Kalman:
         self._covariance = self._covariance.take(kept, axis=1).take(kept, axis=2)
         self._slot[self.joint] = 1 + np.arange(len(self.joint))
 
-    def add_noise(self, states: Indices, variance: Floats) -> None:
+    def add_noise(self, states: Indices, variance: Floats | float) -> None:
         """Add independent noise to distinct states. `variance` is by candidate, and maybe state."""
         slots = self._slot[states]
         self._variance[:, states] += variance * (slots == 0)

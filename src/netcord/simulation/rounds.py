@@ -8,8 +8,8 @@ from netcord.simulation.scoring import MOST_SETS, Floats, Ints, Played, play_mat
 
 _FORM = 0.05  # the spread of a player's strength from match to match
 _WALKOVERS, _RETIREMENTS = 0.006, 0.025
-_NO_LIMIT = 13 * MOST_SETS
-_ROUND_NAMES = {128: "R128", 64: "R64", 32: "R32", 16: "R16", 8: "QF", 4: "SF", 2: "F"}
+NO_LIMIT = 13 * MOST_SETS
+ROUND_NAMES = {128: "R128", 64: "R64", 32: "R32", 16: "R16", 8: "QF", 4: "SF", 2: "F"}
 # The share of an event's points for reaching the last so many.
 _POINT_SHARES = {1: 1.0, 2: 0.6, 4: 0.36, 8: 0.18, 16: 0.09, 32: 0.045, 64: 0.0225}
 
@@ -28,7 +28,7 @@ def play_events(
         goes_on = left[edition] > 2
         edition, entrant = edition[goes_on], results["winner"].to_numpy()[goes_on]
     matches = pl.concat(rounds).sort("edition", maintain_order=True)
-    return matches.with_columns(round=pl.col("left").replace_strict(_ROUND_NAMES))
+    return matches.with_columns(round=pl.col("left").replace_strict(ROUND_NAMES))
 
 
 def _play_round(
@@ -44,7 +44,7 @@ def _play_round(
 
     best_of = np.where(events["category"] == 2000, 5, 3)
     mishap = rng.random(count)
-    most_games = np.where(mishap < _RETIREMENTS, rng.integers(3, 20, count), _NO_LIMIT)
+    most_games = np.where(mishap < _RETIREMENTS, rng.integers(3, 20, count), NO_LIMIT)
     most_games[mishap < _WALKOVERS] = 0
     played = play_matches(serve, best_of, most_games, rng)
 
@@ -63,7 +63,7 @@ def _play_round(
         winner=pairs[rows, winner],
         loser=pairs[rows, 1 - winner],
         best_of=best_of,
-        score=_scores(played, winner, finished),
+        score=score_texts(played, winner, finished),
     )
 
 
@@ -88,7 +88,7 @@ def _serve_statistics(
     }
 
 
-def _scores(played: Played, winner: Ints, finished: np.ndarray) -> pl.Expr:
+def score_texts(played: Played, winner: Ints, finished: np.ndarray) -> pl.Expr:
     rows = np.arange(len(winner))
     sets = []
     for number in range(MOST_SETS):

@@ -9,6 +9,7 @@ from netcord.data.loading import load
 from netcord.errors import NetcordError
 from netcord.matches.table import Matches
 from netcord.simulation.calendar import CHALLENGER, make_calendar, make_draws
+from netcord.simulation.doubles import play_doubles
 from netcord.simulation.players import SCHEDULES, STYLES, Players, make_players
 from netcord.simulation.rounds import play_events, weekly_ranking
 
@@ -30,7 +31,7 @@ class SimulatedTour:
 
 
 def demo(seed: int = 0) -> Matches:
-    """Four seasons of a fictional tour and its Challengers, with serve statistics and ranks."""
+    """Four seasons of a fictional tour and its Challengers, with statistics, ranks and doubles."""
     return simulate_tour(seed=seed).matches
 
 
@@ -49,8 +50,10 @@ def simulate_tour(*, seed: int = 0, seasons: int = 4) -> SimulatedTour:
         week_number=(pl.col("date") - pl.col("date").min()).dt.total_days() // 7,
         event_id=pl.format("{}-S{}", "season", "number"),
     )
-    results = play_events(calendar, make_draws(calendar, players, rng), players, rng)
-    loaded = load(_match_file(calendar, results, players), tour="atp")
+    draws = make_draws(calendar, players, rng)
+    results = play_events(calendar, draws, players, rng)
+    doubles = _doubles_file(calendar, play_doubles(calendar, draws, players, rng), players)
+    loaded = load([_match_file(calendar, results, players), doubles], tour="atp")
     matches = replace(loaded, simulated=True, credits=(_CREDIT,))
     return SimulatedTour(
         matches, _true_players(matches, players, years), _true_events(matches, calendar)
@@ -62,16 +65,7 @@ def _match_file(calendar: pl.DataFrame, results: pl.DataFrame, players: Players)
     ranks, points = weekly_ranking(calendar, results, players)
     events = calendar[results["edition"]]
     season, week = events["season_number"].to_numpy(), events["week_number"].to_numpy()
-    table = events.select(
-        "surface",
-        "draw_size",
-        tourney_id="event_id",
-        tourney_name="event",
-        tourney_level=pl.col("category").replace_strict(_LEVEL_CODES),
-        indoor=pl.col("indoor").replace_strict({True: "I", False: "O"}),
-        tourney_date=pl.col("date").dt.strftime("%Y%m%d").cast(pl.Int64),
-        match_num=pl.int_range(1, pl.len() + 1).over("event_id"),
-    )
+    table = _event_columns(events)
     for side in ("winner", "loser"):
         who = results[side].to_numpy()
         ranked = pl.when(pl.Series(points[week, who] > 0))
@@ -82,6 +76,28 @@ def _match_file(calendar: pl.DataFrame, results: pl.DataFrame, players: Players)
         )
         table = table.hstack(details.select(pl.all().name.prefix(f"{side}_")))
     return table.hstack(results.drop("winner", "loser", "edition", "left")).filter(season > 0)
+
+
+def _doubles_file(calendar: pl.DataFrame, results: pl.DataFrame, players: Players) -> pl.DataFrame:
+    """The results in Sackmann's layout for doubles."""
+    events = calendar[results["edition"]]
+    table = _event_columns(events).drop("draw_size").with_columns(best_of=3)
+    for seat in results.drop("edition", "round", "score"):
+        table = table.hstack(players.details[seat].select(pl.all().name.prefix(f"{seat.name}_")))
+    return table.hstack(results.select("round", "score")).filter(events["season_number"] > 0)
+
+
+def _event_columns(events: pl.DataFrame) -> pl.DataFrame:
+    return events.select(
+        "surface",
+        "draw_size",
+        tourney_id="event_id",
+        tourney_name="event",
+        tourney_level=pl.col("category").replace_strict(_LEVEL_CODES),
+        indoor=pl.col("indoor").replace_strict({True: "I", False: "O"}),
+        tourney_date=pl.col("date").dt.strftime("%Y%m%d").cast(pl.Int64),
+        match_num=pl.int_range(1, pl.len() + 1).over("event_id"),
+    )
 
 
 def _true_players(matches: Matches, players: Players, years: range) -> pl.DataFrame:

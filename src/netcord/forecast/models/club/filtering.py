@@ -103,8 +103,9 @@ def _slopes(inputs: Inputs, logits: Floats, start: float) -> Floats:
     """Before each batch and after the last, the posterior mean of the calibration slope."""
     starts = inputs.starts[: np.searchsorted(inputs.starts, _SLOPE_MATCHES) + 1]
     scored = (logits * inputs.finished)[: starts[-1]]
-    losses = [np.add.reduceat(np.logaddexp(0, -start * s * scored), starts[:-1]) for s in _SLOPES]
-    losses = np.vstack([np.log(_SLOPES) ** 2 / (2 * _SLOPE_SD**2), np.transpose(losses)]).cumsum(0)
+    by_batch = [np.add.reduceat(np.logaddexp(0, -start * s * scored), starts[:-1]) for s in _SLOPES]
+    prior = np.log(_SLOPES) ** 2 / (2 * _SLOPE_SD**2)
+    losses = np.vstack([prior, np.transpose(by_batch)]).cumsum(axis=0)
     weights = np.exp(losses.min(axis=1, keepdims=True) - losses)
     slopes = start * (weights @ _SLOPES) / weights.sum(axis=1)
     return np.pad(slopes, (0, len(inputs.starts) - len(slopes)), "edge")

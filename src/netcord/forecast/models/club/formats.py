@@ -22,7 +22,7 @@ def sharpness(rules: Format) -> float:
     if rules.timed:
         return _mean_lead(_TIMED)
     others = rules.best_of - 1
-    decisive = comb(others, others // 2) / 2**others
+    decisive: float = comb(others, others // 2) / 2**others
     return decisive * sum(_of_set(rules.set_rules(n + 1)) for n in range(rules.best_of))
 
 

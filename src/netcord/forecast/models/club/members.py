@@ -138,7 +138,7 @@ class Members:
     def _make_room(self, keys: Indices) -> None:
         """Bound the filter's work, whatever the size of the club."""
         apart = np.unique(keys[~self.filter.is_joint(keys)])
-        active = np.count_nonzero(self.day - self._last_day <= _YEAR)
+        active = int(np.count_nonzero(self.day - self._last_day <= _YEAR))
         if active > MOST_JOINT:
             self.filter.separate(self.filter.joint)
         joint = len(self.filter.joint) + len(apart) if active <= MOST_JOINT else 0
