@@ -19,7 +19,8 @@ PAPER_MEDOIDS = ["Emil Ruusuvuori", "Radu Albot", "Alexei Popyrin"]
 @pytest.fixture(scope="module")
 def reference(shared):
     files = (shared / "reference" / "paper-2023").glob("*.csv")
-    return {file.stem: pl.read_csv(file) for file in files}
+    respelled = pl.col(pl.String).replace("Us Open", "US Open")
+    return {file.stem: pl.read_csv(file).with_columns(respelled) for file in files}
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import polars as pl
 import pytest
@@ -82,3 +83,14 @@ def test_unusable_requests_name_their_cause(cli, words, cause):
     run = cli("cluster", "--demo", "--seasons", *words)
     assert (run.code, run.out) == (1, "")
     assert cause in run.err
+
+
+def test_namesakes_of_different_seasons_have_paths_of_their_own(tour, found):
+    once = tour.players.filter(pl.len().over("key") == 1).join(found.players, ["player", "season"])
+    keys = once.unique("season", keep="first", maintain_order=True)["key"].to_list()
+    twin = pl.format("Jo Twin ({})", "id")
+    players = tour.matches.players.with_columns(
+        player=pl.when(pl.col("key").is_in(keys)).then(twin).otherwise("player")
+    )
+    paths = netcord.cluster_seasons(replace(tour.matches, players=players)).paths
+    assert paths.filter(pl.col("player").str.starts_with("Jo Twin"))["seasons"].to_list() == [1, 1]

@@ -24,6 +24,7 @@ def compare_models(
     settings: Mapping[str, Any],
     notes: Sequence[str],
     inputs: tuple[Path, ...],
+    credits: tuple[str, ...] = (),
 ) -> Clustering:
     """Every table of the paper that the fitted models support."""
     units: dict[str, pl.DataFrame] = {mode.name: unit_table(models, mode) for mode in models.modes}
@@ -41,6 +42,7 @@ def compare_models(
         title=title,
         notes=(*notes, *models.notes, *mode_notes),
         inputs=inputs,
+        credits=credits,
         players=players.sort("player"),
         events=None if events is None else events.sort("event"),
         entries=None if events is None else models.entries,

@@ -60,7 +60,7 @@ def save_folder(
     """Write tables, charts and a summary, and remove what an earlier run wrote and this lacks."""
     folder = output_folder(path)
     contents = {f"{name}.csv": encode_table(table, "csv") for name, table in tables.items()}
-    contents |= {f"{figure.name}.svg": _svg(figure, result.title) for figure in figures}
+    contents |= {f"{figure.name}.svg": _svg(figure, result) for figure in figures}
     stale = [folder / name for name in _earlier_files(folder) - set(contents)]
     files = {name: _CONTENTS[Path(name).stem] for name in contents}
     about = {"title": result.title, **summary, "notes": result.notes, "files": files}
@@ -72,10 +72,10 @@ def save_folder(
             file.unlink()
 
 
-def _svg(figure: Figure, source: str) -> bytes:
+def _svg(figure: Figure, result: Result) -> bytes:
     from vl_convert import vegalite_to_svg
 
-    return vegalite_to_svg(figure.standalone(source)).encode()
+    return vegalite_to_svg(figure.standalone(result.title, *result.credits)).encode()
 
 
 def _earlier_files(folder: Path) -> set[str]:

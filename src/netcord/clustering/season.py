@@ -112,6 +112,7 @@ def cluster(
         settings=settings,
         notes=notes,
         inputs=matches.inputs,
+        credits=matches.credits,
     )
 
 

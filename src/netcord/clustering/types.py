@@ -102,7 +102,7 @@ def cluster_seasons(
             f"For one season, use {call('cluster')} without seasons."
         )
 
-    mode, entries = _player_seasons(measured, choices)
+    mode, entries = _player_seasons(measured, period.known.players["player"], choices)
     if reason := obstacle(mode):
         raise NetcordError(reason)
     fit = fit_mode(mode, entries, seed)
@@ -122,6 +122,7 @@ def cluster_seasons(
         + (f" to {cutoff}" if cutoff else ""),
         notes=(*_notes(asked, years), *collapse_warning(mode, fit)),
         inputs=matches.inputs,
+        credits=matches.credits,
         players=players,
         types=types,
         paths=careers.paths(players, changes),
@@ -132,11 +133,15 @@ def cluster_seasons(
     )
 
 
-def _player_seasons(seasons: Sequence[Styles], choices: Choices) -> tuple[Mode, sparse.csr_array]:
+def _player_seasons(
+    seasons: Sequence[Styles], names: pl.Series, choices: Choices
+) -> tuple[Mode, sparse.csr_array]:
     """Every regular's season, and the events that it entered."""
     units = pl.concat(
         each.players.with_columns(season=pl.lit(each.season, pl.Int16)) for each in seasons
     ).with_row_index("unit")
+    # Within one season, a player may go by the bare name that a namesake has in another.
+    units = units.with_columns(player=names.gather(units["key"]))
     # By name, so that an event links like schedules across the years. By edition, the penalty
     # would pull each season's players into a type of their own.
     entries = (

@@ -73,7 +73,7 @@ def select_sample(
     counts = _match_counts(table)
     players = (
         counts.filter(pl.col("matches") >= min_matches)
-        .join(matches.players, on="key")
+        .join(period.matches.players, on="key")
         .select("player", "matches", "key")
         .sort("player")
     )

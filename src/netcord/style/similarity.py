@@ -84,6 +84,7 @@ def similar(
         title=", ".join([title, *(part for part in scope if part)]),
         notes=tuple(notes),
         inputs=matches.inputs,
+        credits=matches.credits,
         table=_ranked(profile, others.filter(pl.col("key") != player.key), keep_level),
         profile=profile.select("player", "season", "style", *TRAITS),
         keep_level=bool(keep_level),

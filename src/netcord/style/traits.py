@@ -68,7 +68,7 @@ class Styles(Result):
         )
         wanted = pl.Series("key", self.players["key"] if keys is None else keys, pl.UInt32)
         rows = (
-            self.period.known.players[wanted]
+            self.period.matches.players[wanted]
             .select("key", "player", season=pl.lit(self.season, pl.Int16))
             .join(self.players.select("key", "matches"), "key", "left", maintain_order="left")
             .join(plain.group_by("key").max(), "key", "left", maintain_order="left")
@@ -138,6 +138,7 @@ def styles(
         title=f"Playing styles, {matches.label}, {sample.period.label}",
         notes=(*sample.notes, note, LEVEL_NOTES[bool(keep_level)]),
         inputs=matches.inputs,
+        credits=matches.credits,
         players=players.hstack(fit.traits(keep_level=keep_level)),
         events=events.sort("court_speed", "event", descending=[True, False]),
         fit=fit,

@@ -46,7 +46,7 @@ def fit_blockmodel(
         if wanted is not None:
             require_whole("blocks", wanted, 1, min(units, MAX_FIXED_BLOCKS))
     search = FixedSearch(network, seed, blocks) if any(blocks) else Search(network, seed)
-    best = search.improve(search.start(), rounds, "Searching for blocks")
+    best = search.run(rounds)
     rows, columns = map(numbered_by_size, best.labels)
     return Blocks(rows, columns, best.icl())
 

@@ -14,6 +14,7 @@ from netcord.methods.blockmodel.spectral import spectral_halves
 
 START_HALVINGS = 5
 MAX_SWEEPS = 20
+RESTARTS, MAX_RESTARTED_ENTRIES = 2, 5_000
 # Sweeps stop once one gains less than this for each unit that it visits.
 SETTLED = 1e-3
 # A re-split that comes this close to the best is worth a descent over every unit.
@@ -40,6 +41,13 @@ class Search:
 
     def score(self, partition: Partition) -> float:
         return partition.icl()
+
+    def run(self, rounds: int) -> Partition:
+        """One long search and, where they cost little, short ones in case it began badly."""
+        restarts = RESTARTS if self.network.entries <= MAX_RESTARTED_ENTRIES else 0
+        lengths = [rounds, *filter(None, [rounds // 3] * restarts)]
+        found = (self.improve(self.start(), each, "Searching for blocks") for each in lengths)
+        return max(found, key=self.score)
 
     def start(self) -> Partition:
         """One descent, from blocks made by halving each mode a few times."""

@@ -44,7 +44,7 @@ def fit_joint(
     }
     rounds = default_rounds(network)
     search = Search(network, seed)
-    best = search.improve(search.start(), rounds, "Searching for blocks")
+    best = search.run(rounds)
     if evidence:
         search = JointSearch(network, evidence, seed)
         best = search.improve(best, rounds // 2, "Adding attributes to the blocks")
