@@ -136,8 +136,7 @@ class Reader:
         return bool(parts) or any(kind in catalogue.TENNIS_KINDS for _, kind in passed_over)
 
     def _read_tab(self, tab: Tab, label: str, options: Options) -> Iterator[_Part | NotResults]:
-        layout, tables = catalogue.recognised(tab, options)
-        for table in tables:
+        for layout, table in catalogue.recognised(tab, options):
             before = self.ledger.left_out
             try:
                 reading = layout.read(table, label, options, self.ledger)

@@ -1,6 +1,6 @@
 """The layouts, in the order in which a tab is offered to them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import polars as pl
@@ -56,7 +56,8 @@ LAYOUTS: tuple[Layout[Any], ...] = (
         finish=tour.convert,
         credits={
             "Sackmann": "Data: Jeff Sackmann / Tennis Abstract, CC BY-NC-SA 4.0.",
-            "TennisMyLife": "Data: TennisMyLife, for non-commercial analysis; not to be redistributed.",
+            "TennisMyLife": "Data: TennisMyLife, for non-commercial analysis; "
+            "not to be redistributed.",
         },
     ),
     Layout(
@@ -64,14 +65,19 @@ LAYOUTS: tuple[Layout[Any], ...] = (
         read=_read_odds,
         credits={"tennis-data": "Results and odds: tennis-data.co.uk, under that site's terms."},
     ),
-    Layout(recognise=grid.recognise, read=grid.read, may_summarise=True),
+    Layout(recognise=grid.recognise, read=grid.read, rest=grid.rest, may_summarise=True),
     Layout(recognise=tables.find_tables, read=reader.read),
 )
 
 
-def recognised(tab: Tab, options: Options) -> tuple[Layout[Any], Sequence[Any]]:
-    """The first layout that finds tables in a tab, and those tables. The last always finds one."""
-    return next((each, found) for each in LAYOUTS if (found := each.recognise(tab, options)))
+def recognised(tab: Tab, options: Options) -> Iterator[tuple[Layout[Any], Any]]:
+    """Each of a tab's tables, with its layout."""
+    for layout in LAYOUTS:
+        if found := layout.recognise(tab, options):
+            yield from ((layout, table) for table in found)
+            if (rest := layout.rest(tab, found)) is None:
+                return
+            tab = rest
 
 
 def other_kind(tab: Tab) -> str | None:

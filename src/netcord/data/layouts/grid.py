@@ -1,7 +1,7 @@
 """A box league's grid: the same players down the side and along the top."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, takewhile
 from typing import NamedTuple
@@ -10,20 +10,20 @@ import polars as pl
 
 from netcord.data.layouts.layout import Options, Reading
 from netcord.data.layouts.sheet import reader
-from netcord.data.layouts.sheet.columns import count_sets, has_score, is_name
+from netcord.data.layouts.sheet.cells import count_sets, has_score, is_name, verdict_of_word, words
 from netcord.data.layouts.sheet.headers import meaning_of
-from netcord.data.layouts.sheet.sides import words
 from netcord.data.layouts.sheet.tables import DIVISION, table_of
-from netcord.data.layouts.sheet.verdicts import verdict_of_word
 from netcord.data.ledger import Ledger
 from netcord.data.tabs.tab import Tab
 from netcord.errors import NetcordError
 
 _MOST_CELLS = 500_000
+_MOST_PLAYERS = 200
 _NAME_COLUMNS = 5
+_A_SCORE = r"^\W*([WL]\W+)?\d\d?[-–:/]\d"
 _EMPTY = re.compile(r"(?i)[\W_x]*|n/?a")
-_GAMES = re.compile(r"\d\d?")
-_PAIR = re.compile(r"(\d+) ?[-‐‑‒–—−:/] ?(\d+)")
+_COUNT = re.compile(r"\d\d?")
+_SET = re.compile(r"(\d+) ?[-‐‑‒–—−:/] ?(\d+)")
 
 Row = list[str]
 
@@ -38,26 +38,34 @@ class Meeting(NamedTuple):
 
 
 class Grids(NamedTuple):
+    """All of a tab's grids, and the lines that they take up."""
+
     meetings: list[Meeting]
+    lines: set[int]
     title: str
 
 
 def recognise(tab: Tab, options: Options) -> list[Grids]:
-    if tab.cells.height * tab.cells.width > _MOST_CELLS or (
-        any(options.columns.values()) and _is_listed(tab, options)
-    ):
+    if tab.cells.height * tab.cells.width > _MOST_CELLS:
         return []
     lines = tab.text["line"].to_list()
     rows = [[cell or "" for cell in row] for row in tab.text.drop("line").iter_rows()]
-    meetings = []
+    found = Grids([], set(), tab.title)
     for top in _possible_tops(tab.text):
         edge = 0
         for left in range(1, len(rows[top]) - 1):
-            if left > edge and (names := _box(rows, top, left, edge)):
-                division = _division(rows, top, edge, left + len(names))
-                edge = left + len(names)
-                meetings += _meetings(rows[top + 1 :], lines[top + 1 :], left, names, division)
-    return [Grids(meetings, tab.title)] if meetings else []
+            if left > edge and (players := _box(rows, top, range(edge, left))):
+                division = _division(rows, top, slice(edge, left + len(players)))
+                found.meetings.extend(_meetings(rows, lines, left, players, division))
+                found.lines.update(lines[at] for at in (top, *players))
+                edge = left + len(players)
+    return [found] if found.meetings else []
+
+
+def rest(tab: Tab, grids: Sequence[Grids]) -> Tab | None:
+    """The rows outside the grids, if they have scores too."""
+    cells = tab.text.filter(~pl.col("line").is_in(grids[0].lines))
+    return Tab(cells, tab.title) if cells.select(_has_score().any()).item() else None
 
 
 def read(grids: Grids, name: str, options: Options, ledger: Ledger) -> Reading:
@@ -69,62 +77,62 @@ def read(grids: Grids, name: str, options: Options, ledger: Ledger) -> Reading:
     )
     rows = matches.select("line", "division", heading=pl.lit(None, pl.String))
     table = table_of(matches["player1", "player2", "score"], rows, grids.title)
-    taken = {"rows and columns": "players of a grid", "cells": "score, from the row's side"}
+    taken = {"rows and columns": "the players of a grid", "cells": "scores from the row's side"}
     return replace(reader.read(table, name, options, ledger), taken_for=taken)
 
 
-def _is_listed(tab: Tab, options: Options) -> bool:
-    return any(set(options.columns.values()) & set(filter(None, cells)) for _, cells in tab.top)
+def _has_score() -> pl.Expr:
+    return pl.any_horizontal(pl.exclude("line").str.contains(_A_SCORE)).fill_null(False)
 
 
 def _possible_tops(cells: pl.DataFrame) -> list[int]:
-    """Rows without a score, which rules out nearly every row of a list of matches."""
-    scored = pl.any_horizontal(pl.exclude("line").str.contains(r"^\W*\d+[-–:/.]\d")).fill_null(
-        False
+    """Rows without a score, above one with a gap. That leaves few of a list of matches."""
+    each = pl.exclude("line")
+    gap_below = each.is_not_null() & each.shift(-1).fill_null("").str.contains(
+        r"^[\W_xX0]*$|^N/?A$"
     )
-    return cells.select((~scored).arg_true()).to_series().to_list()
+    return cells.select((~_has_score() & pl.any_horizontal(gap_below)).arg_true())[:, 0].to_list()
 
 
-def _box(rows: list[Row], top: int, left: int, edge: int) -> list[str] | None:
-    """The players, if a grid's first cell is below this one."""
-    if top + 2 >= len(rows) or not rows[top][left] or not _is_diagonal(rows[top + 1][left]):
-        return None
-    if not (columns := _name_columns(rows, top, range(max(edge, left - _NAME_COLUMNS), left))):
-        return None
-
-    def name_of(row: Row) -> str:
-        return " ".join(filter(None, (row[at] for at in columns)))
-
-    def belongs(at: int) -> bool:
-        row, header = rows[top + 1 + at], rows[top][left + at]
-        return _stands_for(header, name_of(row), at, row[edge:left]) and _is_diagonal(
-            row[left + at]
-        )
-
-    most = min(len(rows) - top - 1, len(rows[top]) - left)
-    size = len(list(takewhile(belongs, range(most))))
-    block = [row[left : left + size] for row in rows[top + 1 : top + 1 + size]]
-    filled = [
-        cell
-        for at, row in enumerate(block)
-        for cell in row[:at] + row[at + 1 :]
-        if not _EMPTY.fullmatch(cell)
-    ]
-    if size < 2 or sum(map(_is_result, filled)) < 0.6 * len(filled):
-        return None
-    if (
-        top + size + 1 < len(rows)
-        and size < most
-        and _goes_on(rows[top + 1 + size], rows[top][left + size], columns, left, size)
-    ):
-        return None
-    return [name_of(row) for row in rows[top + 1 : top + 1 + size]]
+def _box(rows: list[Row], top: int, before: range) -> dict[int, str]:
+    """Each player's row and name, in the order of their columns, if a grid begins here."""
+    left = before.stop
+    columns = _name_columns(rows, top, before[-_NAME_COLUMNS:]) if rows[top][left] else []
+    if not columns:
+        return {}
+    below = range(top + 1, min(len(rows), top + 1 + min(len(rows[top]) - left, _MOST_PLAYERS)))
+    names = {
+        at: " ".join(filter(None, (rows[at][column] for column in columns)))
+        for at in takewhile(lambda at: is_name(rows[at][columns[0]]), below)
+    }
+    players: dict[int, str] = {}
+    for place, header in enumerate(rows[top][left:]):
+        own = top + 1 + place
+        fits = [
+            at for at, name in names.items() if at not in players and _abbreviates(header, name)
+        ]
+        labels = (str(place + 1), chr(ord("A") + place), *rows[own][:left]) if own in names else ()
+        if own in fits or (header and header in labels):
+            fits = [own]
+        if len(fits) != 1 or not _is_diagonal(rows[fits[0]][left + place]):
+            break
+        players[fits[0]] = names[fits[0]]
+    return players if _holds_results(rows, top, left, list(players), len(names)) else {}
 
 
-def _goes_on(row: Row, header: str, columns: list[int], left: int, size: int) -> bool:
-    """Whether a player's results follow under a header that was not recognised as theirs."""
-    has_results = any(count_sets(cell) for cell in row[left : left + size])
-    return has_results and is_name(row[columns[0]]) and bool(meaning_of(header).unknown)
+def _holds_results(rows: list[Row], top: int, left: int, players: list[int], named: int) -> bool:
+    """Whether these rows are a grid, and not a corner of one or a chance in a list of matches."""
+    size = len(players)
+    if size < 2 or (size == 2 and rows[players[0]][left] == "0"):
+        return False
+    if any(count_sets(cell) > 1 for at in players for cell in rows[at][left - 1 : left]):
+        return False
+    beyond = (rows[at][left + size] for at in players if size < named and rows[top][left + size])
+    if any(count_sets(cell) > 1 for cell in beyond):
+        return False
+    cells = [cell for at in players for cell in rows[at][left : left + size]]
+    filled = [cell for cell in cells if not _EMPTY.fullmatch(cell)]
+    return sum(map(_is_result, filled)) >= 0.6 * len(filled)
 
 
 def _name_columns(rows: list[Row], top: int, before: range) -> list[int]:
@@ -139,85 +147,70 @@ def _name_columns(rows: list[Row], top: int, before: range) -> list[int]:
     return [first, first + 1] if not beside or "surname" in meaning_of(beside).words else [first]
 
 
-def _stands_for(header: str, name: str, at: int, labels: Row) -> bool:
-    """Whether a column is headed by a player's name, part of it, initials, number or letter."""
-    if not header or not is_name(name):
-        return False
-    said, parts = words(header), re.findall(r"[^\W_]+", name.casefold())
+def _abbreviates(header: str, name: str) -> bool:
+    parts = re.findall(r"[^\W_]+", name.casefold())
     initials = "".join(part[0] for part in parts)
-    return (
-        header in (str(at + 1), chr(ord("A") + at), *labels)
-        or re.sub(r"\W", "", header.casefold()) == initials
-        or all(any(part.startswith(word) for part in parts) for word in said)
+    return bool(header) and (
+        re.sub(r"\W", "", header.casefold()) == initials
+        or all(any(part.startswith(word) for part in parts) for word in words(header))
     )
 
 
 def _is_diagonal(cell: str) -> bool:
-    return cell in ("0", "0-0") or (not re.search(r"\d", cell) and verdict_of_word(cell) is None)
+    return cell in ("0", "0-0") or _EMPTY.fullmatch(cell) is not None
 
 
 def _is_result(cell: str) -> bool:
-    return bool(
-        _GAMES.fullmatch(cell)
-        or has_score(cell)
-        or verdict_of_word(cell)
-        or re.search(r"\d-\w", cell)
-    )
+    spoilt = re.search(r"\d-\w", cell)  # 6-3 as a date, which the reader of scores reports
+    return bool(_COUNT.fullmatch(cell) or has_score(cell) or verdict_of_word(cell) or spoilt)
 
 
-def _division(rows: list[Row], top: int, left: int, right: int) -> str | None:
+def _division(rows: list[Row], top: int, columns: slice) -> str | None:
     """The title in a grid's corner, or just above it."""
-    above = [[cell for cell in row[left:right] if cell] for row in rows[max(0, top - 2) : top]]
-    titles = [cells[0] for cells in reversed(above) if len(cells) == 1]
-    named = (cell for cell in (*rows[top][left:right], *titles) if re.search(DIVISION, cell))
-    return next(named, None)
+    above = [list(filter(None, row[columns])) for row in rows[max(0, top - 2) : top]]
+    titles = [rows[top][columns.start], *(cells[0] for cells in above[::-1] if len(cells) == 1)]
+    named = (cell for cell in (*rows[top][columns], *titles) if re.search(DIVISION, cell))
+    return next(named, None) or next((cell for cell in titles if meaning_of(cell).unknown), None)
 
 
 def _meetings(
-    rows: list[Row], lines: list[int], left: int, names: list[str], division: str | None
+    rows: list[Row], lines: list[int], left: int, players: dict[int, str], division: str | None
 ) -> Iterator[Meeting]:
-    for one, other in combinations(range(len(names)), 2):
-        there, back = (
-            "" if _EMPTY.fullmatch(cell) else cell
-            for cell in (rows[one][left + other], rows[other][left + one])
-        )
+    for (column, one), (other_column, other) in combinations(enumerate(players, left), 2):
+        cells = (rows[one][other_column], rows[other][column])
+        there, back = ("" if _EMPTY.fullmatch(cell) else cell for cell in cells)
         if there or back:
-            yield Meeting(
-                lines[one if there else other], division, (names[one], names[other]), (there, back)
-            )
+            line = lines[one if there else other]
+            yield Meeting(line, division, (players[one], players[other]), (there, back))
 
 
 def _sets(cell: str) -> list[tuple[str, str]]:
-    return _PAIR.findall(re.sub(r"\(.*?\)", "", cell))
+    return _SET.findall(re.sub(r"\(.*?\)", "", cell))
 
 
-def _matches(meeting: Meeting) -> Iterator[tuple[str, str, str]]:
+def _matches(meeting: Meeting) -> list[tuple[str, str, str]]:
     """One match if the two cells tell of the same, and two if the players met home and away."""
     (one, other), (there, back) = meeting.players, meeting.cells
-    if _GAMES.fullmatch(there) or _GAMES.fullmatch(back):
-        if _GAMES.fullmatch(there) and _GAMES.fullmatch(back):
-            yield one, other, f"{there}-{back}"
-        else:
-            yield (
-                one,
-                other,
-                " ".join(filter(is_name, (there, back))) or f"{there or '?'}-{back or '?'}",
-            )
-        return
-    mirrored = _sets(there) == [pair[::-1] for pair in _sets(back)]
-    is_one = mirrored or _sets(there) == _sets(back) or not (_sets(there) and _sets(back))
-    sides = [(one, other, there), (other, one, back)]
-    if is_one:
-        sides = [max(sides, key=lambda side: (bool(_sets(side[2])), bool(side[2])))]
-    yield from sides
+    if _COUNT.fullmatch(there) or _COUNT.fullmatch(back):  # Each player's games.
+        said = " ".join(filter(is_name, (there, back)))
+        return [(one, other, said or f"{there or '?'}-{back or '?'}")]
+    both = [(one, other, there), (other, one, back)]
+    mirrored = [pair[::-1] for pair in _sets(back)]
+    if _sets(there) and mirrored and _sets(there) not in (mirrored, _sets(back)):
+        return both
+    return [max(both, key=lambda match: (bool(_sets(match[2])), len(match[2])))]
 
 
 def _refuse_winners_scores(meetings: list[Meeting], name: str) -> None:
-    for meeting in meetings:
-        there, back = meeting.cells
-        sets = _sets(there)
-        if there == back and sets and any(first != second for first, second in sets):
-            raise NetcordError(
-                f"{name}, line {meeting.line}: the grid has {there[:40]!r} for both "
-                f"{' and '.join(meeting.players)}. Write each score from the side of its row."
-            )
+    """The same score in both cells is from the winner's side, and does not say whose that is."""
+    alike = [each for each in meetings if each.cells[0] == each.cells[1] and _is_won(each.cells[0])]
+    if alike:
+        line, _, players, (cell, _) = alike[0]
+        raise NetcordError(
+            f"{name}, line {line}: the grid has {cell[:40]!r} for both {' and '.join(players)}. "
+            "Write each score from the side of its row, and a return match in a grid of its own."
+        )
+
+
+def _is_won(cell: str) -> bool:
+    return any(first != second for first, second in _sets(cell))

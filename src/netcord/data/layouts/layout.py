@@ -54,5 +54,7 @@ class Layout(Generic[Found]):
     """What each of its sources asks to be said of it."""
     finish: Callable[[pl.DataFrame, str, Ledger], pl.DataFrame] = lambda rows, _tour, _ledger: rows
     """Work that is quicker done once, on all of a tour's files together."""
+    rest: Callable[[Tab, Sequence[Found]], Tab | None] = lambda _tab, _found: None
+    """What it leaves of a tab for the layouts after it."""
     may_summarise: bool = False
     """Whether it may only show again the matches that another tab lists."""

@@ -44,7 +44,7 @@ class Tab:
         if self.headers is not None:
             return [(0, self.headers)]
         rows = (
-            (line, [(cell or "").strip(_PADDING) for cell in cells])
+            (line, [cell.strip(_PADDING) if cell else "" for cell in cells])
             for line, *cells in self.cells.head(HEADER_SEARCH_ROWS).iter_rows()
         )
         return [row for row in rows if any(row[1])] or [

@@ -8,21 +8,10 @@ from functools import cached_property
 import polars as pl
 
 from netcord.data.dates import are_dates
+from netcord.data.layouts.sheet.cells import count_sets, has_score, is_count, is_name
 from netcord.data.layouts.sheet.headers import Meaning
-from netcord.data.scores import is_score
 
 SAMPLE_ROWS = 400
-GAMES = re.compile(r"(?<![\d.])\d\d? ?[-‐‑‒–—−:/] ?\d\d?")
-"""One set's games."""
-A_TIME = re.compile(r"(?:1899-12-3[01] )?\b(\d\d?:\d\d):00\b(?: AM)?")
-"""6:3, as a spreadsheet keeps it."""
-
-_COUNT = re.compile(r"\d\d?([.,]0+)?( ?[(\[]\d+[)\]])?")
-_NUMBER = re.compile(r"[-+−#]?\d[\d.,' ]*")
-_COUNTS = re.compile(r"\d\d?(\(\d+\))?([ ,;|]+\d\d?(\(\d+\))?)*")
-_PACKED_SETS = re.compile(r"(([67]\d|\d[67])(\(\d+\))?([ ,;]+|$)){2,}")
-_A_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?([-/.])\d\d?\1\d\d|\d\d?:\d\d ?[apAP][mM]")
-_LETTER = re.compile(r"[^\W\d_]")
 _MOST = 0.6
 
 
@@ -62,7 +51,7 @@ class Column:
     @cached_property
     def has_counts(self) -> bool:
         figures = self.share(lambda cell: re.search(r"\d", cell))
-        return figures > 0 and self.share(_COUNT.fullmatch) >= _MOST * figures
+        return figures > 0 and self.share(is_count) >= _MOST * figures
 
     @cached_property
     def has_dates(self) -> bool:
@@ -109,33 +98,6 @@ class Table:
 def take(column: Column, field: str) -> pl.Series:
     column.taken_for = field
     return column.cells
-
-
-def is_name(cell: str) -> bool:
-    return bool(_LETTER.search(cell)) and not GAMES.search(cell)
-
-
-def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell))
-
-
-def is_counts(cell: str) -> bool:
-    """One side's games in each set: 6 4 7."""
-    return bool(_COUNTS.fullmatch(cell))
-
-
-def count_sets(cell: str) -> int:
-    cell = A_TIME.sub(r"\1", cell)
-    if _A_DATE.match(cell):
-        return 0
-    if _PACKED_SETS.match(cell):
-        return len(re.findall(r"(?<![(\d])\d\d", cell))
-    return len(GAMES.findall(re.sub(r"(?<=7.6|6.7) ?\(.*?\)", "", cell)))
-
-
-def has_score(cell: str) -> bool:
-    """Whether a cell holds a score, perhaps after words such as "Won"."""
-    return is_score(re.sub(r"^[^\d\[(]+(?=\d)|\W+[WL]\W*$", "", A_TIME.sub(r"\1", cell)))
 
 
 def by_distinct(work: Callable[..., object], dtype: pl.DataType, *cells: pl.Series) -> pl.Series:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 
 import polars as pl
 
-from netcord.data.layouts.sheet.columns import Column, Table, is_number, take
+from netcord.data.layouts.sheet.cells import is_number
+from netcord.data.layouts.sheet.columns import Column, Table, take
 from netcord.data.layouts.sheet.fields import SEAT_FACTS, SIDE_FACTS
 from netcord.data.layouts.sheet.sides import Sides
 from netcord.tennis.surfaces import SURFACES

@@ -9,7 +9,8 @@ from functools import lru_cache
 # Where a header has words of several topics, the earlier topic is what the column holds.
 _TOPICS = {
     "other": "seed seeding entry hand height ht weight ace url link email phone birth dob born "
-    "umpire referee coach captain city location venue site gender sex vs v versus",
+    "umpire referee coach captain city location venue site gender sex",
+    "versus": "vs v versus",
     "minutes": "minute min duration",
     "date": "date datetime timestamp when datum fecha data",
     "time": "time",
@@ -63,7 +64,9 @@ _WORDS = {
         ("match", "the", "of", "or", "by", "who", "is", "full", "final", "total", "played", "on"),
         ("filler", ""),
     ),
-    **dict.fromkeys(("super", "champions", "championship", "play", "did", "you"), ("filler", "")),
+    **dict.fromkeys(
+        ("super", "champions", "championship", "play", "did", "you", "code", "flag"), ("filler", "")
+    ),
 }
 _NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "first": 1, "second": 2}
 _LETTERS = {"a": 1, "b": 2, "c": 3, "d": 4}
@@ -75,7 +78,7 @@ _PHRASES = {
     r"\b(lost to|(beaten|defeated) by)\b": "winner",
     r"\b(runners? up|defeated|beaten|beat)\b": "loser",
     r"\b(winner|loser|player|opponent|partner|name) s\b(?! \d)": r"\1",
-    r"\b([1-5]) (st|nd|rd|th) (\w+)": r"\3 \1",
+    r"\b([1-5]) (st|nd|rd|th) (set|player|team)": r"\3 \1",
     r"\bfirst set\b": "set 1",
     r"\bsecond set\b": "set 2",
     r"\bthird set\b": "set 3",
@@ -146,8 +149,9 @@ def meaning_of(header: str) -> Meaning:
         {"winner", "loser"} <= {*sides, *won} or (won and whose)
     ):
         topic, won = "result", []
-    if topic == "set" and not numbers:
-        topic = "sets"
+    if topic in ("set", "sets"):  # "Set 1" and "Sets 1 home" are one set; "P1 sets" are those won.
+        marks = len(numbers) + bool(sides or won)
+        topic = "set" if marks > 1 or (numbers and topic == "set") else "sets"
     side = next(iter([*sides, *(() if whose else won)]), None)
     return Meaning(topic, side, tuple(numbers), bool(found["partner"]), words, tuple(unknown))
 

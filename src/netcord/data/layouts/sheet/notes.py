@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import polars as pl
 from rapidfuzz import fuzz
 
-from netcord.data.layouts.sheet.columns import Table, by_distinct, take
-from netcord.data.layouts.sheet.sides import words
+from netcord.data.layouts.sheet.cells import NO, YES, words
+from netcord.data.layouts.sheet.columns import SAMPLE_ROWS, Column, Table, by_distinct, take
 
 NOT_PLAYED = "not played"
-YES = frozenset({"y", "yes", "true", "t", "x", "1", "1.0", "✓", "✔"})
-NO = frozenset({"n", "no", "false", "f", "0", "0.0"})
 
 _ENDINGS = {
     "RET": r"ret(?:'?d|ired|ires|irement)?|rtd",
@@ -32,6 +30,7 @@ _CLAUSES = {
 }
 _FILLER = frozenset({"match", "was", "by", "a", "the", "game", "player", "injury", "double", "on"})
 _WINNING = frozenset({"won", "wins", "win", "w"})
+_MAY_HOLD_NOTES = (None, "note", "result")
 _ALIKE = 85
 
 Labels = tuple[str | None, ...]
@@ -46,7 +45,9 @@ class Note(NamedTuple):
 
 def side_named(text: str, first: Labels, second: Labels) -> int | None:
     """1 or -1 for the one side that a text names: exactly, in part, at length or with a slip."""
-    said = _words(text) - {"and"} or _words(text)
+    if not text:
+        return None
+    said = words(text) - {"and"} or words(text)
 
     def in_part(label: frozenset[str]) -> bool:
         initials = {word[0] for word in label}
@@ -56,67 +57,64 @@ def side_named(text: str, first: Labels, second: Labels) -> int | None:
         return fuzz.ratio(" ".join(sorted(said)), " ".join(sorted(label))) >= _ALIKE
 
     for test in (said.__eq__, in_part, said.__ge__, with_a_slip):
-        one, other = (any(test(_words(each)) for each in side if each) for side in (first, second))
+        one, other = (any(test(words(each)) for each in side if each) for side in (first, second))
         if one or other:
             return (one - other) or None
     return None
 
 
 def read_note(note: str | None, first: Labels = (), second: Labels = ()) -> Note:
-    clauses = re.split(r"[;,:()\n]| - |(?<=\w{4})\. ", (note or "")[:300].casefold())
-    for ending, pattern in _CLAUSES.items():
-        for found in filter(None, (pattern.fullmatch(clause.strip()) for clause in clauses)):
-            before = _words(found[1]) - _FILLER if found[1].strip() else frozenset()
-            subject = " ".join(before - _WINNING - {"lost", "l"})
-            named = side_named(subject, first, second) if subject else None
-            after = re.sub(r"^(to|by|for)\b", "", found[2]).strip()
-            mentioned = side_named(after, first, second) if 0 < len(after.split()) < 4 else None
-            has_reason = not found[2] or mentioned or re.match(rf"{_REASON}|\d", found[2])
-            if not has_reason or (subject and not named and subject != "opponent"):
-                continue
-            if not ending:  # "Ann won", but not "Ann won the toss"
-                return Note(
-                    None,
-                    named
-                    if not re.search(r"[^\W\d]", after)
-                    else mentioned
-                    if not subject
-                    else None,
-                )
-            if ending in ("ABD", NOT_PLAYED):
-                return Note(ending)
-            if named:
-                return Note(ending, named if before & _WINNING else -named)
-            if mentioned and found[2].startswith(("to ", "for ")):
-                return Note(ending, mentioned)
-            return Note(ending, -mentioned if mentioned and ending == "RET" else None)
+    for ending, before, after in _statements(note or ""):
+        subject = " ".join(before - _WINNING - {"lost", "l"})
+        named = -1 if subject == "opponent" else side_named(subject, first, second)
+        target = re.sub(r"^(to|by|for)\b ?", "", after)
+        mentioned = side_named(target, first, second) if len(target.split()) < 4 else None
+        is_the_point = not after or mentioned or re.match(rf"{_REASON}|\d", after)
+        if not is_the_point or (subject and not named):
+            continue
+        if not ending:  # "Ann won", or "won by Ann"
+            return Note(None, named if subject else mentioned)
+        if ending in ("ABD", NOT_PLAYED):
+            return Note(ending)
+        if named:
+            return Note(ending, named if before & _WINNING else -named)
+        if mentioned and after.startswith(("to ", "for ")):
+            return Note(ending, mentioned)
+        return Note(ending, -mentioned if mentioned and ending == "RET" else None)
     return Note()
+
+
+@lru_cache(maxsize=2**12)
+def _statements(note: str) -> list[tuple[str, frozenset[str], str]]:
+    """Each ending that a clause mentions, with the words before it and the text after it."""
+    clauses = re.split(r"[;,:()\n]| - |(?<=\w{4})\. ", note[:300].casefold())
+    return [
+        (ending, words(found[1]) - _FILLER - {""}, found[2])
+        for ending, pattern in _CLAUSES.items()
+        for clause in clauses
+        if (found := pattern.fullmatch(clause.strip()))
+    ]
 
 
 def note_columns(table: Table) -> Iterator[pl.Series]:
     """Notes under any header, and flags such as `Retired` as notes."""
+    for column in table.free("ending"):
+        yield by_distinct(partial(_flag, column.name), pl.String(), take(column, "note"))
     for column in table.columns:
-        topic, is_free = column.meaning.topic, column.taken_for is None
-        if topic == "ending" and is_free and not column.meaning.unknown:
-            yield by_distinct(
-                lambda cell, said=column.name: _flag(cell, said), pl.String(), take(column, "note")
-            )
-        elif topic == "note" and is_free and not column.meaning.unknown:
-            yield take(column, "note")
-        elif (
-            "note" not in table.settled
-            and (topic in ("kind", "result") or (topic is None and is_free))
-            and column.taken_for != "score"
-            and any(read_note(cell).ending for cell in column.cells.unique().head(200))
-        ):
-            yield take(column, column.taken_for or "note")
+        topic, taken_for = column.meaning.topic, column.taken_for
+        is_headed = topic == "note" and not taken_for and not column.meaning.unknown
+        may_be = taken_for in ("format", "result") or (not taken_for and topic in _MAY_HOLD_NOTES)
+        if is_headed or (may_be and "note" not in table.settled and _has_endings(column)):
+            yield take(column, taken_for or "note")
 
 
-def _flag(cell: str | None, header: str) -> str | None:
-    if cell is None or cell.casefold() in NO:
+def _has_endings(column: Column) -> bool:
+    cells = column.cells.drop_nulls().unique(maintain_order=True).head(SAMPLE_ROWS)
+    return any(read_note(cell).ending for cell in cells)
+
+
+def _flag(header: str, cell: str | None) -> str | None:
+    """A tick under `Retired` says "Retired", and a name there says who did."""
+    if cell is None or cell.casefold().removesuffix(".0") in NO:
         return None
-    is_name = cell.casefold() not in YES and read_note(header).ending == "RET"
-    return f"{cell} {header}; {header}" if is_name else header
-
-
-_words = lru_cache(maxsize=2**16)(words)
+    return header if cell.casefold() in YES else f"{cell} {header}; {header}"

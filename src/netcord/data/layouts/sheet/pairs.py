@@ -6,39 +6,50 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from netcord.data.layouts.sheet.columns import by_distinct
+from netcord.data.layouts.sheet.columns import Column, by_distinct
 
-_JOINT = re.compile(r"(?:\s*[/&+\n\\;]\s*|\s+and\s+)(?![^(\[]*[)\]])", re.IGNORECASE)
-_COMMA = re.compile(r"\s*,\s*(?![^(]*\))")
-_NOT_A_PAIR = re.compile(r"(?i)[=#+].*|w/o|n/a")
-_MARK = r"(?:\d{1,3}|Q|WC|LL|PR|SE|ALT|Alt)"
-_SEED = re.compile(rf"^(?:[(\[]{_MARK}[)\]]|#\d+)\s+(?=\w)|\s*\[{_MARK}\]$|\s*\((?:Q|WC|LL|PR)\)$")
+_OUTSIDE_BRACKETS = r"(?![^(\[]*[)\]])"
+_JOINT = re.compile(rf"(?i)(?:\s*[/&+\n\\;]\s*|\s+and\s+){_OUTSIDE_BRACKETS}")
+# These also stand between a surname and a forename, or a player and a club.
+_COMMA, _DASH = (re.compile(each + _OUTSIDE_BRACKETS) for each in (r"\s*,\s*", r"\s+[-–]\s+"))
+_NOT_A_PAIR = re.compile(r"(?i)[=+].*|#\D.*|w/o|n/a")
+_ENTRY = r"(?:\d{1,3}|Q|WC|LL|PR|SE|ALT|Alt)"
+_SEED = re.compile(
+    rf"^(?:[(\[]{_ENTRY}[)\]]|#\d+)\s+(?=\w)|\s*\[{_ENTRY}\]$|\s*\((?:Q|WC|LL|PR)\)$"
+)
 _NUMBERED = re.compile(r"(.+?)\s*\(\d{1,3}\)")
-PLAYERS = pl.Struct({"name": pl.String, "partner": pl.String, "too_many": pl.Boolean})
+_MARK = r"(?i)\s*(\((?:w|won|winner|ret\.?|retired)\)|[*✓✔🏆]+)\s*$"
+_RETIRED = r"(?i)\(ret(\.|ired)?\)$"
+_PLAYERS = pl.Struct({"name": pl.String, "partner": pl.String, "too_many": pl.Boolean})
 
 
-def players_of(sides: Sequence[Sequence[pl.Series]]) -> list[pl.DataFrame]:
+def players_of(sides: Sequence[Sequence[Column]]) -> list[pl.DataFrame]:
     """Each side's `name` and `partner`, from its one or two columns."""
-    cells = {cell for side in sides for column in side for cell in column.drop_nulls().unique()}
-    joined = {cell: _parts(cell, _JOINT) for cell in cells}
-    by_comma = all(len(side) == 1 for side in sides) and _commas_join_pairs(list(joined.values()))
-    members = {
-        cell: _parts(cell, _COMMA) if by_comma and len(parts) == 1 else parts
-        for cell, parts in joined.items()
-    }
-    # "Ann (1)" and "Ann (2)" may be two people, but such numbers after several names are seeds.
-    names = {name for parts in members.values() for name in parts}
-    seeded = {name: found[1] for name in names if (found := _NUMBERED.fullmatch(name))}
-    seeded = seeded if len(set(seeded.values())) > 1 else {}
+    bare = [[each.cells.str.replace(_MARK, "") for each in side] for side in sides]
+    cells = {cell for side in bare for column in side for cell in column.drop_nulls().unique()}
+    members = {cell: _parts(cell, _JOINT) for cell in cells}
+    for joint in (_COMMA, _DASH) if all(len(side) == 1 for side in sides) else ():
+        if _joins_pairs(joint, list(members.values())):
+            members |= {cell: _parts(cell, joint) for cell, own in members.items() if not own[1:]}
+    plain = _without_seeds({name for parts in members.values() for name in parts})
 
     def side_of(*own: str | None) -> dict[str, object]:
-        found = [
-            _SEED.sub("", seeded.get(name, name)) for cell in own for name in members.get(cell, [])
-        ]
+        found = [plain[name] for cell in own if cell for name in members[cell]]
         name, partner, *_ = *found, None, None
         return {"name": name, "partner": partner, "too_many": len(found) > 2}
 
-    return [by_distinct(side_of, PLAYERS, *side).struct.unnest() for side in sides]
+    return [by_distinct(side_of, _PLAYERS, *side).struct.unnest() for side in bare]
+
+
+def marked_winners(first: Column, second: Column) -> pl.Series:
+    """The verdicts that marks after names give: "Bea (ret.)", or a (W) or a star in every row."""
+
+    def marked(mark: str) -> pl.Series:
+        one, other = (each.cells.str.contains(mark).cast(pl.Int8) for each in (first, second))
+        return (one - other).replace(0, None)
+
+    verdicts = (-marked(_RETIRED)).fill_null(marked(_MARK))
+    return verdicts if verdicts.count() > max(1, 0.8 * len(verdicts)) else -marked(_RETIRED)
 
 
 def _parts(cell: str, joint: re.Pattern[str]) -> list[str]:
@@ -46,15 +57,22 @@ def _parts(cell: str, joint: re.Pattern[str]) -> list[str]:
     return [cell] if len(parts) < 2 or _NOT_A_PAIR.fullmatch(cell) else parts
 
 
-def _commas_join_pairs(cells: list[list[str]]) -> bool:
+def _joins_pairs(joint: re.Pattern[str], cells: list[list[str]]) -> bool:
     """Whether the sheet writes "Ada Lind, Ben Okafor" and not "Lind, Ada"."""
-    split = [_COMMA.split(parts[0]) for parts in cells if len(parts) == 1]
+    split = [_parts(parts[0], joint) for parts in cells if len(parts) == 1]
     twos = [parts for parts in split if len(parts) == 2]
-    if not twos or any("," in part for parts in cells if len(parts) > 1 for part in parts):
+    if not twos or any(joint.search(part) for parts in cells if parts[1:] for part in parts):
         return False
-    if sum(all(" " in part for part in parts) for parts in twos) > len(twos) / 2:
+    if joint is _COMMA and sum(" " in one and " " in other for one, other in twos) > len(twos) / 2:
         return True
-    # Partners turn up alone, or on the other side of the comma. Surnames and forenames seldom do.
-    alone = {part for parts in cells for part in parts if "," not in part}
+    # Partners turn up alone, or on the other side of the joint. Surnames and clubs seldom do.
+    alone = {part for parts in cells for part in parts}
     places = Counter(part for at in (0, 1) for part in {parts[at] for parts in twos})
-    return sum(count > 1 or part in alone for part, count in places.items()) > len(places) / 3
+    return sum(count > 1 or part in alone for part, count in places.items()) > len(places) / 5
+
+
+def _without_seeds(names: set[str]) -> dict[str, str]:
+    """Ann (1) and Ann (2) may be two people, but such numbers after several names are seeds."""
+    numbered = {name: found[1] for name in names if (found := _NUMBERED.fullmatch(name))}
+    seeded = numbered if len(set(numbered.values())) > 1 else {}
+    return {name: _SEED.sub("", seeded.get(name, name)) for name in names}

@@ -1,5 +1,7 @@
 """A table's matches as rows of `ROW_SCHEMA`."""
 
+from pathlib import Path
+
 import polars as pl
 
 from netcord.data import levels
@@ -7,6 +9,7 @@ from netcord.data.frames import number, text
 from netcord.data.layouts import odds
 from netcord.data.layouts.layout import Options, Reading
 from netcord.data.layouts.sheet import refusals
+from netcord.data.layouts.sheet.cells import count_sets
 from netcord.data.layouts.sheet.columns import Table, by_distinct, take
 from netcord.data.layouts.sheet.days import with_dates
 from netcord.data.layouts.sheet.facts import match_facts, player_facts
@@ -21,6 +24,7 @@ from netcord.data.rows import ROW_SCHEMA
 from netcord.errors import NetcordError
 from netcord.matches.schema import SIDES
 from netcord.tennis.formats import Format
+from netcord.wording import listed
 
 _KINDS = pl.col(r"^kind \d+$")
 _OCCASIONS = ("time", "year", "month", "day", "occasion", "season", "match_id")
@@ -40,7 +44,10 @@ def read(table: Table, name: str, options: Options, ledger: Ledger) -> Reading:
         **_each_side(rows, sides),
         **_circumstances(rows, table.title),
     )
-    taken = {each.name: each.taken_for for each in table.columns if each.name}
+    fields: dict[str, list[str | None]] = {}
+    for column in table.columns:  # Where each side has a row, one column gives two fields.
+        fields.setdefault(column.name, []).append(column.taken_for)
+    taken = {name: listed([*filter(None, own)]) or None for name, own in fields.items() if name}
     if not rows["series"].count() or not rows["date"].count():
         return Reading({"club": result}, "sheet", taken)
     tours = odds.as_tour_rows(result.with_columns(rows["series"], stage=rows["round"]))
@@ -50,17 +57,17 @@ def read(table: Table, name: str, options: Options, ledger: Ledger) -> Reading:
 
 def _understood(table: Table, name: str) -> tuple[pl.DataFrame, Sides]:
     """Every column that has been recognised, by field. Raises unless the reading is proved."""
-    if (sides := find_sides(table)) is None:
+    owner = None if name.endswith("]") else Path(name).name.partition(".")[0]
+    if (sides := find_sides(table, owner)) is None:
         raise refusals.no_sides(table, name)
-    cells = [
-        [take(column, field + seat) for seat, column in zip(("", "_partner"), seats, strict=False)]
-        for field, seats in zip(sides.fields, sides.seats, strict=True)
-    ]
+    for field, seats in zip(sides.fields, sides.seats, strict=True):
+        for seat, column in zip(("", "_partner"), seats, strict=False):
+            take(column, field + seat)
     score = find_score(table, sides)
     found = player_facts(table, sides) | match_facts(table)
     found["division"] = found["division"].fill_null(table.rows["division"])
     labels: tuple[list[pl.Series], list[pl.Series]] = ([], [])
-    for field, players, own in zip(sides.fields, players_of(cells), labels, strict=True):
+    for field, players, own in zip(sides.fields, players_of(sides.seats), labels, strict=True):
         found[f"{field}_name"], found[f"{field}_partner_name"], found[f"{field}_too_many"] = players
         both = pl.concat_str("name", "partner", separator=" ", ignore_nulls=True)
         own += [players.select(both).to_series(), players["name"], players["partner"]]
@@ -76,6 +83,8 @@ def _understood(table: Table, name: str) -> tuple[pl.DataFrame, Sides]:
     if sides.by_cells and not has_verdicts and not {1, -1} <= set(weighed["lead"]):
         raise refusals.unproven(table, sides, name)
     refusals.refuse_unread_players(table, sides, name)
+    has_sets = any(count_sets(cell) > 1 for cell in weighed["score"].drop_nulls().unique())
+    refusals.refuse_unread_sets(table, sides, name, has_sets=has_sets)
     return pl.DataFrame(found).with_columns(*weighed, *table.rows["line", "heading"]), sides
 
 
@@ -86,6 +95,9 @@ def _with_two_sides(rows: pl.DataFrame, sides: Sides, title: str, ledger: Ledger
     )
     nameless = names[0].is_null() | names[1].is_null()
     rows = ledger.leave_out(rows, nameless, "player missing or unknown", pl.coalesce(names))
+    if sides.is_log:
+        reason = "only opponents are named: the player is called by the file's name"
+        ledger.repair(rows, names[0].is_not_null(), reason, names[0])
     rows = ledger.leave_out(rows, pl.any_horizontal(too_many), "more than two players a side")
     label = pl.concat_str(
         _KINDS, "event", "division", pl.lit(title), separator=" ", ignore_nulls=True

@@ -7,17 +7,17 @@ from itertools import zip_longest
 
 import polars as pl
 
-from netcord.data.layouts.sheet.columns import (
+from netcord.data.layouts.sheet.cells import (
     A_TIME,
     GAMES,
-    Column,
-    Table,
-    by_distinct,
     count_sets,
     has_score,
     is_counts,
-    take,
+    is_name,
+    is_set,
+    verdict_of_word,
 )
+from netcord.data.layouts.sheet.columns import Column, Table, by_distinct, take
 from netcord.data.layouts.sheet.facts import by_side
 from netcord.data.layouts.sheet.fields import PLACES, SET_NUMBERS
 from netcord.data.layouts.sheet.headers import Meaning
@@ -29,13 +29,13 @@ _ONLY_A_SET = r"^[(\[]?\d\d? ?[-–:/] ?\d\d?[\d ()\]]*$"
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 # A spreadsheet keeps 6-3 as a day of this year.
 _A_DATE = rf"(?i)\d-{_MONTH}|{_MONTH}-\d|\d{{4}}-\d\d-|\d[/.]\d\d?[/.]\d{{4}}|\b\d{{5}}\b"
-_ONE_COUNT = re.compile(r"(\d+)(?:\.0+|,0+$)? ?(?:[(\[](\d+)[)\]])?")
+_ONE_COUNT = re.compile(r"(\d{1,3})(?:\.0+|,0+$)? ?(?:[(\[](\d{1,3})[)\]])?")
 
 
 def find_score(table: Table, sides: Sides) -> pl.Series | None:
     """Each row's score as one text, from the fullest account that the row gives of it."""
     in_sets = _joined(_sets(table, sides))
-    in_games = _each_side(table, sides, "score", "games")
+    in_games = _each_side(table, sides, "games", "score", "result")
     in_one = _in_one_cell(table, needed=in_sets is None and in_games is None)
     accounts = [in_sets, in_one, in_games, _each_side(table, sides, "sets", "sets")]
     found = [each for each in accounts if each is not None]
@@ -62,7 +62,7 @@ def _fullest(tiebreak: str | None, *accounts: str | None) -> str | None:
     filled = [A_TIME.sub(r"\1", each) for each in accounts if each]
     if not filled:
         return None
-    score = max(filled, key=lambda each: (count_sets(each), bool(re.search(r"\d", each))))
+    score = max(filled, key=_fullness)
     if re.search(r"[^\W\d]", score) is None:  # One column may have the games, another the words.
         words = (re.sub(r"[^\w/ .]|\d", "", each).strip(" /.") for each in filled)
         score = " ".join([score, *filter(None, words)])
@@ -74,6 +74,11 @@ def _fullest(tiebreak: str | None, *accounts: str | None) -> str | None:
     return score
 
 
+def _fullness(account: str) -> tuple[bool, int, bool]:
+    sets = count_sets(account)
+    return sets > 0 and has_score(account), sets, re.search(r"\d", account) is not None
+
+
 def _set_number(column: Column) -> int | None:
     """The set that a column is about: `Set 2`, `P1 Set 2`, `W2`, `Home score 2` or `Game 2`."""
     meaning = column.meaning
@@ -81,9 +86,11 @@ def _set_number(column: Column) -> int | None:
     loose = [number for owner, number in meaning.numbers if not owner]
     if meaning.topic == "set":
         return next(iter(counted or loose), None)
-    has_side = meaning.side or len(loose) < len(meaning.numbers)
-    is_set = column.has_counts if has_side else meaning.topic and 0 < column.sets_a_cell < 1.5
-    return loose[0] if len(loose) == 1 and (is_set or not column.sample) else None
+    if meaning.side or len(loose) < len(meaning.numbers):
+        fits = column.has_counts and column.share(lambda cell: re.match(r"1?\d\b", cell)) > 0.9
+    else:
+        fits = column.mostly(lambda cell: count_sets(cell) == 1)
+    return loose[0] if len(loose) == 1 and (fits or not column.sample) else None
 
 
 def _without_set(meaning: Meaning, number: int) -> Meaning:
@@ -102,43 +109,40 @@ def _sets(table: Table, sides: Sides) -> Iterator[pl.Series]:
             for each in own
             if each.has_counts or each.given or not each.sample
         }
+        whole = [
+            each for each in own if each.sample and each.meaning.seat == (None, (number,), False)
+        ]
         if pair := by_side(list(halves), sides):
             yield _paired(halves[pair[0]], halves[pair[1]], f"set{number}")
-        elif (
-            whole := [
-                each for each in own if len(each.meaning.numbers) == 1 and not each.meaning.side
-            ]
-        ) and (whole[0].sample or whole[0].meaning.topic == "set"):
+        elif whole:
             yield take(whole[0], f"set{number}")
 
 
-def _each_side(table: Table, sides: Sides, topic: str, field: str) -> pl.Series | None:
-    def fits(column: Column) -> bool:
-        has_counts = column.has_counts or (
-            column.could_hold(is_counts) and not column.has_match_scores
-        )
-        return has_counts and not column.meaning.unknown
+def _each_side(table: Table, sides: Sides, field: str, *topics: str) -> pl.Series | None:
+    """Each side's games or sets in all, or its games set by set in one cell."""
+    columns = [
+        each
+        for each in table.free(*topics)
+        if not each.meaning.unknown and (each.has_counts or each.could_hold(is_counts))
+    ]
+    pair = by_side([each for each in columns if each.given] or columns, sides)
+    return _paired(*pair, field) if pair and not all(e.mostly(_is_packed) for e in pair) else None
 
-    columns = list(filter(fits, table.free(topic, *(["result"] if topic == "score" else []))))
-    pair = by_side(columns, sides)
-    return _paired(*pair, field) if pair else None
+
+def _is_packed(cell: str) -> bool:
+    return count_sets(cell) > 1
 
 
 def _tiebreak(table: Table, sides: Sides) -> pl.Series | None:
-    columns = [
-        each
-        for each in table.free("tiebreak")
-        if not each.meaning.unknown
-        and not any(n < 3 for o, n in each.meaning.numbers if o == "set")
-    ]
+    def may_decide(meaning: Meaning) -> bool:
+        early = any(owner == "set" and number < 3 for owner, number in meaning.numbers)
+        return not early and not meaning.unknown
+
+    columns = [each for each in table.free("tiebreak") if may_decide(each.meaning)]
     if pair := by_side([each for each in columns if each.has_counts], sides):
         return _paired(*pair, "tiebreak")
-    whole = [
-        each
-        for each in columns
-        if each.could_hold(GAMES.search) and each.meaning.seat[1] in ((), (3,))
-    ]
-    return take(whole[0], "tiebreak") if whole else None
+    whole = [each for each in columns if each.could_hold(GAMES.search)]
+    return take(whole[-1], "tiebreak") if whole else None
 
 
 def _in_one_cell(table: Table, *, needed: bool) -> pl.Series | None:
@@ -153,34 +157,29 @@ def _in_one_cell(table: Table, *, needed: bool) -> pl.Series | None:
 
     columns = list(filter(could_be, table.free("score", "result", "sets", "note", None)))
     if needed and not columns:  # A lone set could be a record or a time, but not every time.
-        columns = [each for each in table.free(None) if each.share(_is_a_set) > 0.8]
+        columns = [each for each in table.free(None) if each.share(is_set) > 0.8]
     if not columns or ("score" in table.settled and not any(each.given for each in columns)):
         return None
-    column = max(
-        columns,
-        key=lambda each: (
-            each.given,
-            each.sets_a_cell > 1.2,
-            each.share(has_score) > 0.5,
-            each.meaning.topic == "score",
-        ),
-    )
+    column = max(columns, key=_likelihood)
     return _joined([take(column, "score"), *_spilt_sets(table, column)])
 
 
-def _is_a_set(cell: str) -> bool:
-    found = re.fullmatch(r"(\d\d?)[-–](\d\d?)", cell)
-    return found is not None and 6 <= max(map(int, found.groups())) <= 10
+def _likelihood(column: Column) -> tuple[bool, ...]:
+    several_sets, is_named = column.sets_a_cell > 1.2, column.meaning.topic == "score"
+    return column.given, several_sets, column.share(has_score) > 0.5, is_named
 
 
 def _spilt_sets(table: Table, score: Column) -> Iterator[pl.Series]:
-    """The commas of an unquoted 6-4, 6-3 spill the later sets into the columns that follow."""
+    """Later sets in the columns that follow, where the commas of 6-4, 6-3 may also spill them."""
     for column in table.after(score):
-        if column.taken_for or (column.headed and column.meaning.topic != "note"):
+        is_note = column.headed and column.meaning.topic == "note"
+        goes_on = score.sets_a_cell <= 1 and column.meaning.topic in (None, "score", "set")
+        is_more = not column.headed or (goes_on and column.mostly(is_set))
+        if column.taken_for or not (is_note or is_more):
             return
-        spilt = column.cells.str.contains(_ONLY_A_SET if column.headed else _PART_OF_SCORE)
+        spilt = column.cells.str.contains(_ONLY_A_SET if is_note else _PART_OF_SCORE)
         if spilt.any():
-            column.taken_for = None if column.headed else "score"
+            column.taken_for = None if is_note else "score"
             yield column.cells.set(~spilt.fill_null(False), None)
 
 
@@ -197,12 +196,11 @@ def _as_sets(first: str | None, second: str | None) -> str | None:
     for (won, points), (lost, other) in zip_longest(*counts, fillvalue=("?", "")):
         tiebreak = min(filter(None, (points, other)), key=int, default="")
         sets.append(f"{won}-{lost}" + (f"({tiebreak})" if tiebreak else ""))
-    words = dict.fromkeys(re.findall(r"[^\W\d]+(?:/\w)?", f"{first or ''} {second or ''}"))
-    if words.keys() & {"W", "L", "w", "l"}:  # They speak of their own side, which is lost here.
-        words = dict.fromkeys(
-            ["W" if (first or "")[:1] in ("W", "w") or (second or "")[:1] in ("L", "l") else "L"]
-        )
-    return " ".join([*(each for each in sets if not words or "?" not in each), *words]) or None
+    one, other = (re.sub(r"[\d(\[][\d ,;.()\[\]]*", "", cell or "") for cell in (first, second))
+    if verdict := verdict_of_word(one) or -(verdict_of_word(other) or 0):
+        one, other = "W" if verdict == 1 else "L", ""
+    said = list(dict.fromkeys(filter(is_name, (one, other))))
+    return " ".join([*(each for each in sets if not said or "?" not in each), *said]) or None
 
 
 def _joined(parts: Iterable[pl.Series]) -> pl.Series | None:

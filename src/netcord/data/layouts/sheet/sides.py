@@ -6,15 +6,12 @@ from itertools import combinations
 
 import polars as pl
 
-from netcord.data.layouts.sheet.columns import Column, Table, is_name, is_number
+from netcord.data.layouts.sheet.cells import PAIRING, is_name, is_number, words
+from netcord.data.layouts.sheet.columns import Column, Table
 from netcord.data.layouts.sheet.fields import field_meaning
 from netcord.data.layouts.sheet.headers import Meaning
 
 Seats = tuple[list[Column], list[Column]]
-_BEAT = r"d\.?|def\.?|bt\.?|beats?|defeat(?:s|ed)"
-_PAIRING = (
-    rf"^(\D.*?) (vs?\.?|(?i:vs\.?|versus)|{_BEAT}|lost to) (.+?)(?:[ ,:]+(\d\d?[-–:/]\d.*))?$"
-)
 _PLAIN_WORDS = {"winner", "loser", "player", "opponent"}
 _SAME = 0.8
 
@@ -28,10 +25,16 @@ class Sides:
     """Whether the first side is the winner."""
     by_cells: bool = False
     """Whether no header vouches for them."""
+    is_log: bool = False
+    """Whether the first side is someone whom the table never names."""
 
     @property
     def fields(self) -> tuple[str, str]:
         return ("winner", "loser") if self.stated else ("player1", "player2")
+
+    @property
+    def headers(self) -> tuple[str, str]:
+        return self.seats[0][0].name, self.seats[1][0].name
 
     def of(self, meaning: Meaning) -> int | None:
         """The side, 0 or 1, that a header is about."""
@@ -49,14 +52,18 @@ class Sides:
         return number - 1 if number in (1, 2) else None
 
 
-def find_sides(table: Table) -> Sides | None:
-    """The sides that the headers name, or else those that the cells alone show."""
+def find_sides(table: Table, owner: str | None) -> Sides | None:
+    """The sides that the headers name, or else those that the cells alone show.
+
+    `owner` is what to call the keeper of a log that names only opponents.
+    """
     _join_names(table)
     columns = [each for each in table.free() if each.meaning.may_name and _could_name(each)]
     for candidates in ([each for each in columns if each.meaning.names], columns):
         if sides := _by_headers(candidates):
             return sides
-    return _in_one_column(table) or _by_cells(table) or _by_ids(table)
+    sides = _in_one_column(table) or _of_a_log(table, columns, owner)
+    return sides or _by_cells(table) or _by_ids(table)
 
 
 def restates(column: Column, *others: Column) -> bool:
@@ -67,10 +74,6 @@ def restates(column: Column, *others: Column) -> bool:
         for cell, *row in rows.drop_nulls("0").head(200).iter_rows()
     ]
     return bool(found) and sum(found) >= _SAME * len(found)
-
-
-def words(name: str) -> frozenset[str]:
-    return frozenset(re.findall(r"[^\W_]+", name.casefold()) or [name])
 
 
 def _could_name(column: Column) -> bool:
@@ -115,30 +118,30 @@ def _players(columns: list[Column]) -> list[Column]:
     """Without the columns that name teams beside their players, or a player twice."""
     if sum(each.given and not each.meaning.partner for each in columns) == 2:
         return [each for each in columns if each.given or each.meaning.partner]
-    people = [each for each in columns if each.meaning.topic != "team"]
-    own_side = len({each.meaning.side for each in columns}) == 1 and columns[0].meaning.side
-    if sum(not each.meaning.partner for each in people) >= (1 if own_side else 2):
+    for column in [each for each in columns if _is_team(each, columns)]:
+        column.meaning = replace(column.meaning, topic="team")
+    people = [each for each in columns if each.meaning.topic != "team" or each.given]
+    one_side = all(each.meaning.is_stated for each in columns)
+    if sum(not each.meaning.partner for each in people) >= (1 if one_side else 2):
         columns = people
-    # `Home` is a team beside `Home player`, and with `Away` beside `Player 1` and `Player 2`.
-    players = [each for each in columns if _is_player(each) and not each.meaning.partner]
-    bare = [
-        each
-        for each in columns
-        if each.meaning.side and not (_is_player(each) or any(each.meaning.seat[1:]))
-    ]
-    unsided = [each for each in players if not each.meaning.side]
-    for column in bare:
-        beside = any(each.meaning.side == column.meaning.side for each in players)
-        if not column.given and (
-            beside or (len(unsided) > 1 and len({e.meaning.side for e in bare}) > 1)
-        ):
-            columns = [each for each in columns if each is not column]
-            column.meaning = replace(column.meaning, topic="team")
     kept: list[Column] = []
     for column in sorted(columns, key=lambda each: (not each.given, not each.meaning.numbers)):
         if not any(restates(column, each) for each in kept):
             kept.append(column)
     return sorted(kept, key=lambda each: each.place)
+
+
+def _is_team(column: Column, columns: list[Column]) -> bool:
+    """`Home` is a team beside `Home player`, and with `Away` beside `Player 1` and `Player 2`."""
+    side, numbers, partner = column.meaning.seat
+    if not side or numbers or partner or column.given or _is_player(column):
+        return False
+    players = [each.meaning for each in columns if _is_player(each) and not each.meaning.partner]
+    both_sides = {"first", "second"} <= {each.meaning.side for each in columns}
+    unsided = sum(not each.side for each in players)
+    return any(each.side == side and not each.numbers[1:] for each in players) or (
+        both_sides and unsided > 1
+    )
 
 
 def _side_number(meaning: Meaning) -> int | None:
@@ -184,6 +187,10 @@ def _checked(seats: Seats) -> Seats | None:
     first, second = (sorted(side, key=lambda each: each.meaning.partner) for side in seats)
     if not all(0 < len(side) <= 2 and not side[0].meaning.partner for side in (first, second)):
         return None
+    if {first[0].meaning.topic, second[0].meaning.topic} == {"player", "team"} and not any(
+        (*first[0].meaning.seat, *second[0].meaning.seat)
+    ):
+        return None  # a player and that player's team
     same = (first[0].cells == second[0].cells).drop_nulls()
     return None if len(same) > 2 and same.sum() > len(same) / 3 else (first, second)
 
@@ -204,9 +211,9 @@ def _join_names(table: Table) -> None:
 
 def _in_one_column(table: Table) -> Sides | None:
     """Cells such as "Ann v Bea" and "Ann d. Bea 6-3 6-2", as columns of their own."""
-    for column in table.free(None, "result", "player", "score", "other"):
-        if column.mostly(lambda cell: re.match(_PAIRING, cell)):
-            first, verb, second, score = column.cells.str.extract_groups(_PAIRING).struct.unnest()
+    for column in table.free(None, "result", "player", "score", "versus"):
+        if column.mostly(lambda cell: re.match(PAIRING, cell)):
+            first, verb, second, score = column.cells.str.extract_groups(PAIRING).struct.unnest()
             column.taken_for = "players"
             parts = {"player1": first, "player2": second, "result": verb, "score": score}
             new = [
@@ -220,7 +227,18 @@ def _in_one_column(table: Table) -> Sides | None:
     return None
 
 
-def _by_cells(table: Table) -> Sides | None:
+def _of_a_log(table: Table, columns: list[Column], owner: str | None) -> Sides | None:
+    opponents = [each for each in columns if "opponent" in each.meaning.words]
+    opponents = _players([each for each in opponents if each.meaning.names])
+    partners = [each for each in columns if each.meaning.partner and not each.meaning.side]
+    if owner is None or not 0 < len(opponents) < 3 or _by_cells(table, shared=True):
+        return None
+    keeper = Column("", -1, field_meaning("player1"), table.blank().fill_null(owner))
+    table.columns.insert(0, keeper)
+    return Sides(([keeper, *partners[:1]], opponents), is_log=True)
+
+
+def _by_cells(table: Table, *, shared: bool = False) -> Sides | None:
     """Players meet in two columns that have names in common, but never in one row."""
     columns = [
         each
@@ -230,13 +248,14 @@ def _by_cells(table: Table) -> Sides | None:
     pairs = [
         (one, other)
         for one, other in combinations(columns, 2)
-        if (len(columns) == 2 or set(one.sample) & set(other.sample))
+        if ((len(columns) == 2 and not shared) or set(one.sample) & set(other.sample))
         and (one.cells == other.cells).sum() <= len(one.cells) // 50
     ]
     if not pairs:
         return None
     one, other = max(pairs, key=lambda pair: min(len(set(each.sample)) for each in pair))
-    return Sides(([one], [other]), by_cells=True)
+    seats = _checked(([one], [other]))
+    return Sides(seats, by_cells=True) if seats else None
 
 
 def _by_ids(table: Table) -> Sides | None:

@@ -8,9 +8,11 @@ from itertools import pairwise
 import polars as pl
 
 from netcord.data.layouts.layout import Options
-from netcord.data.layouts.sheet.columns import Column, Table, count_sets
+from netcord.data.layouts.sheet.cells import count_sets
+from netcord.data.layouts.sheet.columns import Column, Table
 from netcord.data.layouts.sheet.fields import field_meaning, given_fields
 from netcord.data.layouts.sheet.headers import Meaning, meaning_of
+from netcord.data.layouts.sheet.two_rows import as_one_row_a_match
 from netcord.data.tabs.tab import Tab, column_names
 
 DIVISION = r"(?i)\b(division|div|box|group|flight|pool)\b"
@@ -54,7 +56,7 @@ def find_tables(tab: Tab, options: Options) -> list[Table]:
         kind=kind, is_header=pl.col("line").is_in([at for lines, _ in headers for at in lines])
     )
     return [
-        _table(cells, number, header, block, tab.title, columns)
+        as_one_row_a_match(_table(cells, number, header, block, tab.title, columns))
         for number, header in enumerate(kinds)
         for block in _blocks(header, cells.filter(kind=number), columns)
     ]
@@ -154,11 +156,15 @@ def _table(
         .then(pl.lit("header repeated"))
         .when(lone)
         .then(pl.lit("heading")),
+        is_title=pl.col("is_header").shift(-1, fill_value=False),
         heading=heading.forward_fill(),
         division=pl.when(heading.str.contains(DIVISION)).then(heading).forward_fill(),
     ).filter(filled > 0, kind=kind)
     rows = rows.slice(int(rows["is_header"].head(1).sum()))
-    skipped = rows.drop_nulls("reason").select("line", "reason", detail=pl.coalesce(own))
+    titles = (pl.col("reason") == "heading") & pl.col("is_title")
+    skipped = (
+        rows.drop_nulls("reason").filter(~titles).select("line", "reason", detail=pl.coalesce(own))
+    )
     rows = rows.filter(pl.col("reason").is_null())
     text = rows.select(pl.col(own).replace(_BLANKS, None))
     names = column_names(list(header))
@@ -186,14 +192,8 @@ def _columns(
 
 def _is_alike(left: Column, right: Column) -> bool:
     if left.meaning.may_name:
-        return left.has_names and right.has_names and not right.mostly(_is_link)
+        return left.has_names and right.has_names and right.mostly(lambda cell: cell[1:])
     return left.meaning.topic in _RESULT_TOPICS and left.has_counts and right.has_counts
-
-
-def _is_link(cell: str) -> object:
-    return re.fullmatch(
-        r"(?i)(vs?|versus|and|&|d|def|bt|beat|defeated|lost to|[wl]|won|lost)\.?", cell
-    )
 
 
 def _set_aside(columns: list[Column], settled: frozenset[str]) -> None:

@@ -1,4 +1,4 @@
-"""Weighing what a sheet says of who won, and of whose side its scores are from."""
+"""The columns that say who won: by a name, a word or a code, under any header or none."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -6,30 +6,26 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from netcord.data.layouts.sheet.cells import DRAW, NO, PAIRING, YES, is_name, verdict_of_word, words
 from netcord.data.layouts.sheet.columns import SAMPLE_ROWS, Column, Table, by_distinct, take
 from netcord.data.layouts.sheet.headers import meaning_of
-from netcord.data.layouts.sheet.notes import NO, YES, Labels, read_note, side_named
+from netcord.data.layouts.sheet.notes import Labels, read_note, side_named
 from netcord.data.layouts.sheet.sides import Sides
 
-DRAW, NEITHER = 0, 2
-"""Beside 1 for a win by the first side, and -1 by the second."""
+NEITHER = 2
+"""The verdict of a cell that names neither side."""
 
-_WORDS = {
-    **dict.fromkeys(("w", "won", "win", "winner", "victory", "beat", "beats", "bt"), 1),
-    **dict.fromkeys(("defeated", "defeats", "def", "d."), 1),
-    **dict.fromkeys(("l", "lost", "loss", "lose", "loser", "defeat", "lost to"), -1),
-    **dict.fromkeys(("d", "draw", "drawn", "drew", "tie", "tied"), DRAW),
-}
 _NO_VERDICT = re.compile(r"(?i)none|pending|vs?\.?|versus|\W*|(complet|finish|play)(ed|e)")
-_AGREEMENT = 0.9
+_NEARLY_ALL = 0.9
+_MOST = 0.8
 _CONVINCING_ROWS = 8
 
 
 class Unsettled(Exception):
     """A column that could change who won, and that the rest of the sheet cannot explain."""
 
-    def __init__(self, column: Column, field: str) -> None:
-        self.column, self.field = column, field
+    def __init__(self, column: Column, *, is_flag: bool = False) -> None:
+        self.column, self.is_flag = column, is_flag
 
 
 @dataclass(frozen=True)
@@ -43,90 +39,83 @@ class Evidence:
     @property
     def scores_take_sides(self) -> bool:
         """Whether the scores show winners on both sides, as those from the winner's never do."""
-        second = int((self.leads == -1).sum())
-        return second > 0.05 * self.leads.count()
+        return int((self.leads == -1).sum()) > (1 - _NEARLY_ALL) * self.leads.count()
 
     def each_row(
         self, read: Callable[[str, Labels, Labels], object], cells: pl.Series, dtype: pl.DataType
     ) -> pl.Series:
-        split = len(self.labels[0])
+        """Read each cell beside its row's labels, which only cells with words need."""
+        first, second = self.labels
 
         def work(cell: str | None, *labels: str | None) -> object:
-            return None if cell is None else read(cell, labels[:split], labels[split:])
+            return None if cell is None else read(cell, labels[: len(first)], labels[len(first) :])
 
-        return by_distinct(
-            work, dtype, cells, *(each.head(len(cells)) for side in self.labels for each in side)
-        )
+        is_plain = cells.str.contains(r"^[\W\d]*\d[-–:/]\d[\W\d]*$").fill_null(True)
+        labels = (each.head(len(cells)).set(is_plain, None) for each in (*first, *second))
+        return by_distinct(work, dtype, cells, *labels)
 
-    def agreement(self, verdicts: pl.Series) -> float:
-        """From 1 if the scores bear out every verdict, to -1 if they reverse them all."""
-        both = (
-            verdicts.replace([DRAW, NEITHER], None) * self.leads.head(len(verdicts))
-        ).drop_nulls()
-        return int(both.sum()) / max(1, len(both))
+    def agreement(self, verdicts: pl.Series) -> tuple[float, int]:
+        """From 1 if the scores bear out each verdict to -1 if none, and how many they judge."""
+        wins = verdicts.replace([DRAW, NEITHER], None)
+        both = (wins * self.leads.head(len(wins))).drop_nulls()
+        return int(both.sum()) / max(1, len(both)), len(both)
 
 
-def stated_verdicts(table: Table, evidence: Evidence) -> Iterator[pl.Series]:
-    """The verdicts of each column that gives them, the most direct first."""
+def headed_verdicts(table: Table, evidence: Evidence) -> Iterator[pl.Series]:
+    """The verdicts of each column whose header offers them, names before codes."""
     columns = [each for each in table.free() if each.sample and _heads_verdicts(each)]
     for column in sorted(columns, key=lambda each: (not each.given, not each.has_names)):
         verdicts = _spelt_out(column.cells, evidence)
         if _share_read(verdicts) < 0.5 and (codes := _codes(column)) is not None:
             verdicts = _decoded(column, codes, evidence)
-        elif (column.meaning.side == "loser" and not column.mostly(verdict_of_word)) or (
-            column.mostly(verdict_of_word) and evidence.sides.of(column.meaning) == 1
-        ):
-            verdicts = verdicts.replace({1: -1, -1: 1})
+        elif _speaks_of_the_other_side(column, evidence.sides):
+            verdicts = _reversed(verdicts)
         if _share_read(verdicts) >= 0.5 or column.given:
             take(column, "result")
             yield verdicts
-        elif column.meaning.is_stated and column.has_names and not evidence.scores_take_sides:
-            raise Unsettled(column, "result")
+        elif verdicts.count() and not evidence.scores_take_sides and not column.has_counts:
+            raise Unsettled(column)
 
 
 def unheaded_verdicts(table: Table, evidence: Evidence) -> pl.Series | None:
     """Verdicts that only their cells give away. Raises if a column may or may not hold them."""
-    suspects = []
-    for column in table.free(None, "result", "note", "other", "player", "team"):
-        if not column.sample or (
-            column.meaning.topic == "other" and "v" not in column.name.lower()[:1]
-        ):
-            continue
-        if column.share(verdict_of_word) >= 0.8 and {*map(verdict_of_word, column.sample)} != {-1}:
+    for column in table.free(None, "result", "note", "versus"):
+        said = {verdict_of_word(cell) for cell in column.sample}
+        # L alone is as likely a left hand.
+        if column.share(verdict_of_word) >= _MOST and said != {-1}:
             return _spelt_out(take(column, "result"), evidence)
-        if column.meaning.topic in ("note", "other"):
-            continue
+    for column in table.free(None, "result", "player", "team"):
         codes = _codes(column)
-        spelt = _spelt_out(column.cells.head(SAMPLE_ROWS), evidence) if codes is None else codes
-        if _share_read(spelt) >= 0.8 and {1, -1} <= set(spelt):
-            suspects.append((column, codes, spelt))
-    for column, codes, verdicts in suspects:
+        verdicts = _spelt_out(column.cells.head(SAMPLE_ROWS), evidence) if codes is None else codes
+        if _share_read(verdicts) < _MOST or not {1, -1} <= set(verdicts):
+            continue
+        agreement, rows = evidence.agreement(verdicts)
         if not evidence.scores_take_sides:
-            raise Unsettled(column, "result")
-        agreement = evidence.agreement(verdicts)
-        if (
-            abs(agreement) >= _AGREEMENT
-            and (verdicts * evidence.leads.head(len(verdicts))).count() >= _CONVINCING_ROWS
-        ):
+            raise Unsettled(column)
+        if abs(agreement) >= _NEARLY_ALL and rows >= _CONVINCING_ROWS:
             cells = take(column, "result")
-            whole = _spelt_out(cells, evidence) if codes is None else codes
-            return whole if agreement > 0 else whole.replace({1: -1, -1: 1})
+            verdicts = _spelt_out(cells, evidence) if codes is None else codes
+            return verdicts if agreement > 0 else _reversed(verdicts)
+        if abs(agreement) >= _NEARLY_ALL and rows < verdicts.is_in([1, -1]).sum():
+            raise Unsettled(column)  # It would settle matches that the scores do not.
     return None
-
-
-def verdict_of_word(cell: str) -> int | None:
-    """W, "Lost (ret.)", "def." and the like, which speak of the first side."""
-    word = re.split(r" ?[(,]| by ", cell.casefold())[0]
-    return _WORDS.get(word, _WORDS.get(word.rstrip(".!")))
 
 
 def _heads_verdicts(column: Column) -> bool:
     meaning = column.meaning
-    if meaning.unknown or meaning.partner:
-        return False
-    return meaning.topic == "result" or (
-        meaning.is_stated and meaning.topic in (None, "player", "team", "id")
-    )
+    names_side = meaning.is_stated and meaning.topic in (None, "player", "team", "id")
+    return (names_side or meaning.topic == "result") and not (meaning.unknown or meaning.partner)
+
+
+def _speaks_of_the_other_side(column: Column, sides: Sides) -> bool:
+    """As a loser's name does, and "Won" under `Away result`."""
+    if column.mostly(verdict_of_word):
+        return not column.meaning.is_stated and sides.of(column.meaning) == 1
+    return column.meaning.side == "loser"
+
+
+def _reversed(verdicts: pl.Series) -> pl.Series:
+    return verdicts.replace({1: -1, -1: 1})
 
 
 def _share_read(verdicts: pl.Series) -> float:
@@ -135,61 +124,62 @@ def _share_read(verdicts: pl.Series) -> float:
 
 def _spelt_out(cells: pl.Series, evidence: Evidence) -> pl.Series:
     """Cells that name a side, or say won or lost."""
-    # A lone "d" is a draw among wins and losses, and otherwise means "defeated".
-    d_wins = not cells.str.to_lowercase().is_in(["w", "l"]).any()
+    # A letter's meaning depends on the others: D beside W and L, and A beside H.
+    seen = set(cells.drop_nulls().str.to_lowercase().unique())
+    has_home = "h" in seen or "home" in evidence.sides.seats[0][0].meaning.words
+    letters = {"h": "home", "a": "away", "v": "away"} if has_home else {}
+    letters |= {} if seen & {"w", "l", "h"} else {"d": "beat"}
+
+    are_names = sum(is_name(cell) and bool(meaning_of(cell).unknown) for cell in seen) > 2
 
     def read(cell: str, first: Labels, second: Labels) -> int | None:
+        one, other = (any(words(cell) <= words(e) for e in side if e) for side in (first, second))
         if (cell in first) != (cell in second):
             return 1 if cell in first else -1
+        if are_names and one != other:  # even a surname such as Home or Won
+            return one - other
+        cell = letters.get(cell.lower(), cell)
         if (word := verdict_of_word(cell)) is not None:
-            return 1 if cell == "d" and d_wins else word
+            return word
+        if (told := re.match(PAIRING, cell)) and (word := verdict_of_word(told[2] + ".")):
+            return word * (side_named(told[1], first, second) or 0) or NEITHER
         if (note := read_note(cell, first, second)).ending or note.won:
             return note.won
         if _NO_VERDICT.fullmatch(cell):
             return None
         if not re.search(r"[^\W\d]", cell):
             return NEITHER
-        meaning = meaning_of({"h": "home", "v": "away"}.get(cell.lower(), cell))
-        if not meaning.unknown and not meaning.is_stated and (len(cell) > 1 or not has_home):
-            if (side := evidence.sides.of(meaning)) is not None:
-                return 1 - 2 * side
-        if has_home and cell.lower() in ("h", "a", "v"):
-            return 1 if cell.lower() == "h" else -1
-        return side_named(cell, first, second) or NEITHER
+        meaning = meaning_of(cell)  # "Home", "Team 2"
+        side = None if meaning.unknown or meaning.is_stated else evidence.sides.of(meaning)
+        return (side_named(cell, first, second) or NEITHER) if side is None else 1 - 2 * side
 
-    has_home = (
-        cells.str.to_lowercase().eq("h").any() or "home" in evidence.sides.seats[0][0].meaning.words
-    )
     return evidence.each_row(read, cells, pl.Int8())
 
 
 def _codes(column: Column) -> pl.Series | None:
     """A two-valued column as 1 and -1: yes and no, 1 and 2, 1 and 0, or 1 and -1."""
     cells = column.cells.str.to_lowercase().str.replace(r"^\+|[.,]0+$", "").str.replace("−", "-")
-    seen = set(cells.drop_nulls().unique().head(10))
-    codes = dict.fromkeys(YES - {"x"}, 1) | dict.fromkeys(NO, -1)
-    if seen & {"2", "-1"}:
-        codes = {"1": 1, "2" if "2" in seen else "-1": -1, "0": DRAW, "x": DRAW}
+    codes = dict.fromkeys(YES, 1) | dict.fromkeys(NO, -1)
+    if cells.is_in(["2", "-1"]).any():
+        codes = {"1": 1, "2" if "2" in cells else "-1": -1, "0": DRAW, "x": DRAW}
     known = cells.replace_strict(codes, default=None, return_dtype=pl.Int8)
-    is_coded = known.count() and known.count() >= _AGREEMENT * cells.count()
-    return known if is_coded or (known.count() and column.given) else None
+    enough = 1 if column.given else max(1, _NEARLY_ALL * cells.count())
+    return known if known.count() >= enough else None
 
 
 def _decoded(column: Column, codes: pl.Series, evidence: Evidence) -> pl.Series:
     """Codes speak of the side that the header names, and else of the first."""
     meaning = column.meaning
     side = None if meaning.is_stated else evidence.sides.of(meaning)
-    is_loss = (meaning.side == "loser") or (
-        bool({"lost", "loss"} & {*meaning.words}) and side is not None
+    of_losses = meaning.side == "loser" or (
+        side is not None and {"lost", "loss"} & {*meaning.words}
     )
-    verdicts = -codes if (side == 1) != is_loss else codes
+    verdicts = -codes if (side == 1) != bool(of_losses) else codes
     # Under `Winner`, 0 and 1 may say no and yes, or count the players from 0.
-    counts_from_zero = (
-        "winner" in meaning.words and side is None and "0" in {c[0] for c in column.sample}
-    )
-    if counts_from_zero and DRAW not in codes:
-        agreement = evidence.agreement(verdicts)
-        if not evidence.scores_take_sides or abs(agreement) < 0.5:
-            raise Unsettled(column, "player1_won")
-        return verdicts if agreement > 0 else -verdicts
-    return verdicts
+    has_zeros = any(cell[0] == "0" for cell in column.sample) and DRAW not in codes
+    if "winner" not in meaning.words or side is not None or not has_zeros:
+        return verdicts
+    agreement, _ = evidence.agreement(verdicts)
+    if not evidence.scores_take_sides or abs(agreement) < 0.5:
+        raise Unsettled(column, is_flag=True)
+    return verdicts if agreement > 0 else -verdicts

@@ -4,16 +4,16 @@ import re
 
 import polars as pl
 
-from netcord.data.layouts.sheet.columns import Table, by_distinct, count_sets
+from netcord.data.layouts.sheet.cells import DRAW, count_sets, verdict_of_word
+from netcord.data.layouts.sheet.columns import Table, by_distinct
 from netcord.data.layouts.sheet.notes import NOT_PLAYED, Labels, note_columns, read_note, side_named
+from netcord.data.layouts.sheet.pairs import marked_winners
 from netcord.data.layouts.sheet.sides import Sides
 from netcord.data.layouts.sheet.verdicts import (
-    DRAW,
     NEITHER,
     Evidence,
-    stated_verdicts,
+    headed_verdicts,
     unheaded_verdicts,
-    verdict_of_word,
 )
 from netcord.data.ledger import Ledger
 from netcord.data.scores import is_score, lead
@@ -33,15 +33,7 @@ def weigh(
     cells = Evidence(sides, labels, pl.Series()).each_row(_read_score_cell, score, _SAID)
     score, ending, in_score = cells.struct.unnest()
     evidence = Evidence(sides, labels, by_distinct(lead, pl.Int8(), score))
-    verdicts = [] if sides.stated else list(stated_verdicts(table, evidence))
-    if sides.stated:
-        verdicts = [pl.repeat(1, len(score), dtype=pl.Int8, eager=True)]
-    elif in_score.count():
-        verdicts.append(in_score)
-    is_stated = any(each.count() > len(score) / 2 for each in verdicts)
-    if not is_stated and "result" not in table.settled:
-        if (found := unheaded_verdicts(table, evidence)) is not None:
-            verdicts.append(found)
+    verdicts = _verdicts(table, evidence, in_score)
     notes = [
         evidence.each_row(lambda *row: read_note(*row)._asdict(), each, _NOTE).struct.unnest()
         for each in note_columns(table)
@@ -87,6 +79,18 @@ def settle(rows: pl.DataFrame, ledger: Ledger, *, stated: bool) -> pl.DataFrame:
         undecided=won.is_null() | (won == DRAW),
         score=_with_ending(),
     )
+
+
+def _verdicts(table: Table, evidence: Evidence, in_score: pl.Series) -> list[pl.Series]:
+    """What each column says of who won, the most direct first."""
+    if evidence.sides.stated:
+        return [pl.repeat(1, len(in_score), dtype=pl.Int8, eager=True)]
+    marked = marked_winners(*(side[0] for side in evidence.sides.seats))
+    found = [*headed_verdicts(table, evidence), in_score, marked]
+    if "result" in table.settled or any(each.count() > len(each) / 2 for each in found):
+        return found
+    unheaded = unheaded_verdicts(table, evidence)
+    return found if unheaded is None else [*found, unheaded]
 
 
 def _read_score_cell(cell: str, first: Labels, second: Labels) -> dict[str, object]:

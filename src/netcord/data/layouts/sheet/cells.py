@@ -1,0 +1,87 @@
+"""What one cell looks like: a name, a number, a score or a verdict."""
+
+import re
+from functools import lru_cache
+
+from netcord.data.scores import is_score
+
+GAMES = re.compile(r"(?<![\d.])\d\d? ?[-‐‑‒–—−:/] ?\d\d?")
+"""One set's games."""
+A_TIME = re.compile(r"(?:1899-12-3[01] )?\b(\d\d?:\d\d):00\b(?: AM)?")
+"""6:3, as a spreadsheet keeps it."""
+PAIRING = (
+    r"^(\D.*?) (vs?\.?|(?i:vs\.?|versus|beats?|defeat(?:s|ed)|lost to)|d\.?|def\.?|bt\.?) "
+    r"(.+?)(?:[ ,:]+(\d\d?[-–:/]\d.*))?$"
+)
+"""One side, a verb, the other side and perhaps a score: Ann d. Bea 6-3 6-2."""
+YES = frozenset({"y", "yes", "true", "t", "1", "✓", "✔"})
+NO = frozenset({"n", "no", "false", "f", "0"})
+DRAW = 0
+"""A verdict, beside 1 for a win by the first side and -1 by the second."""
+
+_VERDICTS = {
+    **dict.fromkeys(("w", "won", "win", "winner", "victory", "beat", "beats", "bt"), 1),
+    **dict.fromkeys(("defeated", "defeats", "def", "d."), 1),
+    **dict.fromkeys(("l", "lost", "loss", "lose", "loser", "defeat", "lost to"), -1),
+    **dict.fromkeys(("d", "draw", "drawn", "drew", "tie", "tied"), DRAW),
+}
+_NO_NAMES = {*YES, *NO, *_VERDICTS, "home", "away", "v", "vs", "versus", "and"}
+_COUNT = r"\d\d?([.,]0+)?( ?[(\[]\d+[)\]])?"
+_PACKED_SETS = re.compile(r"(([67]\d|\d[67])(\(\d+\))?([ ,;]+|$)){2,}")
+_A_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?([-/.])\d\d?\1\d\d|\d\d?:\d\d ?[apAP][mM]")
+
+
+def is_name(cell: str) -> bool:
+    """Text that could be a player's name. A single letter may be one."""
+    is_word = len(cell) > 1 and cell.casefold().rstrip(".") in _NO_NAMES
+    return re.search(r"[^\W\d_]", cell) is not None and not is_word and not GAMES.search(cell)
+
+
+def is_person(cell: str) -> bool:
+    """Text that is more like a name than a remark, a code or a link."""
+    is_short = len(cell) > 2 and cell.count(" ") < 4 and not re.search(r"[\d@/_]", cell)
+    return is_short and is_name(cell) and not cell.islower() and not cell[:4].isupper()
+
+
+def is_number(cell: str) -> bool:
+    return re.fullmatch(r"[-+−#]?\d[\d.,' ]*", cell) is not None
+
+
+def is_count(cell: str) -> bool:
+    """One side's games: 6, or 7(5)."""
+    return re.fullmatch(_COUNT, cell) is not None
+
+
+def is_counts(cell: str) -> bool:
+    """One side's games in each set: 6 4 7."""
+    return re.fullmatch(rf"{_COUNT}([ ,;|]+{_COUNT})*", cell) is not None
+
+
+def is_set(cell: str) -> bool:
+    found = re.fullmatch(r"\W?(\d\d?) ?[-–:] ?(\d\d?)\W?( ?\(.*\))?", cell)
+    return found is not None and 4 <= max(int(found[1]), int(found[2])) <= 13
+
+
+def count_sets(cell: str) -> int:
+    cell = A_TIME.sub(r"\1", cell)
+    if _A_DATE.match(cell):
+        return 0
+    if _PACKED_SETS.match(cell):
+        return len(re.findall(r"(?<![(\d])\d\d", cell))
+    return len(GAMES.findall(re.sub(r"(?<=7.6|6.7) ?\(.*?\)", "", cell)))
+
+
+def has_score(cell: str) -> bool:
+    """Whether a cell holds a score, perhaps beside words such as "Won"."""
+    return is_score(re.sub(r"^[^\d\[(]+(?=\d)|\W+[WL]\W*$", "", A_TIME.sub(r"\1", cell)))
+
+
+def verdict_of_word(cell: str) -> int | None:
+    """W, "Lost (ret.)", "def." and the like, which speak of the first side."""
+    word = re.split(r" ?[(,]| by ", cell.casefold())[0]
+    return _VERDICTS.get(word, _VERDICTS.get(word.rstrip(".!")))
+
+
+@lru_cache(maxsize=2**16)
+def words(name: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[^\W_]+", name.casefold()) or [name])
