@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from netcord.matches.table import Matches as Matches
     from netcord.rating.comparison import compare as compare
     from netcord.rating.season import rate as rate
-    from netcord.reporting.page import report as report
+    from netcord.reporting.report import report as report
     from netcord.simulation.tour import demo as demo
     from netcord.style.similarity import similar as similar
     from netcord.style.traits import styles as styles
@@ -61,7 +61,7 @@ _HOMES = {
     "pairings": "organise.pairings",
     "demo_club": "simulation.club",
     "page": "reporting.pages",
-    "report": "reporting.page",
+    "report": "reporting.report",
 }
 __all__ = list(_HOMES)
 

@@ -21,8 +21,21 @@ HOSTILE = (
     '=HYPERLINK("x") O\'Neil & \\ \x07',
     "Wolfeschlegelstein" * 12,
 )
-ALL_DRAWN = """() => [...document.querySelectorAll('.chart')].filter((box) => box.checkVisibility())
-    .every((box) => box.querySelector('.role-mark path'))"""
+PUNCTUATED = ("Félix Auger Aliassime", "J J Wolf", "Alexander Zverev", "Hanne Østby", "Zoë O'Dare")
+# Each chart in view has been drawn, and no drawing is queued behind the pauses between them.
+SETTLED = """async () => {
+    const drawn = (box) => !box.checkVisibility() || box.querySelector('.role-mark > *');
+    for (let calm = 0, tries = 0; calm < 3; tries++) {
+        if (tries > 2000) throw Error('Some charts were never drawn.');
+        await new Promise((resume) => setTimeout(resume, 20));
+        const all = [...document.querySelectorAll('.chart')].every(drawn);
+        calm = all && 'ready' in document.body.dataset ? calm + 1 : 0;
+    }
+}"""
+QUIET = (
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+)
 
 
 @pytest.fixture(scope="session")
@@ -32,15 +45,16 @@ def hostile_names():
 
 @pytest.fixture(scope="session")
 def tour(demo):
-    """Three simulated seasons, in which the best of 2024 and some events have hostile names."""
+    """Three simulated seasons, in which the best of 2024 and some events have awkward names."""
     matches = demo.filter(pl.col("season") >= 2023, pl.col("level") != "challenger")
-    best = netcord.rate(matches, season=2024, intervals=False).table["player"].head(len(HOSTILE))
+    names = HOSTILE + PUNCTUATED
+    best = netcord.rate(matches, season=2024, intervals=False).table["player"].head(len(names))
     events = matches.table["event"].cast(pl.String)
     renamed = events.replace(events.unique().sort().head(len(HOSTILE)), HOSTILE)
     return replace(
         matches,
         table=matches.table.with_columns(renamed.cast(pl.Categorical)),
-        players=matches.players.with_columns(pl.col("player").replace(best, HOSTILE)),
+        players=matches.players.with_columns(pl.col("player").replace(best, names)),
     )
 
 
@@ -72,6 +86,11 @@ def divisions():
 
 
 @pytest.fixture(scope="session")
+def club():
+    return netcord.demo_club()
+
+
+@pytest.fixture(scope="session")
 def sheet():
     return simulate_league(players=8, matches=90).sheet
 
@@ -84,34 +103,43 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update"]
-        yield playwright.chromium.launch(executable_path=program, args=quiet)
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
 
 @pytest.fixture(scope="session")
 def visit(browser, tmp_path_factory):
-    """visit(report): its `page` with every chart drawn, and the `troubles` seen so far."""
+    """visit(result): its `page` with every chart drawn, and the `troubles` seen so far."""
 
-    def open_page(report, **options):
-        path = tmp_path_factory.mktemp("page") / "report.html"
-        report.save(path)
+    def open_page(result, fragment="", **options):
+        path = tmp_path_factory.mktemp("page") / "page.html"
+        netcord.page(result).save(path)
         page, troubles = browser.new_page(**options), []
         page.set_default_timeout(90_000)
-        page.on("request", lambda each: each.url == path.as_uri() or troubles.append(each.url))
+        own = (path.as_uri(), "blob:", "data:")
+        page.on("request", lambda each: each.url.startswith(own) or troubles.append(each.url))
         page.on("console", lambda message: troubles.append(message.text))
         page.on("pageerror", troubles.append)
         page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
 
         def settle():
-            # Playwright's own waiting evaluates strings, which the page's policy forbids.
-            for _ in range(900):
-                if troubles or page.evaluate(ALL_DRAWN):
-                    return
-                page.wait_for_timeout(100)
-            pytest.fail("Some charts were never drawn.")
+            assert troubles == []
+            page.evaluate(SETTLED)
 
-        page.goto(path.as_uri())
+        page.goto(path.as_uri() + fragment)
         settle()
         return SimpleNamespace(page=page, troubles=troubles, settle=settle)
 
     return open_page
+
+
+@pytest.fixture(scope="session")
+def barriers():
+    """barriers(page): what axe-core finds serious or critical."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    def find(page):
+        found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+        grave = [each for each in found if each["impact"] in ("serious", "critical")]
+        return [(each["id"], each["nodes"][0]["html"][:200]) for each in grave]
+
+    return find

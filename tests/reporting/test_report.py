@@ -13,17 +13,18 @@ from hypothesis import strategies as st
 import netcord
 from netcord.charting.theme import group_swatch, surface_swatch
 from netcord.errors import ConvergenceError
-from netcord.reporting import findings
-from netcord.reporting.cards import _add_events
-from netcord.reporting.coverage import choose_period
-from netcord.reporting.head_to_head import pack
+from netcord.reporting.season import findings
+from netcord.reporting.season.coverage import choose_period
+from netcord.reporting.season.head_to_head import pack
+from netcord.reporting.tables import written
+from netcord.style.words import TRAITS
 from netcord.tennis.surfaces import SURFACES
 from netcord.wording import chance, ordinal
 
 
 def test_has_every_figure_and_table_of_the_paper(tour_report):
     assert set(re.findall(r">Figure (\d)\.", tour_report.html)) == set("123456")
-    assert set(re.findall(r">Table (\d)\.", tour_report.html)) == set("12345678")
+    assert re.findall(r">Table (\d)\.", tour_report.html) == list("12345678")
     assert "default-src 'none'" in tour_report.html.replace("&#39;", "'")
 
 
@@ -52,7 +53,13 @@ def test_atp_2023(seasons, page_data):
     assert "won 56 of 63 matches" in report.html
     assert "Jeff Sackmann" in report.html
     assert len(report.html.encode()) < 3_500_000
-    assert page_data(report)["forecasts"]["surfaces"] == ["any", "hard", "clay", "grass"]
+    surfaces = page_data(report)["forecasts"]["surfaces"]
+    assert [each["name"] for each in surfaces] == ["any", "hard", "clay", "grass"]
+    levels = report.tables()["levels"]
+    assert f"This section has the {levels['events_studied'].sum()} at" in report.html
+    assert levels["matches_rated"].sum() == len(
+        netcord.rate(seasons("atp", 2022, 2023), season=2023).matches
+    )
 
 
 def test_the_default_season_is_not_one_just_begun(demo):
@@ -122,13 +129,86 @@ def test_challengers_alone_are_not_compared_with_the_ranking(demo):
     assert "underrated" not in report.tables()
 
 
-def test_scores_are_shown_from_the_winners_side(page_data):
-    scores = ["2-6 6-7(5-7)", "6-7(5-7) 6-1 [10-4]"]
-    sheet = pl.DataFrame({"player1": "Ann", "player2": "Bea", "score": scores})
+def test_a_card_has_its_own_scores_newest_first(page_data):
+    scores = {"date": ["2025-05-01", "2025-05-02"], "score": ["2-6 6-7(5)", "6-7(5) 6-1 [10-4]"]}
+    sheet = pl.DataFrame({"player1": "Ann", "player2": "Bea", **scores})
     cards = page_data(netcord.report(netcord.load(sheet)))["cards"]
-    shown = {result: score for card in cards for _, result, score in card["schedule"]}
-    assert shown["Beat Ann"] == "6-2 7-6(7-5)"
-    assert shown["Beat Bea"] == "6-7(5-7) 6-1 [10-4]"
+    shown = {card["name"]: card["schedule"][0][2] for card in cards}
+    assert shown["Ann"] == [
+        ["2 May", "Beat", ["Bea"], None, "6-7(5) 6-1 [10-4]"],
+        ["1 May", "Lost to", ["Bea"], None, "2-6 6-7(5)"],
+    ]
+    assert [row[-1] for row in shown["Bea"]] == ["7-6(5) 1-6 [4-10]", "6-2 7-6(5)"]
+
+
+def test_every_cards_form_ends_its_chart(tour_report, page_data):
+    for card in page_data(tour_report)["cards"]:
+        assert card["facts"][-1][:2] == ["Form", str(card["history"][-1][1])]
+
+
+def test_nothing_under_a_cut_off_comes_from_after_it(sheet, tmp_path):
+    path, pages = tmp_path / "club.csv", []
+    # Later rows, a newcomer and a row to be left out must leave no trace.
+    later = sheet.tail(2).with_columns(loser=pl.Series(["Late Comer", sheet["winner"][-1]]))
+    for rows in (
+        pl.concat([sheet, later]),
+        sheet.filter(pl.col("date").cast(pl.String) <= "2025-08-31"),
+    ):
+        rows.write_csv(path)
+        pages.append(netcord.report(netcord.load(path), end="2025-08-31").html)
+    assert pages[0] == pages[1]
+
+
+def test_a_cut_off_within_an_event_hides_its_later_rounds(tour):
+    final = tour.table.filter(season=2025, level="slam", round="F").row(-1, named=True)
+    day = final["date"] + timedelta(days=8)
+    report = netcord.report(tour, end=day, min_matches=1000)
+    assert report.title == f"Simulated tour, 2025 to {day.day} {day:%B}"
+    assert report.html == netcord.report(tour.up_to(day), end=day, min_matches=1000).html
+    played = tour.up_to(day).table.filter(pl.col("outcome") != "walkover", season=2025)
+    won = report.tables()["ratings"]["matches_won"].sum()
+    assert 0 < won <= played.height
+    assert played.filter(event_key=final["event_key"], round="F").is_empty()
+
+
+def test_a_club_has_standings_movers_and_doubles(club):
+    tables = netcord.report(club).tables()
+    latest = netcord.standings(club, latest=True).table
+    assert tables["standings-1"]["player"].equals(latest.filter(table=1)["player"])
+    assert tables["risers"]["change"].min() > 0 > tables["fallers"]["change"].max()
+    assert tables["doubles"]["melo"].equals(netcord.rate(club.doubles()).table["melo"])
+
+
+def test_a_doubles_report_forecasts_pairs_in_their_format(club, page_data):
+    report = netcord.report(club.doubles())
+    assert "doubles ratings" in report.headline
+    forecasts = page_data(report)["forecasts"]
+    sides, rules = forecasts["sides"], forecasts["formats"][0]
+    other = next(
+        at for at, side in enumerate(sides) if not {*side["players"]} & {*sides[0]["players"]}
+    )
+    digits, at = forecasts["chances"][f"any {rules['name']}"], other * (other - 1) // 2
+    high, low = (ord(digit) - ord("A") for digit in digits[at :: len(digits) // 2])
+    expected = netcord.predict(
+        club,
+        sides[other]["name"],
+        sides[0]["name"],
+        match_format=rules["name"],
+        as_of=forecasts["command"].split()[-1],
+    )
+    assert forecasts["words"][32 * high + low] == chance(expected.probability)
+    assert rules["option"] == f'--match-format "{rules["name"]}"'
+
+
+def test_the_papers_counts_have_totals(tour_report):
+    tables = tour_report.tables()
+    counts = tables["table-8-player-contingency"]
+    assert counts.row(-1)[0] == "Total"
+    assert (
+        counts["total"][-1]
+        == counts["total"][:-1].sum()
+        == tables["table-5-player-memberships"].height
+    )
 
 
 def test_each_division_has_its_leader(divisions):
@@ -137,30 +217,21 @@ def test_each_division_has_its_leader(divisions):
     assert sorted(report.tables()["group-leaders"]["player"]) == ["Ann Ash", "Ann Birch"]
 
 
-@pytest.mark.parametrize(
-    ("level", "score", "reached"),
-    [
-        ("invitational", "6-1 6-1", {"Team event"}),
-        ("team_cup", "6-1 6-1", {"Team event"}),
-        ("tour", "6-1 6-1", {"Title", "Final"}),
-        ("tour", "w/o", {"Title", "Final, withdrew"}),
-    ],
-)
-def test_what_a_card_says_of_a_final(level, score, reached):
-    outcome = "walkover" if score == "w/o" else "completed"
-    final = pl.DataFrame({"player": ["Ann", "Bea"], "won": [True, False]}).with_columns(
-        place=0, round=pl.lit("F"), level=pl.lit(level), outcome=pl.lit(outcome)
-    )
-    cards = {name: {"schedule": []} for name in final["player"]}
-    _add_events(cards, final)
-    assert {card["schedule"][0][1] for card in cards.values()} == reached
+def test_a_card_names_titles(tour, tour_report, page_data):
+    cards = page_data(tour_report)["cards"]
+    titles = [
+        card["name"] for card in cards for _, how, _ in card["schedule"] if "· Title ·" in how
+    ]
+    finals = netcord.list_matches(tour, season=2024).table.filter(round="F")
+    assert sorted(titles) == sorted(finals["winner"])
 
 
 def test_a_card_gives_traits_with_level_and_without(tour, tour_report, page_data):
-    card = next(card for card in page_data(tour_report)["cards"] if "traits" in card)
-    for shown, keep_level in zip(np.transpose(card["traits"]), (True, False), strict=True):
+    card = next(card for card in page_data(tour_report)["cards"] if "style" in card)
+    for shown, keep_level in zip(np.transpose(card["style"]["traits"]), (True, False), strict=True):
         players = netcord.styles(tour, season=2024, keep_level=keep_level).players
-        assert shown == pytest.approx(players.filter(player=card["name"]).row(0)[3:], abs=0.051)
+        own = players.filter(player=card["name"]).select(TRAITS).row(0)
+        assert shown == pytest.approx(own, abs=0.051)
 
 
 def test_no_surface_looks_like_a_group():
@@ -214,6 +285,19 @@ def test_a_packed_chance_reads_as_predict_prints_it(probability):
     code = 32 * high + low
     words = {0: "under 0.1%", 1000: "over 99.9%"}.get(code, f"{code / 10:.1f}%")
     assert words == chance(probability)
+
+
+@pytest.mark.parametrize(
+    ("value", "form", "shown"),
+    [
+        (-0.04, ".1f", "0.0"),
+        (0.04, "+.1f", "0.0"),
+        (-1e-9, ".1%", "0.0%"),
+        (-0.05001, "+.1f", "−0.1"),
+    ],
+)
+def test_a_zero_has_no_sign(value, form, shown):
+    assert written(value, form) == shown
 
 
 def test_ordinals():

@@ -1,8 +1,9 @@
-"""Colours, shapes and type. static/charts.css gives the neutral colours their dark versions."""
+"""Colours, shapes and type. The pages' charts.css gives the neutral colours their dark versions."""
 
 from typing import NamedTuple
 
 INK, MUTED, RULE, PAPER, ACCENT = "#1d2125", "#5d666e", "#dcdfdf", "#ffffff", "#0d6654"
+RIVAL = "#b35f00"  # a second player, beside one in the accent colour
 FONT = "Helvetica Neue, Arial, Liberation Sans, sans-serif"
 
 # Okabe and Ito's colours for clusters and Paul Tol's for blocks. Shapes repeat what they say.
@@ -75,7 +76,7 @@ class Swatch(NamedTuple):
     glyph: str
 
 
-NO_GROUP = Swatch("Between clusters", "#9aa1a7", "M-.9-.35H.9V.35H-.9Z", "▬")
+NO_GROUP = Swatch("In no group", "#9aa1a7", "M-.9-.35H.9V.35H-.9Z", "▬")
 """The look of whatever belongs to no group."""
 
 

@@ -90,6 +90,7 @@ def compare_with_ranking(ratings: Ratings, period: Period, enough: int) -> Ranki
         title=list_title("Melo against the official ranking", period),
         notes=tuple(notes),
         inputs=ratings.inputs,
+        credits=period.matches.credits,
         table=_with_verdicts(rated, judged),
         rule=rule,
         short_weeks=weeks if weeks < _FULL_WEEKS else None,

@@ -1,40 +1,70 @@
-"""A table of the page: a frame to download, and the columns in which it is shown."""
+"""A table of a page: a frame to download, and the columns in which it is shown."""
 
 from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from datetime import date
+from functools import cached_property
 from string import Formatter
 from typing import Any, Literal, NamedTuple
 
 import polars as pl
 
 from netcord.output import encode_table
+from netcord.tennis.rounds import ROUND_WORDS
+from netcord.wording import capital, chance, count
 
 MOST_ROWS = 2000
+_WORTH_SORTING, _WORTH_SEARCHING = 12, 25
+_FORMATS: dict[str, Callable[[Any], str]] = {
+    "chance": lambda value: "–" if value == 0 else "✓" if value == 1 else chance(value),
+    "day": lambda value: f"{value.day}\u00a0{value:%b}",
+    "date": lambda value: f"{value.day}\u00a0{value:%b}\u00a0{value.year}",
+    "round": lambda value: capital(ROUND_WORDS.get(value, value)),
+    "move": lambda value: f"{'▲' if value > 0 else '▼'}{abs(value)}" if value else "–",
+    "words": lambda value: capital(value.replace("_", " ")),
+}
 
 
 class Cell(NamedTuple):
     text: str
-    kind: str
-    value: Any
+    order: float | None
+    """What sorts the cell, if not its text."""
 
 
 @dataclass(frozen=True)
 class Column:
     heading: str
     template: str
-    """A format string over the frame's columns. The first that it names sorts the column."""
-    kind: Literal["number", "text", "player", "brief"] = "number"
+    """A format string over the frame's columns, which may also ask for a chance, day, date, round,
+    move or words, as in "{title:chance}". The first column that it names sorts it."""
+    kind: Literal["number", "place", "share", "text", "player", "brief", "blank"] = "number"
+    """A place is best when low, a share is shaded, brief text is never wrapped, and a blank is
+    printed, to be written in."""
+    _: KW_ONLY
+    detail: bool = False
+    """Whether a phone shows the column only when asked to."""
+    strong: bool = False
+
+    @cached_property
+    def fields(self) -> list[str]:
+        return [field for _, field, _, _ in Formatter().parse(self.template) if field]
+
+    @property
+    def classes(self) -> str:
+        return self.kind + " detail" * self.detail + " strong" * self.strong
 
     def cells(self, rows: Sequence[Mapping[str, Any]]) -> Iterator[Cell]:
-        parts = Formatter().parse(self.template)
-        fields = [field.partition(".")[0] for _, field, _, _ in parts if field]
+        parts = list(Formatter().parse(self.template))
         for row in rows:
-            known = all(row[field] is not None for field in fields)
-            text = self.template.format_map(row) if known else ""
-            if self.kind == "number":
-                text = text.replace("-", "−")
-            yield Cell(text, self.kind, row[fields[0]])
+            if not self.fields or any(row[field] is None for field in self.fields):
+                yield Cell("", None)
+                continue
+            shown = (
+                before + (written(row[field], form or "") if field else "")
+                for before, field, form, _ in parts
+            )
+            yield Cell("".join(shown), _order(row[self.fields[0]]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,26 +74,70 @@ class Table:
     frame: pl.DataFrame
     columns: Sequence[Column]
     note: str = ""
+    _: KW_ONLY
+    aside: str = ""
+    """Words that are part of the table's content, not a note on it."""
+    fixed: bool = False
+    """Whether every row is always shown, in this order."""
+    shown: pl.DataFrame | None = None
+    """What the columns read in place of `frame`, where a column's rows differ in their units."""
 
-    def rows(self) -> list[tuple[Cell, ...]]:
-        rows = self.frame.head(MOST_ROWS).to_dicts()
-        return list(zip(*(column.cells(rows) for column in self.columns), strict=True))
+    @property
+    def sortable(self) -> bool:
+        return not self.fixed and self.frame.height > _WORTH_SORTING
+
+    @property
+    def searchable(self) -> bool:
+        return not self.fixed and self.frame.height > _WORTH_SEARCHING
 
     @property
     def rows_not_shown(self) -> int:
         return max(self.frame.height - MOST_ROWS, 0)
 
+    @cached_property
+    def shown_columns(self) -> list[Column]:
+        """The columns with something in them."""
+        filled = {each.name for each in self._cells if each.count()}
+        return [column for column in self.columns if set(column.fields) <= filled]
+
+    def rows(self) -> list[tuple[Cell, ...]]:
+        rows = self._cells.head(MOST_ROWS).to_dicts()
+        return list(zip(*(column.cells(rows) for column in self.shown_columns), strict=True))
+
+    @property
+    def extent(self) -> str:
+        return f"{count(self.frame.height, 'row')}, {count(self.frame.width, 'column')}"
+
     def download(self) -> str:
         """Every row as CSV, in a link's address."""
         rounded = self.frame.with_columns(pl.selectors.float().round_sig_figs(6))
-        return "data:text/csv;charset=utf-8;base64," + b64encode(
-            encode_table(rounded, "csv")
-        ).decode("ascii")
+        content = b64encode(encode_table(rounded, "csv")).decode("ascii")
+        return f"data:text/csv;charset=utf-8;base64,{content}"
+
+    @property
+    def _cells(self) -> pl.DataFrame:
+        return self.frame if self.shown is None else self.shown
+
+
+def written(value: Any, form: str) -> str:
+    """A value as a page shows it: with a true minus sign, and no sign on a zero."""
+    if form in _FORMATS:
+        return _FORMATS[form](value)
+    shown = format(value, form)
+    if not isinstance(value, int | float):
+        return shown
+    return shown.replace("-", "−") if shown.strip("+-0.%") else shown.lstrip("+-")
 
 
 def player(heading: str = "Player", field: str = "player") -> Column:
     return Column(heading, f"{{{field}}}", "player")
 
 
-def text(heading: str, field: str) -> Column:
-    return Column(heading, f"{{{field}}}", "text")
+def text(heading: str, field: str, *, detail: bool = False) -> Column:
+    return Column(heading, f"{{{field}}}", "text", detail=detail)
+
+
+def _order(value: Any) -> float | None:
+    if isinstance(value, date):
+        return value.toordinal()
+    return float(value) if isinstance(value, int | float) else None

@@ -40,7 +40,7 @@ def report(
 
     With no season, a tour's latest that is well under way, or a club's last 52 weeks.
     """
-    from netcord.reporting import page as library
+    from netcord.reporting import report as library
 
     page = output or _default_page()
     library.check_destinations(page, figures)

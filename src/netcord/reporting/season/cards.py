@@ -1,0 +1,180 @@
+"""What a player's card shows, as data for the page's scripts to lay out."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from netcord.charting.figure import Figure
+from netcord.charting.theme import ACCENT, RIVAL
+from netcord.data.scores import turned
+from netcord.forecast.form_charts import form_line, with_steps
+from netcord.matches.schema import DECIDED
+from netcord.reporting.season.findings import Findings
+from netcord.reporting.tables import written
+from netcord.style.traits import Styles
+from netcord.style.words import TRAITS
+from netcord.tennis.levels import TEAM_EVENTS
+from netcord.wording import capital, count
+
+Card = dict[str, Any]
+MOST_MATCHES = 100
+_SIMILAR, _MOST_STEPS = 5, 60
+
+
+class _Line(NamedTuple):
+    """A match from one player's side."""
+
+    player: str
+    event_key: int
+    event: str
+    day: str
+    round: str | None
+    level: str
+    won: bool
+    decided: bool
+    outcome: str
+    opponents: list[str]
+    partner: str | None
+    score: str
+
+
+def cards(found: Findings) -> list[Card]:
+    """A card for each of `found.players`, in order."""
+    made: dict[str, Card] = {
+        name: {"name": name, "facts": [], "note": "", "history": [], "schedule": []}
+        for name in found.players["player"]
+    }
+    _add_ratings(made, found)
+    _add_form(made, found)
+    by_event = found.has_events and found.known.tour != "club"
+    for name, lines in groupby(_lines(found), lambda line: line.player):
+        made[name]["schedule"] = list(_schedule(list(lines), by_event))
+    if found.styles:
+        _add_styles(made, found.styles)
+    return list(made.values())
+
+
+def shared_form(found: Findings) -> Figure:
+    """A chart of form that the page fills with any one or two players."""
+    line = form_line(found.history["date"], ticks=6)
+    colour = {"field": "who", "type": "nominal", "title": None, "scale": {"range": [ACCENT, RIVAL]}}
+    spec = line | {"data": {"values": []}, "height": 230}
+    spec["encoding"] |= {"color": colour}
+    caption = (
+        "The form rating from results up to each date, with its 90% interval. The line ends at the "
+        "rating now, which also allows for time away and for opponents’ later results."
+    )
+    return Figure("shared-form", "Form", caption, spec)
+
+
+def _add_ratings(made: dict[str, Card], found: Findings) -> None:
+    if found.rated is None:
+        return
+    several = found.rated["group"].n_unique() > 1
+    for row in found.rated.head(len(made)).iter_rows(named=True):
+        card, drawn = made[row["player"]], row["matches_drawn"]
+        card["facts"] += [
+            (
+                f"Rank in group {row['group']}" if several else "Rank",
+                f"{row['rank']}",
+                f"90%: {row['rank_low']} to {row['rank_high']}",
+            ),
+            ("Melo", f"{row['melo']:.2f}", f"90%: {row['melo_low']:.2f} to {row['melo_high']:.2f}"),
+            (
+                "Won–lost",
+                f"{row['matches_won']}–{row['matches_lost']}",
+                f"{drawn} drawn; " * bool(drawn) + f"games {row['games_won']}–{row['games_lost']}",
+            ),
+        ]
+        if padding := row["padding_losses"]:
+            losses = count(padding, "notional loss counts", "notional losses count")
+            card["note"] = f"For playing few events, {losses} against the rank and Melo."
+
+
+def _add_form(made: dict[str, Card], found: Findings) -> None:
+    whole = pl.col("rating", "low", "high").round().cast(pl.Int64)
+    on_page = pl.col("player").is_in(list(made))
+    for name, rating, low, high in found.form.table.filter(on_page).select("player", whole).rows():
+        made[name]["facts"].append(("Form", f"{rating}", f"90%: {low} to {high}"))
+    steps = with_steps(found.history.filter(on_page))
+    from_last = pl.int_range(pl.len()).reverse().over("player")
+    stride = (pl.len().over("player") - 1) // _MOST_STEPS + 1
+    steps = steps.filter(from_last % stride == 0).select(
+        "player",
+        pl.col("when").cast(pl.String),
+        whole,
+    )
+    for name, *step in steps.iter_rows():
+        made[name]["history"].append(step)
+
+
+def _lines(found: Findings) -> Iterator[_Line]:
+    """Each player's latest counted matches, newest first."""
+    facts = ("event_key", "event", "date", "round", "level", "outcome", "score")
+    seats = found.counted.appearances(*facts).join(found.players, "key")
+    seats = seats.sort("key", "match", descending=True)
+    seats = seats.filter(pl.int_range(pl.len()).over("key") < MOST_MATCHES)
+    names = found.known.players["player"]
+    named = (
+        names.gather(seats[seat]).alias(seat)
+        for seat in ("opponent", "opponent_partner", "partner")
+    )
+    score = pl.col("score").cast(pl.String).fill_null("")
+    scores = seats.select(score.unique()).to_series()
+    lines = seats.with_columns(named).with_columns(
+        day=pl.col("date").dt.strftime("%-d %b").fill_null(""),
+        decided=DECIDED,
+        opponents=pl.concat_list("opponent", "opponent_partner").list.drop_nulls(),
+        score=pl.when("won").then(score).otherwise(score.replace(scores, [*map(turned, scores)])),
+    )
+    return map(_Line._make, lines.select(_Line._fields).iter_rows())
+
+
+def _schedule(lines: list[_Line], by_event: bool) -> Iterator[tuple[str, str, list[Any]]]:
+    """Groups of matches, each with its event and how the player did there."""
+    if not by_event:
+        yield "", "", [_match(line, line.day) for line in lines]
+        return
+    events: dict[int, list[_Line]] = {}
+    for line in lines:
+        events.setdefault(line.event_key, []).append(line)
+    for played in events.values():
+        results = [line.won for line in played if line.decided]
+        record = f"won {sum(results)}, lost {len(results) - sum(results)}"
+        summary = " · ".join(filter(None, [played[-1].day, _reached(played[0]), record]))
+        yield played[0].event, summary, [_match(line, line.round or "") for line in played]
+
+
+def _match(line: _Line, when: str) -> tuple[str, str, list[str], str | None, str]:
+    verb = {
+        "unfinished": "Unfinished against",
+        "drawn": "Drew with",
+        "walkover": "Walkover from" if line.won else "Withdrew against",
+    }.get(line.outcome, "Beat" if line.won else "Lost to")
+    return when, verb, line.opponents, line.partner, line.score
+
+
+def _reached(last: _Line) -> str:
+    if last.level in TEAM_EVENTS:
+        return "Team event"
+    if last.round == "F" and last.won and last.outcome != "unfinished":
+        return "Title"
+    return written(last.round, "round") if last.round else ""
+
+
+def _add_styles(made: dict[str, Card], styles: Styles) -> None:
+    against_tour = styles.profiles()
+    traits = np.dstack([each.select(TRAITS).to_numpy() for each in (against_tour, styles.players)])
+    nearest = styles.nearest(_SIMILAR).select("player", "other").rows_by_key("player")
+    for (name, words), own in zip(
+        against_tour.select("player", "style").rows(), traits, strict=True
+    ):
+        if name in made:
+            made[name]["style"] = {
+                "words": f"{capital(words)}.",
+                "traits": own.round(1).tolist(),
+                "similar": [other for (other,) in nearest[name]],
+            }

@@ -1,0 +1,126 @@
+"""Every forecast that the page can show, worked out beforehand and packed as text."""
+
+import re
+import shlex
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from netcord.matches.schema import DECIDED, SIDES
+from netcord.matches.table import PAIR
+from netcord.records.listing import named_matches
+from netcord.reporting.season.findings import Findings
+from netcord.reporting.tables import written
+from netcord.tennis.formats import Format
+from netcord.wording import chance
+
+_MOST_SIDES, _MOST_FORMATS = 300, 3
+# One stray event on carpet does not make it a surface of the tour.
+_LEAST_SHARE = 0.02
+_FIRST_DIGIT, _BASE = ord("A"), 32
+
+
+def forecast_data(found: Findings, *, tuned: bool) -> dict[str, Any]:
+    """The sides that can be chosen, and their chances by "surface format" for a > b, row by row."""
+    keys, matches, model = _side_keys(found), found.counted, found.model
+    players = [found.known.players["player"].gather(side).to_list() for side in keys]
+    names = [PAIR.join(side) for side in players]
+    asked = keys if matches.is_doubles else keys[:, 0]
+    a, b = (asked[side] for side in np.tril_indices(len(keys), -1))
+    surfaces, formats = [None, *_usual(matches.table["surface"]).sort()], _formats(found)
+    data = (
+        "DATA" if not matches.simulated else "--demo-club" if matches.tour == "club" else "--demo"
+    )
+    return {
+        "sides": [
+            {"name": name, "players": side, "quoted": _quoted(name), "group": int(group)}
+            for name, side, group in zip(names, players, model.groups[keys[:, 0]], strict=True)
+        ],
+        "surfaces": [
+            {"name": surface or "any", "option": surface and f"--surface {surface}"}
+            for surface in surfaces
+        ],
+        "formats": [{"name": str(each), "option": _option(each)} for each in formats],
+        "chances": {
+            f"{surface or 'any'} {each}": pack(model.win_chances(a, b, surface, each))
+            for surface in surfaces
+            for each in formats
+        },
+        "words": [chance(code / 1000) for code in range(1001)],
+        "meetings": _meetings(found, names),
+        "command": data
+        + f" --as-of {found.as_of}" * bool(found.as_of)
+        + " --parameters FILE" * tuned,
+    }
+
+
+def pack(chances: NDArray[np.float64]) -> str:
+    """Thousandths in two digits. 0 is under 0.1% and 1000 is over 99.9%.
+
+    All the first digits come before the second, as they then compress well.
+    """
+    codes = np.select([chances < 0.001, chances > 0.999], [0, 1000], np.rint(chances * 1000))
+    digits = np.concatenate(np.divmod(codes, _BASE)) + _FIRST_DIGIT
+    return str(digits.astype(np.uint8).tobytes(), "ascii")
+
+
+def _side_keys(found: Findings) -> NDArray[np.int64]:
+    """A row a side, best first: the leading players or, in doubles, the pairs that play most."""
+    if not found.counted.is_doubles:
+        return found.players.head(_MOST_SIDES).select(pl.col("key").cast(pl.Int64)).to_numpy()
+    table, best_first = found.counted.table, found.players["key"]
+    pairs = pl.concat(table.select(a=f"{side}_key", b=f"{side}_partner_key") for side in SIDES)
+    place = pl.col("a", "b").replace_strict(best_first, range(len(best_first)), default=None)
+    regular = pairs.group_by("a", "b").len().sort("len", "a", "b", descending=True)
+    ordered = regular.head(_MOST_SIDES).sort(
+        pl.sum_horizontal(place.fill_null(len(best_first))), "a", "b"
+    )
+    return ordered.select(pl.col("a", "b").cast(pl.Int64)).to_numpy()
+
+
+def _usual(values: pl.Series) -> pl.Series:
+    """The values that are not rare, the commonest first."""
+    shares = (
+        values.drop_nulls().value_counts(normalize=True).sort(-pl.col("proportion"), values.name)
+    )
+    return shares.filter(pl.col("proportion") >= _LEAST_SHARE)[values.name]
+
+
+def _formats(found: Findings) -> list[Format]:
+    matches = found.counted
+    if matches.tour != "club" and not matches.is_doubles:
+        return [Format(3), *[Format(5)] * (matches.tour != "wta")]
+    played = matches.table.select(pl.coalesce(pl.col("format", "best_of").cast(pl.String)))
+    usual = dict.fromkeys([matches.usual_format, *map(Format.parse, _usual(played.to_series()))])
+    return list(usual)[:_MOST_FORMATS]
+
+
+def _option(rules: Format) -> str:
+    plain = rules in (Format(3), Format(5))
+    return f"--best-of {rules.best_of}" if plain else f"--match-format {_quoted(str(rules))}"
+
+
+def _quoted(words: str) -> str:
+    """In double quotes, which every shell takes, unless one would act on what is inside."""
+    return shlex.quote(words) if re.search(r'["$`\\!]', words) else f'"{words}"'
+
+
+def _meetings(found: Findings, names: list[str]) -> dict[str, list[tuple[int, str, str]]]:
+    """By "a b" with a > b: the winner, occasion and score of their matches, newest first."""
+    place = {name: at for at, name in enumerate(names)}
+    played = named_matches(found.counted.filter(DECIDED)).reverse()
+    played = played.filter(pl.all_horizontal(pl.col(*SIDES).is_in(names)))
+    meetings = defaultdict(list)
+    for winner, loser, date, event, stage, score in played.select(
+        *SIDES, "date", "event", "round", "score"
+    ).iter_rows():
+        low, high = sorted((place[winner], place[loser]))
+        when = date and written(date, "date")
+        occasion = (when, found.has_events and event, stage and written(stage, "round").lower())
+        meetings[f"{high} {low}"].append(
+            (place[winner], ", ".join(filter(None, occasion)), score or "")
+        )
+    return meetings

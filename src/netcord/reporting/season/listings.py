@@ -1,0 +1,125 @@
+"""The report's plain tables: ratings, form, movers, traits, courts, blocks and files."""
+
+from collections.abc import Iterator
+from pathlib import PureWindowsPath
+
+import polars as pl
+
+from netcord.clustering.result import Clustering
+from netcord.forecast.current_form import RECENT
+from netcord.rating.season import Ratings
+from netcord.records.official_ranking import rated_players
+from netcord.reporting.season.findings import Findings
+from netcord.reporting.tables import Column, Table, player, text
+from netcord.style.charts import SPEED
+from netcord.style.traits import Styles
+from netcord.style.words import TRAIT_WORDS
+
+_MOVERS, _LEADING, _WEEKS = 8, 150, RECENT.days // 7
+
+
+def ratings_table(ratings: Ratings, name: str, title: str) -> Table:
+    frame = rated_players(ratings).drop("key", "matches", "baseline_share")
+    several = frame["group"].n_unique() > 1
+    record = Column("Won–lost", "{matches_won}–{matches_lost}")
+    if frame["matches_drawn"].sum():
+        record = Column("Won–drawn–lost", "{matches_won}–{matches_drawn}–{matches_lost}")
+    columns = [
+        *[Column("Group", "{group}", "place")] * several,
+        Column("Rank", "{rank}", "place"),
+        player(),
+        Column("Melo", "{melo:.2f}", strong=True),
+        record,
+        Column("Melo interval (90%)", "{melo_low:.2f} to {melo_high:.2f}", detail=True),
+        Column("Rank interval (90%)", "{rank_low} to {rank_high}", "place", detail=True),
+        Column("Melog", "{melog:.1f}", detail=True),
+        Column("z", "{z:.1f}", detail=True),
+        Column("Games won–lost", "{games_won}–{games_lost}", detail=True),
+        *[Column("Events", "{events}", detail=True)] * (frame["events"].n_unique() > 1),
+    ]
+    frame = frame if several else frame.drop("group")
+    return Table(name, title, frame, columns, " ".join(ratings.notes))
+
+
+def form_tables(found: Findings) -> Iterator[Table]:
+    """Everyone's form, and the regular players whose form has moved most."""
+    frame = found.form.table.join(found.players, "player", "semi", maintain_order="left")
+    form = Column("Form", "{rating:.0f}", strong=True)
+    change = Column(f"Change in {_WEEKS} weeks", "{change:+.0f}")
+    interval = Column("Interval (90%)", "{low:.0f} to {high:.0f}", detail=True)
+    shown = ("player", "rating", "low", "high", "change")
+    title = "Form at the end of the period"
+    yield Table("form", title, frame.select(shown), [player(), form, interval, change])
+    if found.form.as_of is None:
+        return
+    played = found.counted.appearances().group_by("key").len()
+    regulars = played.filter(pl.col("len") >= found.enough)
+    regulars = found.players.head(_LEADING).join(regulars, "key", "semi")
+    active = frame.filter(pl.col("last_played") > found.form.as_of - RECENT)
+    active = active.join(regulars, "player", "semi", maintain_order="left").select(shown)
+    among = f"the top {_LEADING}" if found.players.height > _LEADING else "players"
+    note = f"Of {among} with {found.enough} or more matches, one of them in those weeks."
+    for name, title, sign in (("risers", "Rising most", 1), ("fallers", "Falling most", -1)):
+        movers = active.filter(sign * pl.col("change") >= 0.5)
+        movers = movers.sort(-sign * pl.col("change"), maintain_order=True).head(_MOVERS)
+        yield Table(name, title, movers, [player(), form, change], note)
+
+
+def traits_table(styles: Styles) -> Table:
+    columns = [
+        Column(words.label, f"{{{trait}:+.1f}}", detail=at > 2)
+        for at, (trait, words) in enumerate(TRAIT_WORDS.items())
+    ]
+    note = "Standard deviations from the average regular player of the same level."
+    frame = styles.players.drop("key")
+    return Table("traits", "Every regular player’s traits", frame, [player(), *columns], note)
+
+
+def courts_table(styles: Styles) -> Table:
+    columns = [
+        text("Event", "event"),
+        Column("From", "{date:day}", "brief"),
+        Column("Surface", "{surface:words}", "text"),
+        Column("Speed", "{court_speed:.0f}", strong=True),
+        Column("Aces per serve point", "{ace_rate:.1%}", detail=True),
+        Column("Service points won", "{service_points_won:.1%}", detail=True),
+    ]
+    note = f"{SPEED} Rates are those of the average regular player against an equal."
+    frame = styles.events.drop("event_key")
+    return Table("court-speed", "Every event’s court speed", frame, columns, note)
+
+
+def blocks_table(clustering: Clustering) -> Table:
+    frame = clustering.groups.filter(model="block").select(
+        block=pl.format("{}s {}", pl.col("side").str.to_titlecase(), "group"),
+        name="name",
+        size="size",
+    )
+    columns = [
+        Column("Block", "{block}", "brief"),
+        text("What marks it", "name"),
+        Column("Size", "{size}"),
+    ]
+    return Table("blocks", "The blocks", frame, columns, fixed=True)
+
+
+def file_tables(found: Findings) -> Iterator[Table]:
+    """The files that hold the period's matches, without their folders, and the rows not used."""
+    used = found.period.matches.table.group_by(pl.col("file").cast(pl.String)).len("matches")
+    used = used.sort("file")
+    # Windows paths take both kinds of slash.
+    names = pl.Series("file", [PureWindowsPath(file).name for file in used["file"]])
+    columns = [text("File", "file"), Column("Matches in this report", "{matches:,}")]
+    yield Table("files", "The files", used.with_columns(names), columns, fixed=True)
+    if found.cut_off:  # The audit counts a file's later rows too.
+        return
+    rows = found.known.audit.rows.filter(pl.col("file").is_in(used["file"].implode()))
+    reasons = rows.group_by("action", "reason").len("rows")
+    yield Table(
+        "rows",
+        "Rows of those files repaired or left out",
+        reasons.sort("action", "rows", "reason", descending=[False, True, False]),
+        [text("Reason", "reason"), text("What was done", "action"), Column("Rows", "{rows:,}")],
+        "The command netcord check lists each of them.",
+        fixed=True,
+    )

@@ -1,0 +1,119 @@
+"""Every view that the map's switches offer, each with its clusters described."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from netcord.charting.figure import Figure
+from netcord.charting.theme import Swatch, group_swatch
+from netcord.clustering.result import Clustering
+from netcord.reporting.season.findings import Findings
+from netcord.style.player_map import BETWEEN, cluster_map, project
+from netcord.wording import capital, count
+
+BASES = {"style": "Style", "paper": "Raw percentages"}
+_EXAMPLES = 3
+_LOOSE = 0.5
+
+
+@dataclass(frozen=True)
+class Profile:
+    swatch: Swatch
+    size: int
+    medoid: str
+    examples: list[str]
+    recovered: float | None
+
+
+@dataclass(frozen=True)
+class MapView:
+    attributes: str
+    clusters: int
+    best: bool
+    """Whether the silhouette chose this number of clusters."""
+    figure: Figure
+    profiles: list[Profile]
+    note: str
+    standings: list[tuple[str, tuple[str, str, str]]]
+    """Each player on the map, with the colour and glyph of their mark, and its meaning."""
+    between: Swatch | None
+    """The mark of the players between clusters, if there are any."""
+
+    def data(self) -> dict[str, Any]:
+        return {
+            name: getattr(self, name) for name in ("attributes", "clusters", "best", "standings")
+        }
+
+
+def map_views(found: Findings) -> list[MapView]:
+    """Style first, where there are serve statistics for it."""
+    clusterings = {"style": found.style, "paper": found.paper}
+    notable = found.players["player"].to_list()
+    return [
+        view
+        for attributes, clustering in clusterings.items()
+        if clustering
+        for view in _views(attributes, clustering, notable)
+    ]
+
+
+def _views(attributes: str, clustering: Clustering, notable: list[str]) -> Iterator[MapView]:
+    fit = clustering.summary["players"].get("fuzzy_pam")
+    projection = project(clustering.player_attributes)
+    if not fit or projection is None or clustering.solutions is None:
+        return
+    groups = clustering.groups.filter(side="player", model="cluster")
+    for solution in clustering.solutions.filter(side="player").partition_by("clusters"):
+        clusters = solution["clusters"][0]
+        best = clusters == fit["clusters"]
+        recovered = dict(groups.select("group", "recovered").iter_rows()) if best else {}
+        fuzzy = solution.filter(cluster="fuzzy").height
+        between = (
+            f"{count(fuzzy, 'player lies', 'players lie')} between clusters, with no membership "
+            f"of {fit['threshold']:.0%} or more"
+        )
+        note = (
+            "This number of clusters fits best, by the fuzzy silhouette."
+            if best
+            else f"{fit['clusters']} clusters fit better; stability is measured only for those."
+        )
+        if any(share is not None and share < _LOOSE for share in recovered.values()):
+            note += " A cluster that is seldom found again is a region of the map, not a type."
+        yield MapView(
+            attributes,
+            clusters,
+            best,
+            cluster_map(f"map-{attributes}-{clusters}", attributes, projection, solution, notable),
+            [
+                _profile(members, notable, recovered)
+                for members in solution.sort("top_cluster", "unit").partition_by("top_cluster")
+            ],
+            note,
+            [(row["unit"], _standing(row, attributes, clusters)) for row in solution.to_dicts()],
+            BETWEEN._replace(label=between) if fuzzy else None,
+        )
+
+
+def _standing(row: dict[str, Any], attributes: str, clusters: int) -> tuple[str, str, str]:
+    between = row["cluster"] == "fuzzy"
+    swatch = BETWEEN if between else group_swatch(row["cluster"], "")
+    words = (
+        f"{'Between clusters, and nearest to' if between else 'In'} cluster {row['top_cluster']} "
+        f"of {clusters} by {BASES[attributes].lower()} (membership {row['membership']:.0%}): "
+        f"{row['name']}."
+    )
+    return swatch.colour, swatch.glyph, words
+
+
+def _profile(members: pl.DataFrame, notable: list[str], recovered: dict[str, float]) -> Profile:
+    cluster = str(members["top_cluster"][0])
+    firm = set(members.filter(cluster=cluster)["unit"])
+    return Profile(
+        group_swatch(cluster, f"{cluster}: {capital(members['name'][0])}"),
+        len(firm),
+        members.sort("is_medoid", "membership", maintain_order=True)["unit"][-1],
+        [player for player in notable if player in firm][:_EXAMPLES],
+        recovered.get(cluster),
+    )

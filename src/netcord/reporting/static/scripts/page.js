@@ -1,0 +1,16 @@
+// What the other scripts share. They are joined into one module, and only look up and lay out:
+// every number comes from Python. They put users' text in the page as text nodes, never as markup.
+const byId = (id) => document.getElementById(id);
+const packed = Uint8Array.from(atob(byId("data").textContent), (byte) => byte.charCodeAt(0));
+const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+const page = await new Response(unpacked).json();
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+const joined = (items, between) => items.flatMap((item) => [between, item]).slice(1);
+const swatch = (colour, glyph) =>
+  element("span", { className: "mark", style: `color: ${colour}`, ariaHidden: "true" }, `${glyph} `);

@@ -1,0 +1,95 @@
+// Sorting, searching and unfolding tables, and keeping their headings in view.
+const FIRST_ROWS = 20;
+const MOST_PRINTED = 260;
+const collator = new Intl.Collator("en", { numeric: true });
+
+function sorted(rows, heading, rising) {
+  const cell = (row) => row.cells[heading.cellIndex];
+  const filled = rows.filter((row) => cell(row).textContent);
+  const difference = (a, b) =>
+    a.dataset.order ? a.dataset.order - b.dataset.order : collator.compare(a.textContent, b.textContent);
+  filled.sort((a, b) => (rising ? 1 : -1) * difference(cell(a), cell(b)));
+  return [...filled, ...rows.filter((row) => !cell(row).textContent)];
+}
+
+function enliven(box) {
+  const part = (selector) => box.querySelector(selector);
+  const names = ["sort", "find", "rows", "columns"].map((each) => `${box.dataset.table}.${each}`);
+  const [SORT, FIND, ROWS, COLUMNS] = names;
+  const [body, search, more, columns] = ["tbody", "[type=search]", ".more", ".columns"].map(part);
+  const buttons = [...box.querySelectorAll("th button")];
+  // The template has escaped these rows, as it has those that are in the page already.
+  body.insertAdjacentHTML("beforeend", page.rows[box.dataset.table] ?? "");
+  const rows = [...body.rows];
+  const named = part(".player") ? ".player" : ".text";
+  const text = (row) => [...row.querySelectorAll(named)].map((cell) => cell.textContent).join(" ");
+  let words;
+
+  function show(sort, find, allRows, allColumns) {
+    const heading = buttons.find(({ value }) => value === sort?.replace(/^-/, ""))?.parentElement;
+    const rising = !sort?.startsWith("-");
+    for (const button of buttons) button.parentElement.ariaSort = null;
+    if (heading) heading.ariaSort = rising ? "ascending" : "descending";
+    let found = heading ? sorted(rows, heading, rising) : rows;
+    if (search && find) {
+      words ??= new Map(rows.map((row) => [row, wordsOf(text(row))]));
+      const fits = matcher(find);
+      found = found.filter((row) => fits(words.get(row)));
+    }
+    if (buttons.length) body.replaceChildren(...(search && !allRows ? found.slice(0, FIRST_ROWS) : found));
+    if (search) showCount(find, found.length, allRows);
+    box.classList.toggle("every-column", Boolean(allColumns));
+    if (columns) columns.textContent = allColumns ? "Fewer columns" : "More columns";
+  }
+
+  function showCount(find, found, allRows) {
+    const total = found.toLocaleString("en");
+    if (search.value !== (find ?? "")) search.value = find ?? "";
+    part(".shown").textContent = found
+      ? `Showing ${body.rows.length.toLocaleString("en")} of ${total}`
+      : "No row has that name.";
+    more.hidden = found <= FIRST_ROWS;
+    more.textContent = allRows ? `Show the first ${FIRST_ROWS}` : `Show all ${total}`;
+  }
+
+  const toggle = (name) => change(box.id, { [name]: setting(name) ? "" : "all" });
+  for (const button of buttons) {
+    button.addEventListener("click", () => {
+      const heading = button.parentElement;
+      const lowFirst = heading.matches(".place, .player, .text");
+      const rising = heading.ariaSort ? heading.ariaSort === "descending" : lowFirst;
+      change(box.id, { [SORT]: (rising ? "" : "-") + button.value });
+    });
+  }
+  // A search is one step back, not a step a letter.
+  search?.addEventListener("input", () =>
+    change(box.id, { [FIND]: search.value }, { replace: Boolean(setting(FIND) && search.value) }),
+  );
+  more?.addEventListener("click", () => {
+    toggle(ROWS);
+    if (!setting(ROWS)) more.scrollIntoView({ block: "nearest" });
+  });
+  columns?.addEventListener("click", () => toggle(COLUMNS));
+  watch(names, (...values) => {
+    show(...values);
+    if (values.some(Boolean)) box.closest("details")?.setAttribute("open", "");
+  });
+  if (search && rows.length <= MOST_PRINTED) {
+    addEventListener("beforeprint", () => show(setting(SORT), setting(FIND), true, setting(COLUMNS)));
+    addEventListener("afterprint", () => show(...names.map(setting)));
+  }
+}
+
+/** Headings can follow the page only where the table needs no scrolling box of its own. */
+function fitTable(box) {
+  const fits = box.firstElementChild.offsetWidth <= box.offsetWidth;
+  box.classList.toggle("fits", fits);
+  box.tabIndex = fits ? -1 : 0;
+}
+
+document.querySelectorAll("[data-table]").forEach(enliven);
+for (const box of document.querySelectorAll(".scroll")) {
+  const resizes = new ResizeObserver(() => requestAnimationFrame(() => fitTable(box)));
+  resizes.observe(box);
+  resizes.observe(box.firstElementChild);
+}

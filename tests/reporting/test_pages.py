@@ -1,0 +1,108 @@
+"""The pages of single results."""
+
+import re
+from dataclasses import replace
+from html import unescape
+
+import polars as pl
+import pytest
+
+import netcord
+from netcord.reporting.brackets import Slot, brackets
+from netcord.wording import chance
+
+NAME = "<img src=x> {a} O'Neil"
+
+
+@pytest.fixture(scope="module")
+def results(club):
+    best = netcord.rate(club).table["player"].to_list()
+    club = replace(club, players=club.players.with_columns(pl.col("player").replace(best[1], NAME)))
+    names = [NAME, *best[2:12]]
+    seeding = netcord.seed(club, names)
+    return {
+        "standings": netcord.standings(club, latest=True, since="2025-11-25"),
+        "seed": seeding,
+        "boxes": netcord.boxes(club),
+        "pairings": netcord.pairings(club, names, courts=2),
+        "draw": netcord.draw(club, seeding.table),
+        "rate": netcord.rate(club),
+    }
+
+
+def words(result):
+    body = re.search("<main>(.*)</main>", netcord.page(result).html, re.DOTALL)[1]
+    return " ".join(unescape(re.sub("<[^>]*>", " ", body)).split())
+
+
+@pytest.mark.parametrize("name", ["standings", "seed", "boxes", "pairings", "draw", "rate"])
+def test_a_page_fits_a_phone_and_has_no_barriers(visit, barriers, results, name):
+    seen = visit(results[name], viewport={"width": 320, "height": 700})
+    page = seen.page
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert name == "rate" or page.locator(".scroll:visible:not(.fits)").count() == 0
+    assert NAME in page.text_content("main")
+    assert page.locator("img").count() == 0
+    assert "default-src 'none'" in page.get_attribute("[http-equiv]", "content")
+    assert " ".join(results[name].credits) in page.text_content("footer")
+    assert barriers(page) == []
+    assert seen.troubles == []
+    page.close()
+
+
+def test_a_draws_page_has_its_odds_bracket_and_quarter_finals(results):
+    draw, shown = results["draw"], words(results["draw"])
+    name, title = draw.table.select("player", "title").row(0)
+    assert f"{name} is the favourite The chance of the title is {chance(title)}" in shown
+    assert shown.count("Bye") == 5
+    for a, b, meeting in draw.quarter_finals.select("player_a", "player_b", "chance").rows():
+        assert meeting == 1 or f"{a} {b} {chance(meeting)}" in shown
+
+
+def test_a_finished_draw_names_its_champion(club):
+    a, b = club.players["player"][:2]
+    assert f"{b} has won the title" in words(netcord.draw(club, [a, b, f"{b} d. {a}"]))
+
+
+def test_the_pairings_say_who_plays_and_who_rests(results):
+    pairings, shown = results["pairings"], words(results["pairings"])
+    for court, a, b, p_a in pairings.table.select("court", "pair_a", "pair_b", "p_a").rows():
+        assert f"{court} {a} {b} {chance(p_a)}" in shown
+    assert shown.count("Sitting out: ") == 3
+
+
+def test_a_bye_puts_its_seed_in_the_next_round(results):
+    bracket = words(results["seed"]).partition("The entrants")[0].partition("Round of 16")[2]
+    for seed, name in (
+        results["seed"].table.filter(pl.col("player") != "BYE").select("seed", "player").rows()
+    ):
+        assert bracket.count(name) == (2 if seed else 1)
+
+
+def test_a_large_bracket_is_cut_into_parts_that_join():
+    rounds = [[Slot(f"{played} {at}") for at in range(128 >> played)] for played in range(8)]
+    last, *parts = brackets(rounds)
+    assert [slot for part in parts for slot in part.rounds[0][1]] == rounds[0]
+    assert [part.rounds[-1][1][0] for part in parts] == last.rounds[0][1]
+    assert [heading for heading, _ in last.rounds] == [
+        "Quarter-finals",
+        "Semi-finals",
+        "Final",
+        "Winner",
+    ]
+
+
+def test_a_page_without_charts_is_small(results):
+    assert len(netcord.page(results["standings"]).html) < 100_000
+
+
+def test_only_a_result_makes_a_page_and_only_html_holds_one(results, tmp_path):
+    with pytest.raises(netcord.NetcordError, match="not a DataFrame"):
+        netcord.page(results["rate"].table)
+    with pytest.raises(netcord.NetcordError, match=r"ends in \.html"):
+        netcord.page(results["seed"]).save(tmp_path / "bracket.csv")
+
+
+def test_a_command_writes_its_page(cli, tmp_path):
+    assert cli("standings", "--demo-club", "-o", tmp_path / "wall.html").code == 0
+    assert "Box 1" in (tmp_path / "wall.html").read_text("utf-8")
