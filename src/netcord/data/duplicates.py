@@ -66,10 +66,10 @@ def _once_in_a_sheet(rows: pl.DataFrame, sides: list[str], ledger: Ledger) -> pl
 def _once_in_an_event(rows: pl.DataFrame, sides: list[str], ledger: Ledger) -> pl.DataFrame:
     # A knock-out round is played once; in a group, two players may meet again.
     in_group = pl.col("round").is_null() | (pl.col("round") == "RR")
-    meeting = (*sides, "round", pl.when(in_group).then("score_key"))
-    rows = _drop(rows, (*meeting, "event_key"), ledger, among=~_IN_CLUB)
-    # A file of events in play may give one another name and other dates than the season's file.
-    rows = _drop(rows, (*meeting, "event_id"), ledger, among=~_IN_CLUB)
+    in_event = (*sides, "round", "event_key", pl.when(in_group).then("score_key"))
+    rows = _drop(rows, in_event, ledger, among=~_IN_CLUB)
+    # One id may cover two events, so there the score must be the same too.
+    rows = _drop(rows, (*sides, "round", "event_id", "score_key"), ledger, among=~_IN_CLUB)
 
     same_day = (*sides, "date", "round", "score_key")
     rows = rows.with_columns(original=pl.col("event_key").first().over(same_day))
@@ -149,14 +149,14 @@ def _possible_copies(rows: pl.DataFrame, sides: list[str], sizes: pl.DataFrame) 
             time=pl.col("occasion").cast(pl.String).str.extract(r"0?(\d\d?:\d\d)"),
             id=plain_event_id(pl.col("event_id")),
             name=plain_event_name(pl.col("event")),
-            cut_short=pl.col("outcome").is_in(["retired", "unfinished"]),
         )
     )
     days = (pl.col("date") - pl.col("date_right")).dt.total_days().abs()
     one_event = (same("id") | same("name")) & (days <= _SAME_EVENT_DAYS)
+    # A score caught in play differs from the final one. But a name may be used week after week.
+    knock_out = same("round") & (pl.col("round") != "RR") & (same("id") | (days <= _SAME_WEEK_DAYS))
     on_tour = same("season") & (
-        (same("score") & (days <= _SAME_WEEK_DAYS))
-        | (one_event & (agree("score") | (same("round") & pl.col("cut_short"))))
+        (same("score") & (days <= _SAME_WEEK_DAYS)) | (one_event & (agree("score") | knock_out))
     )
     undated = days.is_null() & same("score") & agree("stage") & agree("occasion")
     in_club = agree("time") & ((same("date") & agree("score")) | undated)

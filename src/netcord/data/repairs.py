@@ -94,13 +94,10 @@ def check_statistics(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
 
 
 def _not_this_score() -> pl.Expr:
-    """Whether the service games are far from the games played, tiebreaks counted or not."""
-    served, games, tiebreaks = (
-        pl.col(f"winner_{name}") + pl.col(f"loser_{name}")
-        for name in ("serve_games", "games", "tiebreaks")
-    )
-    fewest = games - tiebreaks - pl.col("match_tiebreak").cast(pl.Int16)
-    return ~served.is_between(fewest - _MISCOUNTED_GAMES, games + _MISCOUNTED_GAMES)
+    """Whether the service games are more than were played, or too few to describe the match."""
+    served = pl.col("winner_serve_games") + pl.col("loser_serve_games")
+    games = pl.col("winner_games") + pl.col("loser_games")
+    return (served > games + _MISCOUNTED_GAMES) | (2 * (served + _MISCOUNTED_GAMES) < games)
 
 
 def _with_service_games(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:

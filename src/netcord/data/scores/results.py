@@ -116,6 +116,7 @@ def _judged(
 ) -> tuple[object, ...]:
     """A row of `_JUDGED`, from the side of whoever is found to have won."""
     first = formats[0]
+    fault: str | None
     if score is None:
         judged, fault = rules.UNREADABLE, "unreadable"
     elif rules.is_tally(score) and _counts_sets(score, first, in_club):
