@@ -68,7 +68,8 @@ def _refuse_units(text: pl.Series, where: Callable[[int], str]) -> None:
 
 def _readings(text: pl.Series) -> pl.DataFrame:
     """Each value read with a decimal point and with a decimal comma, where it can be."""
-    bare = pl.col("text").str.replace("−", "-").str.replace(r"\s*%$|[$€£]\s*|\s*[$€£]$", "")
+    bare = pl.col("text").str.normalize("NFKC").str.replace("−", "-")
+    bare = bare.str.replace(r"\s*%$|[$€£]\s*|\s*[$€£]$", "")
 
     def read(mark: str, grouping: str) -> pl.Expr:
         whole = rf"\d*|[1-9]\d{{0,2}}([{grouping}'’\s]\d{{3}})+"
