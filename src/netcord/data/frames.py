@@ -38,7 +38,9 @@ def as_frame(value: Any, role: str = "data") -> pl.DataFrame:
             cells = pl.Series(column.to_numpy("float64", na_value=float("nan")), nan_to_null=True)
         else:
             words = column.astype("string").to_numpy(object, na_value=None).tolist()
-            cells = pl.Series(words, dtype=pl.Categorical if column.dtype == "category" else str)
+            cells = pl.Series(
+                words, dtype=pl.Categorical if column.dtype == "category" else pl.String
+            )
         columns[f"{name}_{number}" if str(name) in columns else str(name)] = cells
     return pl.DataFrame(columns)
 

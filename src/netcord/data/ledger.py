@@ -77,7 +77,7 @@ class Ledger:
         """The finished account. `used` names the file of each row that reached the table."""
         rows = self._each_row_once()
         reasons = rows.group_by("action", "reason").len("rows")
-        read, kinds = Counter[str](), {}
+        read, kinds = Counter[str](), dict[str, tuple[str, str]]()
         for name, layout, tour, count in self.files:
             read[name] += count
             kinds[name] = (layout, tour if kinds.get(name, (layout, tour))[1] == tour else "both")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, cast, get_args
 
@@ -129,8 +130,9 @@ def _read(request: _Request) -> tuple["Reader", dict[str, str]]:
     from netcord.data.layouts.sheet.fields import check_columns
     from netcord.data.reading import Reader
 
-    options = request.options | {"columns": check_columns(request.options["columns"])}
-    reader, merges = Reader(Options(**options)), read_aliases(request.aliases)
+    options = Options(**request.options)
+    options = replace(options, columns=check_columns(options.columns))
+    reader, merges = Reader(options), read_aliases(request.aliases)
     if isinstance(request.aliases, Path):
         reader.inputs.append(request.aliases)
     reader.read(request.files, request.frames)

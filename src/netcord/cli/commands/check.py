@@ -64,8 +64,8 @@ def _show_columns(audit: "Audit", top: int) -> None:
     """Each set of columns once. Of a published layout's many, only those that were ignored."""
     own = set(audit.files.filter(layout="sheet")["file"])
     alike: dict[tuple[tuple[str, str | None], ...], list[str]] = {}
-    for (file,), columns in audit.columns.group_by("file", maintain_order=True):
-        alike.setdefault(tuple(columns.drop("file").rows()), []).append(file)
+    for (file,), rows in audit.columns.group_by("file", maintain_order=True):
+        alike.setdefault(tuple(rows.drop("file").rows()), []).append(file)
     for columns, files in list(alike.items())[:top]:
         taken = [(header, field) for header, field in columns if field]
         ignored = ", ".join(header for header, field in columns if not field) or "none"

@@ -8,7 +8,7 @@ from xml.parsers.expat import ExpatError
 
 import polars as pl
 
-from netcord.data.files import UnreadableFile, check_shape, unpacked_limit
+from netcord.data.files import MAX_EXPANSION, UnreadableFile, check_shape, unpacked_limit
 from netcord.data.tabs.outlines import Outline, outlines
 from netcord.data.tabs.tab import Tab
 from netcord.errors import NetcordError
@@ -59,9 +59,20 @@ def parquet_tab(content: bytes, name: object) -> Tab:
         table = pl.scan_parquet(content)
         rows, columns = table.select(pl.len()).collect().item(), len(table.collect_schema())
         check_shape(rows, columns, _PARQUET_CELLS_A_BYTE * len(content), name)
-        return Tab.of_frame(table.collect())
+        frame = table.collect()
     except (pl.exceptions.PolarsError, OSError):
         raise UnreadableFile(f"{name} is a damaged or incomplete Parquet file.") from None
+    text = frame.select(pl.col(pl.String, pl.Categorical, pl.Enum).cast(pl.String))
+    size = sum(int(each.str.len_bytes().cast(pl.Int64).sum()) for each in text)
+    _check_repeats(size - MAX_EXPANSION * len(content), name)
+    return Tab.of_frame(frame)
+
+
+def _check_repeats(size: int, name: object) -> None:
+    if size > MAX_REPEATED_TEXT:
+        raise NetcordError(
+            f"{name} is too large: its cells repeat over {MAX_REPEATED_TEXT // 2**20} MiB of text."
+        )
 
 
 def _checked_outlines(content: bytes, name: object) -> dict[str, Outline]:
@@ -78,10 +89,7 @@ def _checked_outlines(content: bytes, name: object) -> dict[str, Outline]:
             f"{name} spans more than {MAX_EMPTY_CELLS:,} empty cells, the limit. "
             "Look for a stray cell far from the table."
         )
-    if sum(each.repeated_text for each in found.values()) > MAX_REPEATED_TEXT:
-        raise NetcordError(
-            f"{name} is too large: its cells repeat over {MAX_REPEATED_TEXT // 2**20} MiB of text."
-        )
+    _check_repeats(sum(each.repeated_text for each in found.values()), name)
     return found
 
 

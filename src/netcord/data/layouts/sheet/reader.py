@@ -78,6 +78,8 @@ def _understood(table: Table, name: str) -> tuple[pl.DataFrame, Sides]:
         raise refusals.unsettled(table, sides, name, doubt) from None
     refuse_scores_as_dates(weighed["score"], table.rows["line"], name)
     has_verdicts = weighed["won"].count() > 0
+    if not sides.is_headed and 2 * weighed["lead"].count() <= weighed.height:
+        raise refusals.no_sides(table, name)  # Only scores can show that such text is results.
     if score is None and not has_verdicts and (weighed.height or not sides.stated):
         raise refusals.no_result(table, sides, name)
     if sides.by_cells and not has_verdicts and not {1, -1} <= set(weighed["lead"]):

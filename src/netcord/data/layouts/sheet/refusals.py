@@ -12,8 +12,8 @@ _HEADERS_SHOWN = 16
 
 
 def no_sides(table: Table, name: str) -> NotResults:
-    columns = (each for each in table.free(None, "player", "team") if each.mostly(is_person))
-    names = [each.name for each in columns]
+    columns = (each for each in table.columns if each.name and each.mostly(is_person))
+    names = [each.name for each in columns if each.meaning.topic in (None, "player", "team")]
     fix = "A sheet needs both sides of each match, in a row or a grid."
     fix = _either(table, *names[:2]) if names[1:] else fix
     return _not_results(table, name, "has no two columns that name the players", fix)

@@ -109,9 +109,8 @@ def _sets(table: Table, sides: Sides) -> Iterator[pl.Series]:
             for each in own
             if each.has_counts or each.given or not each.sample
         }
-        whole = [
-            each for each in own if each.sample and each.meaning.seat == (None, (number,), False)
-        ]
+        whole = [each for each in own if each.meaning.seat == (None, (number,), False)]
+        whole = [each for each in whole if each.sample or each.meaning.topic == "set"]
         if pair := by_side(list(halves), sides):
             yield _paired(halves[pair[0]], halves[pair[1]], f"set{number}")
         elif whole:

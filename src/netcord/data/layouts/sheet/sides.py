@@ -33,6 +33,14 @@ class Sides:
         return ("winner", "loser") if self.stated else ("player1", "player2")
 
     @property
+    def is_headed(self) -> bool:
+        """Whether the headers by themselves say that these are players."""
+        seats = (each for side in self.seats for each in side[:1])
+        return self.is_log or all(
+            each.name and not each.meaning.unknown and each.headed for each in seats
+        )
+
+    @property
     def headers(self) -> tuple[str, str]:
         return self.seats[0][0].name, self.seats[1][0].name
 
