@@ -45,7 +45,7 @@ def run() -> Iterator[Row]:
 
 def played(tour: str, *years: str) -> Iterator[Played]:
     """Each match whose points are those of a whole match, won by its winner in the results."""
-    matches = netcord.load(SHARED / "data" / tour)
+    matches = netcord.load(SHARED / "data" / tour, tour=tour)
     results = with_scores(matches.table, netcord.forecaster(matches).walk_forward())
     results = results.with_columns(matches.side_names("winner"), matches.side_names("loser"))
     results = results.filter("scored", pl.col("season").cast(pl.String).is_in(years))

@@ -16,23 +16,24 @@ def title_odds(table: pl.DataFrame) -> Figure:
     chances = [chance(each) if each < 1 else "won" for each in shown["title"]]
     x = number("title", "Chance of the title", axis={"format": ".0%", "tickCount": 5})
     caption = f"The {shown.height} likeliest champions of the {table.height} in the draw."
-    return Figure("title_odds", "Who will win the title", caption, bars(shown, x, chances))
+    return Figure("title_odds", "Who will win the title", caption, _bars(shown, x, chances))
 
 
 def luck_of_the_draw(luck: pl.DataFrame) -> Figure | None:
     """The largest gains and losses in `Draw.luck`."""
     gain = pl.col("wins_gain")
-    shown = luck.filter(gain.abs() >= _LEAST_GAIN).sort(gain.abs(), descending=True).head(_SHOWN)
+    moved = luck.filter(gain.abs() >= _LEAST_GAIN).sort(gain, descending=True, maintain_order=True)
+    half = _SHOWN // 2
+    shown = pl.concat([moved.filter(gain > 0).head(half), moved.filter(gain < 0).tail(half)])
     if shown.is_empty():
         return None
-    shown = shown.sort(gain, descending=True)
     x = number("wins_gain", "Rounds gained", axis={"tickCount": 5})
     gains = [f"{each:+.2f}".replace("-", "−") for each in shown["wins_gain"]]
     caption = "Rounds that each can expect to win, less the same in a random draw with these seeds."
-    return Figure("luck", "Who gained and who lost by the draw", caption, bars(shown, x, gains))
+    return Figure("luck", "Who gained and who lost by the draw", caption, _bars(shown, x, gains))
 
 
-def bars(players: pl.DataFrame, x: Spec, values: list[str]) -> Spec:
+def _bars(players: pl.DataFrame, x: Spec, values: list[str]) -> Spec:
     """A bar for each `player`, with its value in words."""
     rows = players.select(x["field"], "player", value=pl.Series(values)).with_row_index("place", 1)
     rows = rows.with_columns(

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from netcord.forecast.knockout.bracket import reach_chances
 
-_REDRAWS = 2_000
-_MOST_PAIRINGS = 30_000_000  # of two lines, over all the redraws, which bounds the time
+_REDRAWS = (64, 2_000)
+_MOST_PAIRINGS = 16_000_000  # of two lines, over all the redraws, which bounds the time
 _AT_ONCE = 1_000_000
 
 
@@ -21,7 +21,7 @@ def reach_in_random_draws(
     within their group, and so do the unseeded. A seed who has a bye always gets one.
     """
     lines, rng = len(present), np.random.default_rng(0)
-    redraws = min(_REDRAWS, _MOST_PAIRINGS // lines**2)
+    redraws = int(np.clip(_MOST_PAIRINGS // lines**2, *_REDRAWS))
     orders = np.tile(np.arange(lines), (redraws, 1))
     for group in _exchangeable(present, seeds):
         # Whole turns of each shuffle put everyone on each of the group's lines equally often.

@@ -117,7 +117,7 @@ def fixture_chart(table: pl.DataFrame) -> Figure | None:
         "height": {"step": 22},
         **layer("point", {"x": x, "y": y, **keyed("source", key), **TOOLTIP}, filled=True, size=70),
     }
-    caption = f"{shown.height} of {table.height:,} fixtures."
+    caption = f"The first {shown.height} fixtures." if shown.height < forecast.height else ""
     return Figure("fixtures", "Who will win", caption, spec, key)
 
 

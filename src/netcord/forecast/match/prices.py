@@ -1,12 +1,13 @@
 """Bookmakers' lines, and their prices as they are written: decimal, fractional or American."""
 
 import re
+import unicodedata
 
 from netcord.errors import NetcordError
 
 _NO_PRICE = re.compile(r"[-?]*|n/?a|#n/a|sp|susp(ended)?|tb[acd]|nan|none|null")
 _EVENS = re.compile(r"ev(s|ens?)?|even money|pk|pick(.?em)?")
-_NUMBER = r"\d{1,6}(?:\.\d+)?"
+_NUMBER = r"\d{1,6}(?:\.\d+)?(?:e[+-]?0?\d)?"
 _FRACTION = re.compile(rf"({_NUMBER}) ?(?:/|-|:|to) ?({_NUMBER})")
 _AMERICAN_FROM = 100
 
@@ -25,7 +26,7 @@ def decimal_prices(a: str, b: str) -> tuple[float | None, float | None]:
 
 def as_line(value: object) -> float | None:
     """A number of games, as in 22.5 or '+3,5'. None where there is no line."""
-    text = _plain(str(value)).replace("½", ".5")
+    text = _plain(str(value).replace("½", ".5"))
     if _NO_PRICE.fullmatch(text):
         return None
     if not re.fullmatch(rf"[+-]?({_NUMBER}|\.5)", text):
@@ -34,6 +35,7 @@ def as_line(value: object) -> float | None:
 
 
 def _plain(cell: str) -> str:
+    cell = unicodedata.normalize("NFKC", cell)
     # The apostrophe is what keeps a spreadsheet from taking -200 for a formula.
     return re.sub("[‐-―−]", "-", cell.lower()).replace(",", ".").strip(" '@")
 
