@@ -26,6 +26,11 @@ def test_a_folder_holds_other_things_too(write, tour_file, tmp_path):
     write(".hidden/2023.csv", "broken")
     write("._2023.csv", "broken")
     write("empty.csv")
+    write(
+        "notes.txt",
+        "In doubles the columns are headed, winner1, loser1, and so on for each of the players.",
+        "They are in no order at all, which is how they came, from the umpires",
+    )
     write("fixtures.csv", "player1,player2", "Quill,Brandao")
     matches = netcord.load(tmp_path)
     netcord.rate(matches).save(tmp_path / "ratings.csv")
@@ -35,7 +40,7 @@ def test_a_folder_holds_other_things_too(write, tour_file, tmp_path):
     assert set(matches.inputs) == set(data)
     assert matches.audit.notices() == [
         "Passed over atp_players.csv (players); "
-        "atp_rankings_20s.csv (rankings); 4 files (not match results)."
+        "atp_rankings_20s.csv (rankings); 5 files (not match results)."
     ]
 
 

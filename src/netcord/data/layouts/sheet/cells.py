@@ -34,7 +34,13 @@ _A_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?([-/.])\d\d?\1\d\d|\d\d?:\d\d
 def is_name(cell: str) -> bool:
     """Text that could be a player's name. A single letter may be one."""
     is_word = len(cell) > 1 and cell.casefold().rstrip(".") in _NO_NAMES
-    return re.search(r"[^\W\d_]", cell) is not None and not is_word and not GAMES.search(cell)
+    has_letters = re.search(r"[^\W\d_]", cell) is not None
+    return has_letters and not (is_word or GAMES.search(cell) or is_prose(cell))
+
+
+def is_prose(cell: str) -> bool:
+    parts = [part for part in cell.split() if part not in ("and", "&", "/", "+")]
+    return len(parts) > 4 and sum(part[0].islower() for part in parts) > 0.7 * len(parts)
 
 
 def is_person(cell: str) -> bool:

@@ -8,7 +8,7 @@ from itertools import pairwise
 import polars as pl
 
 from netcord.data.layouts.layout import Options
-from netcord.data.layouts.sheet.cells import count_sets
+from netcord.data.layouts.sheet.cells import count_sets, is_prose
 from netcord.data.layouts.sheet.columns import Column, Table
 from netcord.data.layouts.sheet.fields import field_meaning, given_fields
 from netcord.data.layouts.sheet.headers import Meaning, meaning_of
@@ -26,7 +26,8 @@ _MOST_HEADERS = 5_000
 
 def is_header(cells: Sequence[str], columns: Mapping[str, str]) -> bool:
     """Whether a row names two sides and says that results follow."""
-    if sum(map(bool, cells)) < 2 or _has_data(cells):
+    in_prose = any(is_prose(cell) and not cell.endswith(("?", ")")) for cell in cells)
+    if sum(map(bool, cells)) < 2 or _has_data(cells) or in_prose:
         return False
     given = given_fields(list(cells), columns)
     meanings = [
