@@ -37,7 +37,7 @@ def test_a_filter_holds_for_the_other_discipline_too(club):
         ("Wimbledon", "2023-07-16", "F"),
         ("Indian Wells Masters", "2023-03-12", "R64"),
         ("Halle", "2023-06-19", None),
-        ("Halle", "2023-06-23", "QF"),
+        ("Halle", "2023-06-24", "QF"),
         ("Halle", "2023-06-25", "F"),
     ],
 )

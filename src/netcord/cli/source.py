@@ -47,8 +47,12 @@ class Source:
         typer.Option(metavar="FILE", help="Two columns: a spelling, and the name it stands for."),
     ] = None
     dates: Annotated[
-        Literal["day-first", "month-first"] | None,
+        Literal["day-first", "month-first", "year-first"] | None,
         typer.Option(help="How to read a date such as 03/04/2026."),
+    ] = None
+    encoding: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="How to read text that is not Unicode, as in cp1250."),
     ] = None
 
     def load(self) -> "Matches":
@@ -88,7 +92,13 @@ class Source:
             if not equals:
                 raise NetcordError(f"--columns takes FIELD=HEADER, as in winner=Sieger: {pair!r}.")
             columns[field.strip().lower()] = header.strip()
-        return {"tour": self.tour, "columns": columns, "aliases": self.aliases, "dates": self.dates}
+        return {
+            "tour": self.tour,
+            "columns": columns,
+            "aliases": self.aliases,
+            "dates": self.dates,
+            "encoding": self.encoding,
+        }
 
 
 def reads_matches(command: Callable[..., None]) -> Callable[..., None]:

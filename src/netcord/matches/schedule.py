@@ -4,9 +4,9 @@ import polars as pl
 
 from netcord.tennis.levels import TEAM_CUPS
 
-# The fewest days from each round to the final.
-_ONE_WEEK = {"R64": 4, "R32": 4, "R16": 3, "QF": 2, "RR": 1, "SF": 1}
-_TWO_WEEKS = {"R256": 11, "R128": 10, "R64": 8, "R32": 5, "R16": 4, "QF": 2, "SF": 1}
+# The fewest days from each round to the final, with one to spare for rain and night sessions.
+_ONE_WEEK = {"R64": 3, "R32": 3, "R16": 2, "QF": 1}
+_TWO_WEEKS = {"R256": 10, "R128": 9, "R64": 7, "R32": 4, "R16": 3, "QF": 1}
 _SLAM = {"R256": 11, "R128": 11, "R64": 9, "R32": 7, "R16": 5, "QF": 3, "SF": 1}
 _SUNDAY = 7
 
@@ -19,7 +19,7 @@ def played_by() -> pl.Expr:
     """
     day, level, stage = pl.col("date"), pl.col("level"), pl.col("round")
     draw = ("event_key", "qualifying")
-    long = (level == "slam") | (stage.is_in(["R256", "R128"]).any().over("event_key"))
+    long = level.is_in(["slam", "team"]) | (stage.is_in(["R256", "R128"]).any().over("event_key"))
     tie = level.is_in(TEAM_CUPS)
     earliest_end = day + pl.duration(days=pl.when(tie).then(0).when(long).then(10).otherwise(5))
     end = earliest_end + pl.duration(days=_SUNDAY - earliest_end.dt.weekday())
