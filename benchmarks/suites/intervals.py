@@ -57,7 +57,7 @@ def doubles_league(seed, players=60, matches=600, loyalty=0.0, spread=0.35, form
 
 def without_scores(season):
     sheet, truth = season
-    return sheet.with_columns(score=pl.lit("")), truth
+    return sheet.drop("score"), truth
 
 
 def play(a, b, skill, form, random):

@@ -38,7 +38,9 @@ def by_surface(table: pl.DataFrame, peaks: pl.DataFrame) -> Figure | None:
     name, key = peaks["player"][0], [surface_swatch(surface) for surface in surfaces]
     rows = table.filter(player=name).select("date", *surfaces)
     rows = rows.unpivot(index="date", variable_name="line", value_name="lead")
-    rows = rows.with_columns(pl.col("line").str.to_titlecase())
+    rows = rows.drop_nulls().with_columns(pl.col("line").str.to_titlecase())
+    if len(key := [swatch for swatch in key if swatch.label in rows["line"]]) < 2:
+        return None
     rows = rows.with_columns(tips(rows, "{line}, {date:%B %Y}\nLead {lead:.2f}"))
     caption = f"{name}’s lead over the day’s field on each surface."
     return Figure("career-surfaces", "Rating by surface", caption, _lines(rows, key), key)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from netcord.matches.table import Matches
 from netcord.methods.bradley_terry import Contests
@@ -29,6 +30,7 @@ def fit_careers(matches: Matches) -> dict[str, pl.DataFrame]:
 
     `curves` has a row for each four weeks in which a player played: key, date (of the last match),
     matches, and the log lead with its standard error: lead and lead_error, hard and hard_error...
+    A surface's lead is null more than a year outside the player's time on it.
     `surfaces` has each key's constant on each surface.
     """
     table = matches.table
@@ -57,21 +59,23 @@ def fit_careers(matches: Matches) -> dict[str, pl.DataFrame]:
         prior,
     )
 
-    blends = {"lead": calendar[knot_step]} | {
-        name: np.eye(len(SURFACES))[place]
-        for place, name in enumerate(SURFACES)
-        if (surface == place).any()
-    }
     present = _presence(item, knot_step, steps)
     columns = {}
-    for name, shares in blends.items():
-        rating, variance = curves.blend(shares)
-        field = np.array([_field(rating[knots]) for knots in present])
-        columns |= {name: rating - field[knot_step], f"{name}_error": np.sqrt(variance)}
+    for place, name in enumerate(("lead", *SURFACES), -1):
+        on_it = np.unique(knot[..., surface == place]) if place >= 0 else np.arange(len(codes))
+        if len(on_it):
+            rating, variance = curves.blend(
+                np.eye(len(SURFACES))[place] if place >= 0 else calendar[knot_step]
+            )
+            field = np.array([_field(rating[knots]) for knots in present])
+            lead = np.where(_spanned(on_it, item, knot_step), rating - field[knot_step], np.nan)
+            columns |= {name: lead, f"{name}_error": np.sqrt(variance)}
     facts = {"key": key, "date": last_day, "matches": counts}
     types = {"key": pl.UInt32, "date": pl.Date, "matches": pl.Int32}
     return {
-        "curves": pl.DataFrame(facts | columns).cast(dict.fromkeys(columns, pl.Float32) | types),
+        "curves": pl.DataFrame(facts | columns, nan_to_null=True).cast(
+            dict.fromkeys(columns, pl.Float32) | types
+        ),
         "surfaces": pl.DataFrame(curves.effects, list(SURFACES), orient="row").with_columns(
             key=pl.Series(keys, dtype=pl.UInt32)
         ),
@@ -119,6 +123,14 @@ def _presence(item: Indices, step: Indices, steps: int) -> list[Indices]:
     knots = np.repeat(np.arange(len(step)), lengths)
     covered = np.arange(len(knots)) + (first - lengths.cumsum() + lengths)[knots]
     return np.split(knots[np.argsort(covered)], np.bincount(covered, minlength=steps).cumsum()[:-1])
+
+
+def _spanned(chosen: Indices, item: Indices, step: Indices) -> NDArray[np.bool_]:
+    """Whether each knot is within a year of the span of its player's `chosen` knots."""
+    first, last = np.full(item[-1] + 1, np.inf), np.full(item[-1] + 1, -np.inf)
+    np.minimum.at(first, item[chosen], step[chosen])
+    np.maximum.at(last, item[chosen], step[chosen])
+    return (step >= first[item] - _STEPS_A_YEAR) & (step <= last[item] + _STEPS_A_YEAR)
 
 
 def _field(ratings: Floats) -> float:

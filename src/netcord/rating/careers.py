@@ -32,7 +32,8 @@ class Careers(Result):
     table: pl.DataFrame
     """A row for each four weeks in which a player played: player, date (of the last match),
     matches, lead with its 90% interval lead_low and lead_high, then the lead on each surface
-    that the data have."""
+    that the data have, from a year before the player's first match on it to a year after the
+    last."""
     peaks: pl.DataFrame
     """Each player's row with the highest `lead_low`, the best first: a peak must be a sure one."""
 
@@ -68,24 +69,21 @@ def curves(
     matches = matches.implied_by(*names)
     period = select_period(matches, season=season, start=start, end=end, whole=True)
     surface = None if surface is None else as_surface(surface)
+    where = f" on {surface}" if surface else ""
     rows, notes = during(fitted(matches, end)["curves"], period), [HINDSIGHT]
+    rows = rows.drop_nulls(lead_on(rows, surface))
     if players is not None:
         finder = PlayerFinder(period.known, period.matches)
         chosen = [player for name in names for player in finder.find_side(name)]
         rows = rows.filter(pl.col("key").is_in([player.key for player in chosen]))
         if absent := [player.name for player in chosen if player.key not in rows["key"]]:
-            raise NetcordError(f"{absent[0]} has no rated match in {period.label}.")
+            raise NetcordError(f"{absent[0]} has no rated match{where} in {period.label}.")
         notes += finder.notes
     if undated := period.known.table["date"].null_count():
         notes.append(f"Left out for want of a date: {count(undated, 'match', 'matches')}.")
-    table = rows.select(
-        period.known.players["player"].gather(rows["key"]),
-        *("date", "matches"),
-        *with_interval(lead_on(rows, surface)),
-        pl.selectors.by_name(SURFACES, require_all=False).cast(pl.Float64).exp(),
-    )
+    table = named(rows, period, surface)
     return Careers(
-        title=f"Careers, {matches.label}, {period.label}" + (f", on {surface}" if surface else ""),
+        title=f"Careers, {matches.label}, {period.label}{where and ','}{where}",
         notes=tuple(notes),
         inputs=matches.inputs,
         credits=matches.credits,
@@ -117,9 +115,20 @@ def during(rows: pl.DataFrame, period: Period) -> pl.DataFrame:
     return rows.filter(pl.col("date").is_between(period.start, period.end))
 
 
+def named(rows: pl.DataFrame, period: Period, surface: str | None) -> pl.DataFrame:
+    """Rows of fitted curves as `Careers.table` has them."""
+    rows = rows.drop_nulls(column := lead_on(rows, surface))
+    return rows.select(
+        period.known.players["player"].gather(rows["key"]),
+        *("date", "matches"),
+        *with_interval(column),
+        pl.selectors.by_name(SURFACES, require_all=False).cast(pl.Float64).exp(),
+    )
+
+
 def lead_on(rows: pl.DataFrame, surface: str | None) -> str:
     """The column of fitted curves that has the lead on a surface, or on all."""
-    if surface is not None and surface not in rows.columns:
+    if surface is not None and (surface := as_surface(surface)) not in rows.columns:
         raise NetcordError(f"No matches are known to be on {surface}.")
     return surface or "lead"
 
