@@ -7,6 +7,7 @@ import pytest
 
 import netcord
 from netcord import Format, NetcordError
+from netcord.forecast.match.score_errors import score_errors
 from netcord.forecast.scoring import CLUB, fit_scoring
 from netcord.tennis.match_model import match_outcomes
 
@@ -136,3 +137,10 @@ def test_constants_are_recovered_from_scores():
     assert found.spread == pytest.approx(truth.spread, abs=0.006)
     assert found.usual_sum == pytest.approx(truth.usual_sum, abs=0.03)
     assert fit_scoring(scores.head(3), CLUB).spread == pytest.approx(CLUB.spread, rel=0.2)
+
+
+def test_the_first_season_is_scored_with_nothing_before_it(demo, model):
+    first = demo.table["season"] == demo.table["season"].min()
+    errors = score_errors(demo, model.walk_forward(), first)
+    assert errors.height == first.sum()
+    assert errors["games_crps"].mean() < (errors["games"] - errors["games_mean"]).abs().mean()

@@ -81,7 +81,7 @@ def with_scores(table: pl.DataFrame, forecasts: pl.DataFrame) -> pl.DataFrame:
     formats = {each: Format.parse(each) for each in table.select(_FORMAT.unique()).to_series()}
     needed = {each: None if rules.timed else rules.sets_to_win for each, rules in formats.items()}
     regular = (pl.col("outcome") == "completed") & (
-        pl.col("winner_sets") == _FORMAT.replace_strict(needed, return_dtype=pl.Int8)
+        pl.col("winner_sets") == _FORMAT.replace_strict(needed, default=None).cast(pl.Int8)
     )
     regular &= pl.col("loser_sets") < pl.col("winner_sets")
     return table.select(
