@@ -191,6 +191,10 @@ class TestRatingColumn:
         assert chances(ntrp) == pytest.approx(chances(wtn), abs=1e-4)
         assert log_loss(ntrp) < log_loss(self.rated(lambda skill: 4 + 0 * skill)) - 0.08
 
+    def test_a_slip_of_the_pen_and_zeros_for_unrated_leave_the_column_useful(self):
+        slips = self.rated(lambda skill: (4 + skill).scatter([0, 1, 2, 3], [45, 0, 0, 0]))
+        assert log_loss(slips) < log_loss(self.rated(lambda skill: 4 + 0 * skill)) - 0.05
+
     def test_a_meaningless_column_does_little_harm(self):
         none, noise = (
             self.rated(scale) for scale in (lambda s: 4 + 0 * s, lambda s: 4 + s.shuffle(0))

@@ -5,7 +5,7 @@ next to nothing. Candidates, such as different sizes of noise, are filtered side
 by their marginal likelihood (multiple-model adaptive estimation: Magill, 1965).
 """
 
-from copy import deepcopy
+from copy import copy, deepcopy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from scipy.linalg.blas import dgemm
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-_CHUNK = 96  # observations solved together: any split gives the same posterior
+_CHUNK = 48  # observations solved together: any split gives the same posterior
 _NEGLIGIBLE = 12.0  # a candidate whose log weight trails by this much is dropped
 
 
@@ -68,8 +68,11 @@ class Kalman:
         weights = np.exp(self.log_weights - self.log_weights.max())
         return np.asarray(weights / weights.sum())
 
-    def copy(self) -> "Kalman":
-        return deepcopy(self)
+    def likeliest(self) -> "Kalman":
+        """A copy with the likeliest candidate alone."""
+        other = copy(self)
+        other.prune(1)
+        return deepcopy(other)
 
     def moments(self, sums: Sums) -> tuple[Floats, Floats]:
         """The mean and variance of each sum, over all candidates."""

@@ -88,8 +88,8 @@ def _learn(
     keys = inputs.keys[rows]
     crowded = len(members.filter.joint) and keys.size >= 2 * len(np.unique(keys))
     for _ in range(_MOST_SWEEPS if crowded else 0):
-        trial = members.filter.copy()
-        trial.observe(leads, value, noise + days)
+        trial = members.filter.likeliest()
+        trial.observe(leads, value, noise[None] + day)
         previous, (mean, variance) = mean, trial.moments(leads)
         value, noise = observations(
             *pseudo_observations.without(mean, variance, value, noise + day)

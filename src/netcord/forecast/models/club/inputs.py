@@ -17,7 +17,7 @@ from netcord.methods.kalman import Indices
 from netcord.tennis.formats import Format
 
 NO_DIVISION = NO_SURFACE = -1
-_UNDATED_BATCHES = 200  # undated matches are batched by about this share of those before them
+_BATCHES = 100  # an undated batch has about one match for every so many before it
 _KINDS = "box|div|division|league|tier|flight|grade"
 _NUMBERED = re.compile(
     rf"\b(?:{_KINDS}|group)\W*(\d\d?\d?)(?![\d.,+])|\b(\d\d?)(?:st|nd|rd|th)\b|^d?(\d\d?)[a-z]?$"
@@ -52,8 +52,8 @@ class Inputs(NamedTuple):
 def inputs_of(matches: Matches, singles: pl.DataFrame | None, *, by_line: bool) -> Inputs:
     """Undated matches are taken `by_line`, or else all at once. `singles` is as for `facts_of`."""
     table, rows = in_batches(matches.table)
-    line = pl.int_range(pl.len()) / _UNDATED_BATCHES
-    undated = (line.log1p() * _UNDATED_BATCHES).ceil() * by_line
+    line = pl.int_range(pl.len()) / _BATCHES
+    undated = (line.log1p() * _BATCHES).ceil() * by_line
     batch = pl.when(pl.col("date").is_null()).then(-1 - undated).otherwise("batch").rle_id()
     table = table.with_columns(batch=batch)
     starts = np.append(table["batch"].arg_unique().sort().to_numpy(), len(table)).astype(np.intp)

@@ -98,7 +98,7 @@ class ClubModel(SkillModel[ClubParameters]):
         """Take in the latest singles, and start everyone who has yet to play."""
         new = np.setdiff1d(np.arange(self._players + SPARE), members.entered)
         facts = members.names[len(ENTRY_TRAITS) :]
-        values, doubts = np.reshape([UNKNOWN.get(name, (0, 0)) for name in facts], (-1, 2)).T
+        values, doubts = np.reshape([UNKNOWN[name] for name in facts], (-1, 2)).T
         members.traits[new, len(ENTRY_TRAITS) :] = values
         doubts = np.tile(doubts, (len(members.traits), 1))
         if self._singles is not None:

@@ -12,8 +12,17 @@ from netcord.matches.schema import SIDES
 ENTRY_TRAITS = ("division", "joiner", "company")
 """Those that are fixed when a player first appears. The others are `Facts`."""
 DIVISION, JOINER, COMPANY = range(len(ENTRY_TRAITS))
+UNKNOWN = {
+    "rating": (0.0, 1.0),
+    "rank": (0.0, 0.0),
+    "unranked": (1.0, 0.0),
+    "singles": (0.0, 0.6**2),
+    "no_singles": (1.0, 0.0),
+}
+"""The value and doubt of each fact, for someone of whom nothing is known."""
 
 _FARTHEST = 3.0  # in standard deviations, so that a slip of the pen is no champion
+_DECILES = 2.563  # standard deviations from a normal distribution's first decile to its last
 
 
 def priors(p: ClubParameters) -> dict[str, tuple[float, float]]:
@@ -61,7 +70,8 @@ def facts_of(table: pl.DataFrame, doubles: bool, singles: pl.DataFrame | None) -
         .with_columns(key=stacked("key").cast(pl.UInt32), **{name: stacked(name) for name in given})
         .with_row_index()
         .sort("batch", maintain_order=True)
-        .with_columns(pl.col(given).fill_nan(None).mean().over("key", "batch"))
+        .with_columns(pl.col(given).fill_nan(None).replace(0, None))  # 0 is written for "none"
+        .with_columns(pl.col(given).mean().over("key", "batch"))
         .with_columns(pl.col(given).forward_fill().over("key"))
     )
     traits: dict[str, tuple[pl.Expr, pl.Expr]] = {}
@@ -91,9 +101,6 @@ _RANK_TRAITS = {
     "rank": (-((pl.col("rank").clip(1) + 10) / 110).log().fill_null(0), pl.lit(0)),
     "unranked": (pl.col("rank").is_null(), pl.lit(0)),
 }
-UNKNOWN = {"rating": (0.0, 1.0), "unranked": (1.0, 0.0), "no_singles": (1.0, 0.0)}
-UNKNOWN["singles"] = (0.0, 0.6**2)
-"""The value and doubt of each fact for someone of whom nothing is known, where they are not 0."""
 
 
 def singles_traits() -> dict[str, tuple[pl.Expr, pl.Expr]]:
@@ -108,11 +115,13 @@ def _with_rating_scale(seats: pl.DataFrame) -> pl.DataFrame:
     """Add the `centre` and `scale` of the first ratings of everyone who has been rated so far."""
     rating = pl.col("rating")
     firsts = seats.drop_nulls("rating").unique("key", keep="first", maintain_order=True)
-    count = rating.cum_count()
-    centre = rating.cum_sum() / count
-    scale = ((rating**2).cum_sum() / count - centre**2).clip(0).sqrt()
-    varied = rating.cum_max() > rating.cum_min()
-    scales = firsts.select("batch", centre=centre, scale=pl.when(varied).then(scale))
+    low, centre, high = (
+        rating.rolling_quantile(share, "linear", max(len(firsts), 1), min_samples=1)
+        for share in (0.1, 0.5, 0.9)
+    )
+    # Nearly everyone may have the same grade. The range then has to do.
+    width = pl.when(high > low).then(high - low).otherwise(rating.cum_max() - rating.cum_min())
+    scales = firsts.select("batch", centre=centre, scale=pl.when(width > 0).then(width / _DECILES))
     return seats.join_asof(scales.unique("batch", keep="last", maintain_order=True), on="batch")
 
 
