@@ -18,6 +18,25 @@ LEVELS = (
     "club",  # a sheet that names no level
 )
 
+LEVEL_WORDS = {
+    "slam": "Grand Slam",
+    "masters": "Masters and 1000",
+    "finals": "Tour finals",
+    "tour": "Other tour events",
+    "olympics": "Olympics",
+    "next_gen": "Next Gen Finals",
+    "team_cup": "Team cup, top group",
+    "team_cup_lower": "Team cup, other ties",
+    "team": "Tour team events",
+    "invitational": "Invitational teams",
+    "challenger": "Challenger and 125",
+    "itf_major": "Larger ITF",
+    "itf": "ITF",
+    "exhibition": "Exhibition",
+    "club": "Club",
+    "qualifying": "Qualifying",
+}
+
 KNOCKOUT_TOUR = ("slam", "masters", "tour", "olympics")
 """The tour's events with an open draw."""
 INDIVIDUAL_TOUR = (*KNOCKOUT_TOUR, "finals")

@@ -1,0 +1,194 @@
+"""`player`: a career, or part of one."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import polars as pl
+
+from netcord.charting.figure import Figure
+from netcord.errors import NetcordError
+from netcord.matches.names import side_name
+from netcord.matches.period import DateLike
+from netcord.matches.schema import DECIDED
+from netcord.matches.table import Matches
+from netcord.rating import career_charts, careers
+from netcord.records.record_charts import seasons_chart
+from netcord.records.results import (
+    LOST,
+    ON_TOUR,
+    WON,
+    Enquiry,
+    enquire,
+    record_by,
+    record_by_level,
+)
+from netcord.results import Result
+from netcord.style.seasons import player_style
+from netcord.tennis.levels import TEAM_EVENTS
+
+_NOTABLE = 10
+_RANK_BANDS = {"top 10": 10, "11–50": 50, "51–100": 100, "101–250": 250}
+_THIRDS = ("strongest third", "middle third", "weakest third")
+_FINAL = (
+    pl.col("round").eq_missing("F")
+    & ~pl.col("level").is_in([*TEAM_EVENTS, "next_gen", "exhibition"])
+    & ~pl.col("outcome").is_in(["unfinished", "drawn"])
+)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Profile(Result):
+    """A professional's record is that at tour level, as the tours count it, if there is any."""
+
+    table: pl.DataFrame
+    """A row a season: won, lost, drawn, expected (wins, by the forecasts), titles, finals, hold and
+    break (shares of games), tiebreaks_won, tiebreaks_lost, and lower_won and lower_lost for
+    qualifying and lower levels."""
+    total: pl.DataFrame
+    """One row of the same columns, with the first and last date."""
+    by_surface: pl.DataFrame
+    """surface, won, lost, drawn and expected; and likewise the next three."""
+    by_level: pl.DataFrame
+    by_opponent: pl.DataFrame
+    """By the opponent's official rank on the day or, without ranks, by thirds of form."""
+    by_partner: pl.DataFrame
+    results: pl.DataFrame
+    """Every match, the latest first: date, event, round, surface, level, partner, opponent,
+    opponent_rank, result (won, lost, drawn or unfinished), score (the winner's), outcome and the
+    player's chance beforehand. The next three are rows of it."""
+    finals: pl.DataFrame
+    best_wins: pl.DataFrame
+    worst_losses: pl.DataFrame
+    curve: pl.DataFrame
+    """As in `curves`. Empty without dates."""
+    peak: pl.DataFrame
+    style: pl.DataFrame | None
+    """player, season, style in words and the traits, if there are serve statistics."""
+    player: str
+
+    def worksheets(self) -> dict[str, pl.DataFrame]:
+        return {name: table for name, table in self.tables().items() if table.height}
+
+    def figures(self) -> list[Figure | None]:
+        return [
+            career_charts.curves(self.curve, self.peak),
+            seasons_chart(self.table),
+            career_charts.by_surface(self.curve, self.peak),
+        ]
+
+
+def player(
+    matches: Matches,
+    name: str,
+    *,
+    season: int | None = None,
+    start: DateLike | None = None,
+    end: DateLike | None = None,
+    surface: str | None = None,
+) -> Profile:
+    """A player's or pair's record, titles, notable results, rating curve and style.
+
+    By default over all of the data. Walkovers are listed, and count only towards titles and finals.
+
+    >>> profile = netcord.player(netcord.demo(), "Castroni")
+    >>> profile.table["won"].sum() == profile.total["won"].item()
+    True
+    """
+    asked = enquire(matches, [name], season, start, end, surface)
+    (side,) = asked.sides
+    every, notes = asked.results(side), list(asked.notes)
+    every = every.with_columns(counted=ON_TOUR | ~ON_TOUR.any())
+    counted = every.filter("counted")
+    if counted.height < every.height:
+        notes.append("Records are at tour level, apart from those by level and those called lower.")
+    curve = asked.curves(surface)
+    notes += [careers.HINDSIGHT] * bool(curve.height)
+    completed = counted.filter(pl.col("outcome").is_in(["completed", "unknown"]))
+    by_chance = completed.sort("chance", maintain_order=True)
+    by_partner = record_by(counted, pl.col("partner"))
+    return Profile(
+        title=f"{side_name(side)}: {asked.about}",
+        notes=tuple(notes),
+        inputs=matches.inputs,
+        credits=matches.credits,
+        table=every.group_by("season").agg(**_totals()).sort("season"),
+        total=every.select(**_totals(), first=pl.min("date"), last=pl.max("date")),
+        by_surface=record_by(counted, pl.col("surface")),
+        by_level=record_by_level(every),
+        by_opponent=record_by(counted, _strength(counted, asked).alias("opponent")),
+        by_partner=by_partner.sort(-pl.col("won") - pl.col("lost"), maintain_order=True),
+        results=_listed(every.reverse()),
+        finals=_listed(counted.filter(_FINAL).reverse()),
+        best_wins=_listed(by_chance.filter("won").head(_NOTABLE)),
+        worst_losses=_listed(by_chance.filter(~pl.col("won")).reverse().head(_NOTABLE)),
+        curve=curve,
+        peak=careers.peaks(curve),
+        style=_style(asked, counted),
+        player=side_name(side),
+    )
+
+
+def _totals() -> dict[str, pl.Expr]:
+    counted = pl.col("counted")
+
+    def total(value: pl.Expr) -> pl.Expr:
+        return value.filter(counted).sum().cast(pl.Int64)
+
+    def broken(whose: str) -> pl.Expr:
+        games = pl.col(f"{whose}serve_games")
+        breaks = pl.col(f"{whose}break_points_faced") - pl.col(f"{whose}break_points_saved")
+        measured = (games > 0) & breaks.is_not_null()
+        return (
+            total(pl.when(measured).then(breaks)) / total(pl.when(measured).then(games))
+        ).fill_nan(None)
+
+    return {
+        "won": total(WON),
+        "lost": total(LOST),
+        "drawn": total(pl.col("outcome") == "drawn"),
+        "expected": pl.col("chance").filter(counted, DECIDED).sum(),
+        "titles": total(_FINAL & pl.col("won")),
+        "finals": total(_FINAL),
+        "hold": 1 - broken(""),
+        "break": broken("opponent_"),
+        "tiebreaks_won": total(pl.col("tiebreaks")),
+        "tiebreaks_lost": total(pl.col("opponent_tiebreaks")),
+        "lower_won": (WON & ~counted).sum().cast(pl.Int64),
+        "lower_lost": (LOST & ~counted).sum().cast(pl.Int64),
+    }
+
+
+def _strength(results: pl.DataFrame, asked: Enquiry) -> pl.Expr:
+    if 2 * results["opponent_rank"].count() > results.height and not asked.loaded.is_doubles:
+        rank, labels = pl.col("opponent_rank"), [*_RANK_BANDS, "over 250", "no rank"]
+        band = pl.sum_horizontal(rank > last for last in _RANK_BANDS.values())
+        place = pl.when(rank.is_null()).then(len(labels) - 1).otherwise(band)
+    else:
+        labels = list(_THIRDS)
+        place = pl.sum_horizontal(pl.col("opponent_skill") < cut for cut in asked.skill_thirds())
+    return pl.lit(pl.Series(labels, dtype=pl.Enum(labels))).gather(place)
+
+
+def _listed(results: pl.DataFrame) -> pl.DataFrame:
+    outcome = pl.col("outcome").cast(pl.String)
+    side = pl.when("won").then(pl.lit("won")).otherwise(pl.lit("lost"))
+    return results.select(
+        *("date", "event", "round", "surface", "level", "partner", "opponent", "opponent_rank"),
+        pl.when(outcome.is_in(["drawn", "unfinished"]))
+        .then(outcome)
+        .otherwise(side)
+        .alias("result"),
+        *("score", "outcome", "chance"),
+    ).with_columns(pl.col(pl.Enum).cast(pl.String))
+
+
+def _style(asked: Enquiry, counted: pl.DataFrame) -> pl.DataFrame | None:
+    """In the period's latest season with plenty of serve statistics, or else its best measured."""
+    measured = counted.drop_nulls("serve_games").group_by("season").len()
+    if measured.is_empty() or asked.loaded.is_doubles:
+        return None
+    plenty = pl.col("len").clip(upper_bound=measured.select(pl.max("len")).item() // 2)
+    season = measured.sort(plenty, "season")["season"][-1]
+    with suppress(NetcordError):  # That season has too few regular players to measure against.
+        return player_style(asked.loaded, asked.sides[0][0].key, season=season, end=asked.end)
+    return None

@@ -1,0 +1,70 @@
+"""Charts of a player's seasons and of a rivalry."""
+
+import polars as pl
+
+from netcord.charting.figure import TOOLTIP, Figure, category, data, keyed, layer, number, tips
+from netcord.charting.theme import MUTED, group_swatch, surface_swatch
+from netcord.matches.schema import DECIDED
+
+
+def seasons_chart(seasons: pl.DataFrame) -> Figure | None:
+    """Wins above the line and losses below it."""
+    played = seasons.drop_nulls("season").filter(pl.col("won") + pl.col("lost") > 0)
+    if played.height < 2:
+        return None
+    key = [group_swatch("1", "Won"), group_swatch("2", "Lost")]
+    played = played.with_columns(tips(played, "{season}: {won}–{lost}\nTitles: {titles}"))
+    rows = pl.concat(
+        played.select("season", "tip", result=pl.lit(result), matches=sign * pl.col(result.lower()))
+        for result, sign in (("Won", 1), ("Lost", -1))
+    )
+    encoding = {
+        "x": category("season", axis={"labelAngle": 0, "labelOverlap": True}),
+        "y": number("matches", "Matches", axis={"labelExpr": "abs(datum.value)", "tickMinStep": 1}),
+        "color": keyed("result", key)["color"],
+    }
+    spec = {"data": data(rows), "height": 260, "layer": [layer("bar", encoding | TOOLTIP)]}
+    return Figure("seasons", "Season by season", "Wins above the line, losses below.", spec, key)
+
+
+def rivalry_chart(meetings: pl.DataFrame, a: str, b: str) -> Figure | None:
+    """A's lead after each meeting, beside the lead that the forecasts expected."""
+    rows = meetings.filter(DECIDED)
+    if rows.height < 2:
+        return None
+    key = [surface_swatch(each) for each in sorted(set(rows["surface"]), key=str)]
+    rows = rows.select(
+        tips(rows.fill_null(""), "{event}, {date}\n{winner} won {score}"),
+        surface=pl.Series([surface_swatch(each).label for each in rows["surface"]]),
+        meeting=pl.int_range(1, pl.len() + 1),
+        lead=(2 * pl.col("a_won").cast(pl.Int64) - 1).cum_sum(),
+        expected=(2 * pl.col("p_a") - 1).cum_sum(),
+    )
+    whole = {"tickMinStep": 1, "format": "d"}
+    y = number("lead", "Lead in wins", axis=whole)
+    spec = {
+        "data": data(rows),
+        "height": 280,
+        "encoding": {
+            "x": number(
+                "meeting",
+                "Meeting",
+                scale={"zero": False, "nice": False, "padding": 10},
+                axis=whole | {"grid": False},
+            )
+        },
+        "layer": [
+            layer("line", {"y": y | {"field": "expected"}}, color=MUTED, strokeDash=[4, 4]),
+            layer("line", {"y": y}, color=MUTED, strokeWidth=1),
+            layer(
+                "point",
+                {"y": y, **keyed("surface", key), **TOOLTIP},
+                size=60,
+                filled=False,
+                strokeWidth=2,
+                opacity=1,
+            ),
+        ],
+    }
+    caption = f"Above zero {a} leads, and below it {b}. The dashed line is what forecasts expected."
+    return Figure("rivalry", "The lead after each meeting", caption, spec, key)

@@ -1,0 +1,151 @@
+"""One player's or pair's matches from their own side, with what was forecast for each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import polars as pl
+
+from netcord.data.cache import Frames, remembered
+from netcord.errors import NetcordError
+from netcord.matches.names import Player, PlayerFinder, side_name
+from netcord.matches.period import DateLike, Period, as_date, select_period
+from netcord.matches.schema import DECIDED, SIDES
+from netcord.matches.table import Matches, require_matches
+from netcord.rating import careers
+from netcord.records.listing import between
+from netcord.tennis.levels import LEVELS, TOP_LEVEL
+from netcord.tennis.surfaces import as_surface
+
+Side = tuple[Player, ...]
+WON, LOST = DECIDED & pl.col("won"), DECIDED & ~pl.col("won")
+ON_TOUR = pl.col("level").is_in(TOP_LEVEL) & ~pl.col("qualifying")
+"""What the tours count in a record."""
+RECORD = {
+    "won": WON.sum().cast(pl.Int64),
+    "lost": LOST.sum().cast(pl.Int64),
+    "drawn": (pl.col("outcome") == "drawn").sum().cast(pl.Int64),
+    "expected": pl.col("chance").filter(DECIDED).sum(),
+}
+"""Walkovers and unfinished matches are in none of these. `expected` is the wins forecast."""
+
+_FACTS = (
+    "row",
+    "date",
+    "season",
+    "event",
+    "round",
+    "surface",
+    "level",
+    "qualifying",
+    "score",
+    "outcome",
+)
+_COUNTS = ("tiebreaks", "serve_games", "break_points_faced", "break_points_saved")
+
+
+@dataclass(frozen=True, eq=False)
+class Enquiry:
+    """The period and the players that a question is about."""
+
+    loaded: Matches
+    """Uncut, as fits to them are kept in the cache."""
+    end: DateLike | None
+    period: Period
+    """Its tables have a `row` number, and only the surface asked about."""
+    sides: tuple[Side, ...]
+    about: str
+    """The end of a title."""
+    notes: tuple[str, ...]
+
+    def matches_of(self, *sides: Side) -> Matches:
+        """The period's matches of one side, or between two."""
+        return self.period.matches.filter(between(*([each.key for each in side] for side in sides)))
+
+    def results(self, *sides: Side) -> pl.DataFrame:
+        """Those matches from the first side, with `chance` and `opponent_skill` beforehand."""
+        own, names = self.matches_of(*sides), self.period.matches.players["player"]
+        counts = (f"{whose}{count}" for count in _COUNTS for whose in ("", "opponent_"))
+        rows = own.appearances(*_FACTS, "opponent_rank", *counts).filter(key=sides[0][0].key)
+        winners, losers = (own.side_names(side)[rows["match"]] for side in SIDES)
+        won = pl.col("won")
+        return (
+            rows.join(self._forecasts, "row", "left", maintain_order="left")
+            .with_columns(
+                pl.col("event", "score").cast(pl.String),
+                partner=names[rows["partner"]],
+                opponent=pl.when(won).then(losers).otherwise(winners),
+                chance=pl.when(won).then("p_winner").otherwise(1 - pl.col("p_winner")),
+                opponent_skill=pl.when(won).then("loser_skill").otherwise("winner_skill"),
+            )
+            .sort("row")
+        )
+
+    def skill_thirds(self) -> list[float]:
+        """The skills that part the period's weakest, middle and strongest thirds of opponents."""
+        rows = self._forecasts.join(self.period.matches.table.select("row"), "row", "semi")
+        skills = pl.concat(rows[f"{side}_skill"] for side in SIDES)
+        return [skills.quantile(share) or 0.0 for share in (1 / 3, 2 / 3)]
+
+    def curves(self, surface: str | None) -> pl.DataFrame:
+        """Everyone named, as in `netcord.curves`. Empty if there are no dates."""
+        keys = [player.key for side in self.sides for player in side]
+        try:
+            rows = careers.during(careers.fitted(self.loaded, self.end)["curves"], self.period)
+        except NetcordError:
+            return pl.DataFrame(schema=["player", "date", "lead", "lead_low", "lead_high"])
+        return careers.named(rows.filter(pl.col("key").is_in(keys)), self.period, surface)
+
+    def cache_name(self, subject: str) -> str:
+        return f"{subject} to {self.end and as_date(self.end)}"
+
+    @cached_property
+    def _forecasts(self) -> pl.DataFrame:
+        def forecast() -> Frames:
+            from netcord.forecast.models.choice import walk_forward
+
+            known = self.period.known
+            before = walk_forward(known).select("p_winner", "winner_skill", "loser_skill")
+            return {"forecasts": before.with_columns(known.table["row"])}
+
+        return remembered(self.loaded, self.cache_name("forecasts"), forecast)["forecasts"]
+
+
+def enquire(
+    matches: Matches,
+    names: Sequence[str],
+    season: int | None,
+    start: DateLike | None,
+    end: DateLike | None,
+    surface: str | None,
+) -> Enquiry:
+    """Find the players named, in a period that is by default all of the data."""
+    require_matches(matches)
+    matches = matches.implied_by(*names)
+    numbered = replace(matches, table=matches.table.with_row_index("row"))
+    period = select_period(numbered, season=season, start=start, end=end, whole=True)
+    finder = PlayerFinder(period.known, period.matches)
+    sides, about = tuple(map(finder.find_side, names)), f"{matches.label}, {period.label}"
+    if surface is not None:
+        on_surface = period.matches.filter(pl.col("surface") == as_surface(surface))
+        period, about = replace(period, matches=on_surface), f"{about}, on {as_surface(surface)}"
+    enquiry = Enquiry(matches, end, period, sides, about, finder.notes)
+    for side in sides:
+        if not len(enquiry.matches_of(side)):
+            raise NetcordError(
+                f"{side_name(side)} has no {'doubles' if matches.is_doubles else 'singles'} here ({about})."
+            )
+    return enquiry
+
+
+def record_by(results: pl.DataFrame, group: pl.Expr) -> pl.DataFrame:
+    """won, lost, drawn and expected for each known value of `group`, in its order."""
+    name = group.meta.output_name()
+    records = results.group_by(group).agg(**RECORD).drop_nulls(name).sort(name)
+    return records.filter(pl.sum_horizontal("won", "lost", "drawn") > 0).cast({name: pl.String})
+
+
+def record_by_level(results: pl.DataFrame) -> pl.DataFrame:
+    """Qualifying is a level of its own."""
+    level = pl.when("qualifying").then(pl.lit("qualifying")).otherwise(pl.col("level").cast(str))
+    return record_by(results, level.cast(pl.Enum([*LEVELS, "qualifying"])).alias("level"))

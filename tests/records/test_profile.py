@@ -1,0 +1,105 @@
+from itertools import product
+
+import numpy as np
+import polars as pl
+import pytest
+
+import netcord
+from netcord import NetcordError
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "headline"),
+    [
+        ("Djokovic", "Nadal", "Novak Djokovic leads Rafael Nadal 30–29"),
+        ("Federer", "Nadal", "Rafael Nadal leads Roger Federer 24–16"),
+    ],
+)
+def test_the_official_records(atp, a, b, headline):
+    # Every match of the three, which is all that records need and is quick to fit.
+    keys = atp.players.filter(pl.col("player").str.contains("Roger Fed|Novak Djok|Rafael Nad"))[
+        "key"
+    ]
+    own = atp.filter(pl.any_horizontal(pl.col("winner_key", "loser_key").is_in(keys.implode())))
+    assert netcord.h2h(own, a, b).headline == headline
+    total, seasons = (profile := netcord.player(own, a)).total, profile.table
+    if a == "Federer":
+        assert total["titles"].item() == 103
+    else:
+        assert seasons.filter(season=2015)["won", "lost", "titles"].row(0) == (82, 6, 11)
+
+
+def test_a_profile_adds_up_and_agrees_with_the_forecasts(demo):
+    profile = netcord.player(demo, "Castroni", season=2025)
+    listed = netcord.list_matches(demo.singles(), player="Castroni", season=2025).table
+    listed = listed.filter(~pl.col("winner").str.contains("/"))
+    assert profile.results.height == listed.height
+    on_tour = profile.total["won", "lost"].row(0)
+    for table in (profile.by_surface, profile.by_opponent):
+        assert table["won", "lost"].sum().row(0) == on_tour
+    wins = listed.filter(pl.col("outcome") != "walkover", winner=profile.player).height
+    assert profile.by_level["won"].sum() == wins
+
+    forecasts = netcord.forecaster(demo).walk_forward()["p_winner"]
+    best = profile.best_wins.row(0, named=True)
+    every = demo.table.with_columns(forecasts, *map(demo.side_names, ("winner", "loser")))
+    row = every.filter(winner=profile.player, loser=best["opponent"], date=best["date"])
+    assert row["p_winner"].item() == pytest.approx(best["chance"])
+    assert profile.curve.equals(netcord.curves(demo, "Castroni", season=2025).table)
+    assert profile.style["season"].item() == 2025
+
+
+def test_holds_and_breaks_are_shares_of_games(demo):
+    profile = netcord.player(demo, "Castroni")
+    key = demo.players["player"].index_of(profile.player)
+    served = []
+    for side in ("winner", "loser"):
+        own = demo.table.filter(
+            pl.col(f"{side}_key") == key, ~pl.col("qualifying"), pl.col("level") != "challenger"
+        )
+        served += own.select(f"^{side}_(serve_games|break_points_.*)$").drop_nulls().rows()
+    games, saved, faced = np.sum(served, axis=0)
+    assert profile.total["hold"].item() == pytest.approx(1 - (faced - saved) / games)
+
+
+def test_a_walkover_is_shown_and_not_counted():
+    scores = ["6-1 6-1", "W/O", "6-4 6-3", "7-5 6-0"]
+    sheet = pl.DataFrame(
+        {
+            "winner": ["Ann", "Bea", "Ann", "Cat"],
+            "loser": ["Bea", "Ann", "Cat", "Bea"],
+            "score": scores,
+        }
+    )
+    matches = netcord.load(sheet)
+    found = netcord.h2h(matches, "Bea", "Ann")
+    assert (found.table.height, found.headline) == (2, "Ann leads Bea 1–0")
+    assert found.table.columns[:10] == netcord.list_matches(matches).table.columns[:10]
+    assert found.common_opponents.rows() == [("Cat", 0, 1, 1, 0)]
+    assert found.probability == pytest.approx(netcord.predict(matches, "Bea", "Ann").probability)
+    assert netcord.player(matches, "Bea").total["won", "lost"].row(0) == (0, 2)
+    with pytest.raises(NetcordError, match="on both sides"):
+        netcord.h2h(matches, "Ann", "ann")
+
+
+def test_luck_is_the_tail_of_every_way_the_meetings_could_have_gone(club):
+    pairs = netcord.list_matches(club.filter(pl.col("winner_partner_key").is_null())).table
+    a, b = pairs.group_by("winner", "loser").len().sort("len", "winner", "loser").row(-1)[:2]
+    found = netcord.h2h(club, a, b)
+    won, chances = found.table.drop_nulls("a_won")["a_won", "p_a"].to_numpy().T
+    ways = np.array(list(product([0, 1], repeat=len(won))))
+    as_far = abs(ways.sum(axis=1) - chances.sum()) >= abs(won.sum() - chances.sum()) - 1e-9
+    expected = np.where(ways, chances, 1 - chances).prod(axis=1)[as_far].sum()
+    assert found.record["p_luck"].item() == pytest.approx(expected)
+
+
+def test_doubles_players_and_pairs(club):
+    pair, rivals = netcord.list_matches(club.doubles()).table["winner", "loser"].row(-1)
+    one, partner = pair.split(" / ")
+    together = netcord.player(club, f"{partner} / {one}").total["won", "lost"].row(0)
+    by_partner = netcord.player(club.doubles(), one).by_partner.filter(partner=partner)
+    assert by_partner["won", "lost"].row(0) == together
+    assert netcord.h2h(club, pair, rivals).probability == pytest.approx(
+        netcord.predict(club, pair, rivals).probability
+    )
+    assert netcord.h2h(club.doubles(), one, rivals.split(" / ")[0]).probability is None
