@@ -17,7 +17,7 @@ Sets = Counter[tuple[Set, bool]]
 
 _SETS = pl.Schema(
     {
-        "text": pl.UInt32,
+        "outline": pl.UInt32,
         **dict.fromkeys(("number", "most", "least"), pl.Int8),
         "in_points": pl.Boolean,
     }
@@ -49,7 +49,7 @@ def formats_of_rows(
 ) -> tuple[list[tuple[Format, ...]], pl.Series]:
     """Each distinct list of formats to try on a score, and which of them each row has.
 
-    A row's `text` is its place in `scores`, and `usual` says that its sets are all ordinary.
+    A row's `outline` is its place in `scores`, and `usual` says that its sets are all ordinary.
     """
     in_club = pl.col("level") == "club"
     # Sets are counted only where they could show something other than the prescribed rules.
@@ -58,7 +58,7 @@ def formats_of_rows(
         draw=pl.when(in_doubt).then("draw"), file=pl.when(in_club).then("file")
     )
     counted = (
-        facts.select("draw", "file", "text", "best_of", "pairs")
+        facts.select("draw", "file", "outline", "best_of", "pairs")
         .drop_nulls("draw")
         .filter(pl.col("pairs") > 0)
     )
@@ -82,12 +82,12 @@ def formats_of_rows(
 def _set_counts(
     facts: pl.DataFrame, scope: str, scores: Sequence[Written | None]
 ) -> defaultdict[object, SetCounts]:
-    facts = facts.select(scope, "text", "best_of").drop_nulls(scope)
+    facts = facts.select(scope, "outline", "best_of").drop_nulls(scope)
     sets = pl.DataFrame(
         [
-            (text, number, max(pair), min(pair), score.in_points and number == len(score.sets))
-            for text in facts["text"].unique()
-            if (score := scores[text])
+            (at, number, max(pair), min(pair), score.in_points and number == len(score.sets))
+            for at in facts["outline"].unique()
+            if (score := scores[at])
             for number, pair in enumerate(score.sets, 1)
         ],
         _SETS,
@@ -95,7 +95,9 @@ def _set_counts(
     )
     best_of = pl.col("best_of")
     part = pl.when(best_of == 1).then(2).when(pl.col("number") == best_of).then(1).otherwise(0)
-    totals = facts.join(sets, on="text").group_by(scope, part, "most", "least", "in_points").len()
+    totals = (
+        facts.join(sets, on="outline").group_by(scope, part, "most", "least", "in_points").len()
+    )
     counts: defaultdict[object, SetCounts] = defaultdict(SetCounts)
     for key, at, most, least, in_points, count in totals.iter_rows():
         own = counts[key]

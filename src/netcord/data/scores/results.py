@@ -7,11 +7,12 @@ import polars as pl
 
 from netcord.data.frames import per_distinct
 from netcord.data.ledger import Ledger
-from netcord.data.rows import SEATS, numbered, seats_in, with_sides_exchanged
+from netcord.data.rows import SEATS, exchanged, seats_in, with_sides_exchanged
 from netcord.data.scores import rules
 from netcord.data.scores.formats import formats_of_rows
 from netcord.data.scores.lengths import lengths
-from netcord.data.scores.spelling import Written, turned, written
+from netcord.data.scores.outlines import outlines
+from netcord.data.scores.spelling import Written, turned
 from netcord.matches.schema import MATCH_SCHEMA
 from netcord.tennis.formats import TIEBREAK_SET, Format
 
@@ -26,8 +27,7 @@ _FAULTS = {
 _JUDGED = pl.Schema(
     {name: MATCH_SCHEMA.get(name, pl.Boolean()) for name in rules.Score._fields[:-2]}
     | {"format": pl.Categorical(), "best_of": pl.Int8(), "fault": pl.Enum(list(_FAULTS))}
-    # `score_key` is equal for two spellings of the same sets.
-    | {"score_key": pl.Int64(), "second_won": pl.Boolean()}
+    | {"second_won": pl.Boolean()}
 )
 
 
@@ -37,22 +37,28 @@ def read_scores(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     Where no winner is stated the score decides, and a row that then says nothing is left out.
     """
     rows = _with_turned_scores(rows, pl.col("flipped"))
-    scores, text = _distinct_scores(rows)
+    scores, places = outlines(rows)
     facts = rows.select(
         *("round", "file", "level", "event", "season", "best_of", "format", "undecided"),
-        *_shapes(scores)[text],
-        text=text,
+        *_shapes(scores)[places["outline"]],
+        outline=places["outline"],
         draw=_draws(rows),
     )
     facts = facts.with_columns(best_of=lengths(facts))
     formats, plays = formats_of_rows(facts, scores, doubles=seats_in(rows) == SEATS)
 
     def judged(cases: pl.DataFrame) -> pl.DataFrame:
-        found = [_judged(scores[text], formats[at], *rest) for text, at, *rest in cases.iter_rows()]
+        found = [_judged(scores[at], formats[own], *rest) for at, own, *rest in cases.iter_rows()]
         return pl.DataFrame(found, _JUDGED, orient="row")
 
-    cases = facts.select("text", plays.alias("plays"), "undecided", pl.col("level") == "club")
-    rows = rows.with_columns(per_distinct(cases, cases.columns, judged).select(_JUDGED.names()))
+    cases = facts.select("outline", plays.alias("plays"), "undecided", pl.col("level") == "club")
+    counts = per_distinct(cases, cases.columns, judged).select(_JUDGED.names()).hstack(places)
+    counts = exchanged(counts, pl.col("second_won"), {"first_added": "second_added"})
+    counts = counts.with_columns(
+        pl.col("winner_games") - pl.col("first_added"),
+        pl.col("loser_games") - pl.col("second_added"),
+    )
+    rows = rows.with_columns(counts.select(*_JUDGED, "score_key"))
     if rows["undecided"].any():
         rows = _with_winners_first(rows, ledger)
     faulty = rows.select("file", "line", "fault", "score").drop_nulls("fault")
@@ -62,15 +68,6 @@ def read_scores(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     for fault in faulty["fault"].unique().sort():
         ledger.repair(faulty, pl.col("fault") == fault, _FAULTS[fault], pl.col("score"))
     return rows
-
-
-def _distinct_scores(rows: pl.DataFrame) -> tuple[list[Written | None], pl.Series]:
-    """What each distinct score says, and which of them each row has."""
-    spelled, place = numbered(rows, ["score"])
-    # Without tiebreak points, which change nothing, far fewer scores are distinct.
-    bare = spelled.select(pl.col("score").cast(pl.String).str.replace_all(r"\([0-9]+\)", " "))
-    texts, text = numbered(bare, ["score"])
-    return [written(each) for each in texts["score"]], text.gather(place)
 
 
 def _draws(rows: pl.DataFrame) -> pl.Series:
@@ -134,8 +131,7 @@ def _judged(
     elif judged.outcome in ("retired", "defaulted", "unfinished"):
         judged, fault = judged._replace(outcome="unfinished"), "no winner"
     played = judged.format or first
-    key = hash(score.sets if score else ())
-    return (*judged[:-2], _name(played), played.best_of, fault, key, False)
+    return (*judged[:-2], _name(played), played.best_of, fault, False)
 
 
 _name = cache(str)
@@ -161,6 +157,6 @@ def _with_winners_first(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     rows = ledger.leave_out(rows, undecided & score.is_null(), "no result")
     rows = ledger.leave_out(rows, undecided & silent, "score does not say who won", score)
     level = (pl.col("outcome") == "drawn") & (pl.col("winner_key") > pl.col("loser_key"))
-    counts = rows.select(pl.selectors.by_name(_JUDGED) - pl.selectors.by_name("second_won"))
+    counts = rows.select(_JUDGED.names())
     rows = _with_turned_scores(rows, pl.col("second_won"))
     return with_sides_exchanged(rows, pl.col("second_won") | level).with_columns(counts)

@@ -8,7 +8,7 @@ from netcord.tennis.formats import TIEBREAK_SET
 Set = tuple[int, int]
 
 _MAX_LENGTH = 200
-_MAX_SETS = 5
+_MAX_SETS = 6  # five, after a count of sets
 _PLAIN_SETS = {f"{a}-{b}": (a, b) for a in range(10) for b in range(10) if a or b}
 _POINTS_IN_A_GAME = {0, 15, 30, 40}
 _ENDINGS = {
@@ -29,10 +29,12 @@ _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"(?<=[0-9]) ?(x|to) ?(?=[0-9])", "-"),
+        (r"\b([0-7])\.([0-7]) +([0-7])\.([0-7])\b", r"\1-\2 \3-\4"),
+        (r"(?<=-[0-7] )([0-9]+)\.([0-9]+)", r"\1-\2"),
         (r"[(\[] *[0-9]+ *[)\]]", " "),  # a tiebreak's points
-        (r"^ *[0-3] ?- ?[0-3] *\(([^()]*-[^()]*-[^()]*)\)", r"\1"),  # sets, then their games
+        (r"^( *[0-3] ?- ?[0-3]) *\(([^()]*-[^()]*-[^()]*)\)", r"\1 \2"),  # sets, then their games
         (rf"{_TIEBREAK}[ .-]*{_PAIR}", r"[\1]"),
-        (rf"{_PAIR}[ (]*{_TIEBREAK}\W*$", r"[\1]"),
+        (rf"{_PAIR}[ (\[]*{_TIEBREAK}\W*$", r"[\1]"),
         (rf"{_TIEBREAK}|\band(?= *[0-9])|\b(n-?a|nan|null|none)\b", " "),
     )
 ]
@@ -43,7 +45,7 @@ _TOKEN = re.compile(
     r"|([^\s,;|.()\[\]*-])"  # anything else but punctuation spoils the score
 )
 _TURNED = re.compile(
-    rf"([0-9]+)(\([0-9]+\)|[{_RAISED}]*)(\s*(?:[-{_DASHES}xX]|to)\s*)([0-9]+)"
+    rf"([0-9]+)(\([0-9]+\)|[{_RAISED}]*)(\s*(?:[-{_DASHES}xX]|to)\s*|\.)([0-9]+)"
     r"|(?<![0-9(\[])([0-9])([0-9])(?![0-9])"
 )
 
@@ -66,9 +68,14 @@ def written(text: str | None) -> Written | None:
     if not text or len(text) > _MAX_LENGTH:
         return None
     score = _plainly_written(text) or _freely_written(text)
-    if score and not score.ending and len(score.sets) > 1 and sum(score.sets[-1]) == 1:
+    if score is None or len(score.sets) < 2:
+        return score
+    first, *others = score.sets
+    if sum(first) == len(others) > 1 and first[0] == sum(one > two for one, two in others):
+        score = score._replace(sets=tuple(others))  # The sets won, and then their games.
+    if not score.ending and sum(score.sets[-1]) == 1:
         # A deciding 1-0 is how many sources write a match tiebreak.
-        return score._replace(in_points=is_level(score.sets[:-1]))
+        score = score._replace(in_points=is_level(score.sets[:-1]))
     return score
 
 
