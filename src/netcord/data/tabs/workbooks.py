@@ -62,8 +62,8 @@ def parquet_tab(content: bytes, name: object) -> Tab:
         frame = table.collect()
     except (pl.exceptions.PolarsError, OSError):
         raise UnreadableFile(f"{name} is a damaged or incomplete Parquet file.") from None
-    text = frame.select(pl.col(pl.String, pl.Categorical, pl.Enum).cast(pl.String))
-    size = sum(int(each.str.len_bytes().cast(pl.Int64).sum()) for each in text)
+    sizes = (pl.col(pl.String).str.len_bytes(), pl.col(pl.Categorical, pl.Enum).cat.len_bytes())
+    size = sum(int(each.cast(pl.Int64).sum()) for each in frame.select(sizes))
     _check_repeats(size - MAX_EXPANSION * len(content), name)
     return Tab.of_frame(frame)
 
