@@ -25,3 +25,16 @@ def test_check_never_writes_over_its_input(cli, tour_file):
 
 def test_other_commands_say_what_was_left_out(cli, tour_file):
     assert "Left out 1 of 2 rows (repeated match)" in cli("rate", tour_file({}, {})).err
+
+
+def test_check_shows_each_column_and_drafts_aliases(cli, write, tmp_path):
+    rows = (
+        "Zoë Lund,Ann Ash,6-1 6-1,5",
+        "Zoë Lund,Ann Ash,6-1 6-2,5",
+        "Zoe Lund,Ann Ash,6-1 6-3,5",
+    )
+    path = write("club.csv", "Home,Away,Result,Fee", *rows)
+    run = cli("check", path, "--draft-aliases", tmp_path / "aliases.csv")
+    assert "Home    as player1\n  Away    as player2\n  Result  as score\n  Ignored: Fee" in run.out
+    merged = cli("rate", path, "--aliases", tmp_path / "aliases.csv", "--format", "csv").out
+    assert sorted(pl.read_csv(merged.encode())["player"]) == ["Ann Ash", "Zoë Lund"]

@@ -1,6 +1,7 @@
 """Small files in the shapes of other people's, and every match that each holds."""
 
 import polars as pl
+import pytest
 
 import netcord
 
@@ -48,3 +49,11 @@ def test_a_real_league_keeps_its_pairs_ratings_and_teams(shared):
     ]
     ladder = netcord.load(shared / "data" / "clubs" / "singles-ladder.csv")
     assert (len(ladder), ladder.table["division"].n_unique()) == (6857, 15)
+
+
+def test_tiny_files_that_span_millions_of_cells(shared):
+    folder = shared / "inputs" / "oversize"
+    assert netcord.check(folder / "one-wide-row.csv.gz").read == 12_001
+    for name in ("stray-cell.xlsx", "stray-cell.ods"):
+        with pytest.raises(netcord.NetcordError, match=f"{name}.*stray cell"):
+            netcord.load(folder / name)

@@ -46,12 +46,18 @@ class Grids(NamedTuple):
 
 
 def recognise(tab: Tab, options: Options) -> list[Grids]:
-    if tab.cells.height * tab.cells.width > _MOST_CELLS:
+    if tab.cells.height * tab.cells.width > _MOST_CELLS or not (tops := _possible_tops(tab.text)):
         return []
     lines = tab.text["line"].to_list()
     rows = [[cell or "" for cell in row] for row in tab.text.drop("line").iter_rows()]
-    found = Grids([], set(), tab.title)
-    for top in _possible_tops(tab.text):
+    # The names may be down the right-hand side.
+    both_ways = (_grids(each, lines, tops, tab.title) for each in (rows, [r[::-1] for r in rows]))
+    return next(([each] for each in both_ways if each.meetings), [])
+
+
+def _grids(rows: list[Row], lines: list[int], tops: list[int], title: str) -> Grids:
+    found = Grids([], set(), title)
+    for top in tops:
         edge = 0
         for left in range(1, len(rows[top]) - 1):
             if left > edge and (players := _box(rows, top, range(edge, left))):
@@ -59,7 +65,7 @@ def recognise(tab: Tab, options: Options) -> list[Grids]:
                 found.meetings.extend(_meetings(rows, lines, left, players, division))
                 found.lines.update(lines[at] for at in (top, *players))
                 edge = left + len(players)
-    return [found] if found.meetings else []
+    return found
 
 
 def rest(tab: Tab, grids: Sequence[Grids]) -> Tab | None:
@@ -96,28 +102,34 @@ def _possible_tops(cells: pl.DataFrame) -> list[int]:
 
 def _box(rows: list[Row], top: int, before: range) -> dict[int, str]:
     """Each player's row and name, in the order of their columns, if a grid begins here."""
-    left = before.stop
-    columns = _name_columns(rows, top, before[-_NAME_COLUMNS:]) if rows[top][left] else []
-    if not columns:
+    left, start = before.stop, top + 1
+    if not rows[top][left] or start + 1 >= len(rows):
         return {}
-    below = range(top + 1, min(len(rows), top + 1 + min(len(rows[top]) - left, _MOST_PLAYERS)))
+    start += not any(map(is_name, rows[start][before.start : left]))  # a second row of headers
+    columns = _name_columns(rows[top], rows[start : start + 2], before[-_NAME_COLUMNS:])
+    headers = rows[top][left : left + _MOST_PLAYERS]
+    below = range(start, min(len(rows), start + len(headers))) if columns else ()
     names = {
         at: " ".join(filter(None, (rows[at][column] for column in columns)))
         for at in takewhile(lambda at: is_name(rows[at][columns[0]]), below)
     }
     players: dict[int, str] = {}
-    for place, header in enumerate(rows[top][left:]):
-        own = top + 1 + place
-        fits = [
-            at for at, name in names.items() if at not in players and _abbreviates(header, name)
-        ]
-        labels = (str(place + 1), chr(ord("A") + place), *rows[own][:left]) if own in names else ()
-        if own in fits or (header and header in labels):
+    unlike = 0
+    for place, (header, own) in enumerate(zip(headers, names, strict=False)):
+        fits = [at for at in names if at not in players and _abbreviates(header, names[at])]
+        if own in fits or header in (
+            str(place + 1),
+            chr(ord("A") + place),
+            *filter(None, rows[own][:left]),
+        ):
             fits = [own]
+        elif not fits and own not in players and is_name(header) and meaning_of(header).unknown:
+            fits, unlike = [own], unlike + 1  # a nickname, which its place alone vouches for
         if len(fits) != 1 or not _is_diagonal(rows[fits[0]][left + place]):
             break
         players[fits[0]] = names[fits[0]]
-    return players if _holds_results(rows, top, left, list(players), len(names)) else {}
+    is_grid = unlike < len(players) / 2 and _holds_results(rows, top, left, [*players], len(names))
+    return players if is_grid else {}
 
 
 def _holds_results(rows: list[Row], top: int, left: int, players: list[int], named: int) -> bool:
@@ -135,15 +147,14 @@ def _holds_results(rows: list[Row], top: int, left: int, players: list[int], nam
     return sum(map(_is_result, filled)) >= 0.6 * len(filled)
 
 
-def _name_columns(rows: list[Row], top: int, before: range) -> list[int]:
+def _name_columns(headers: Row, below: list[Row], before: range) -> list[int]:
     """One column of names, or one of forenames and one of surnames."""
-    below = rows[top + 1 : top + 3]
     wordy = [at for at in before if all(is_name(row[at]) and "@" not in row[at] for row in below)]
     wordy = [at for at in wordy if any(len(row[at]) > 1 for row in below)] or wordy
     if not wordy:
         return []
-    first = next((at for at in wordy if meaning_of(rows[top][at]).topic == "player"), wordy[0])
-    beside = rows[top][first + 1] if first + 1 in wordy else "-"
+    first = next((at for at in wordy if meaning_of(headers[at]).topic == "player"), wordy[0])
+    beside = headers[first + 1] if first + 1 in wordy else "-"
     return [first, first + 1] if not beside or "surname" in meaning_of(beside).words else [first]
 
 

@@ -36,7 +36,8 @@ class Tab:
     @cached_property
     def text(self) -> pl.DataFrame:
         """Every row that is not empty, as trimmed text. Given `headers` are line 0."""
-        return pl.concat([self._header_row(), tidied(self.cells)], how="diagonal")
+        cells = pl.concat([self._header_row(), tidied(self.cells)], how="diagonal")
+        return pl.DataFrame([cells["line"], *map(_plainly_typed, cells.drop("line"))])
 
     @cached_property
     def top(self) -> list[tuple[int, list[str]]]:
@@ -101,6 +102,16 @@ def from_rows(rows: Sequence[Sequence[str | None]], lines: Sequence[int]) -> pl.
     columns = zip(*([*row, *[None] * (width - len(row))] for row in rows), strict=True)
     cells = [pl.Series(str(at), column, pl.String) for at, column in enumerate(columns)]
     return pl.DataFrame([pl.Series("line", lines, pl.UInt32), *cells])
+
+
+def _plainly_typed(cells: pl.Series) -> pl.Series:
+    """Accents in one form, and full-width digits and 6.00E+00 as ordinary numbers."""
+    odd = cells.str.contains(r"[\u0300-\u036f\uff00-\uff5e]|^\d(\.\d+)?[eE][+-]\d\d?$").arg_true()
+    if odd.is_empty():
+        return cells
+    plain = cells[odd].str.normalize("NFKC")
+    numbers = plain.cast(pl.Float64, strict=False).cast(pl.String).str.strip_suffix(".0")
+    return cells.clone().scatter(odd, numbers.fill_null(plain))
 
 
 def _has_text(column: pl.Series) -> bool:

@@ -9,9 +9,10 @@ import polars as pl
 from netcord.data.layouts.sheet.columns import Column, by_distinct
 
 _OUTSIDE_BRACKETS = r"(?![^(\[]*[)\]])"
-_JOINT = re.compile(rf"(?i)(?:\s*[/&+\n\\;]\s*|\s+and\s+){_OUTSIDE_BRACKETS}")
+_JOINT = re.compile(rf"(?i)(?:\s*[/&+\\;]\s*|\s+and\s+){_OUTSIDE_BRACKETS}")
 # These also stand between a surname and a forename, or a player and a club.
-_COMMA, _DASH = (re.compile(each + _OUTSIDE_BRACKETS) for each in (r"\s*,\s*", r"\s+[-–]\s+"))
+_COMMA, _DASH = (re.compile(each + _OUTSIDE_BRACKETS) for each in (r"\s*[,\n]\s*", r"\s+[-–]\s+"))
+_MARKUP = r"</?[a-zA-Z][^<>]*>|^\*+"
 _NOT_A_PAIR = re.compile(r"(?i)[=+].*|#\D.*|w/o|n/a")
 _ENTRY = r"(?:\d{1,3}|Q|WC|LL|PR|SE|ALT|Alt)"
 _SEED = re.compile(
@@ -25,7 +26,9 @@ _PLAYERS = pl.Struct({"name": pl.String, "partner": pl.String, "too_many": pl.Bo
 
 def players_of(sides: Sequence[Sequence[Column]]) -> list[pl.DataFrame]:
     """Each side's `name` and `partner`, from its one or two columns."""
-    bare = [[each.cells.str.replace(_MARK, "") for each in side] for side in sides]
+    bare = [
+        [each.cells.str.replace_all(f"{_MARKUP}|{_MARK}", "") for each in side] for side in sides
+    ]
     cells = {cell for side in bare for column in side for cell in column.drop_nulls().unique()}
     members = {cell: _parts(cell, _JOINT) for cell in cells}
     for joint in (_COMMA, _DASH) if all(len(side) == 1 for side in sides) else ():

@@ -111,20 +111,20 @@ def _with_two_sides(rows: pl.DataFrame, sides: Sides, title: str, ledger: Ledger
 
 def _each_side(rows: pl.DataFrame, sides: Sides) -> dict[str, pl.Expr]:
     """The players' columns, turned so that the winner's come first."""
+    # Where the score is to decide, the second side's win will turn every column again.
+    turns = {SIDES: pl.col("undecided") & (pl.col("lead") == -1), sides.fields: pl.col("swap")}
     found = {}
-    for column in rows.columns:
-        field, _, fact = column.partition("_")
-        own = fact.replace("points", "rank_points")
-        if field not in (*SIDES, *sides.fields) or f"winner_{own}" not in ROW_SCHEMA:
-            continue
-        cell, side = pl.col(column), field
-        if field not in SIDES:
-            at = sides.fields.index(field)
-            other = f"{sides.fields[1 - at]}_{fact}"
-            turned = pl.col(other) if other in rows else None
-            cell, side = pl.when("swap").then(turned).otherwise(cell), SIDES[at]
-        dtype = ROW_SCHEMA[f"{side}_{own}"]
-        found[f"{side}_{own}"] = number(cell, dtype) if dtype.is_numeric() else text(cell)
+    for fields, turn in turns.items():
+        for side, field, other in zip(SIDES, fields, fields[::-1], strict=True):
+            for fact in (each.removeprefix(field) for each in rows.columns):
+                own = side + fact.replace("points", "rank_points")
+                if fact.startswith("_") and own in ROW_SCHEMA:
+                    turned = pl.col(other + fact) if other + fact in rows else None
+                    cell, dtype = (
+                        pl.when(turn).then(turned).otherwise(field + fact),
+                        ROW_SCHEMA[own],
+                    )
+                    found[own] = number(cell, dtype) if dtype.is_numeric() else text(cell)
     return found
 
 

@@ -124,7 +124,7 @@ def _each_side(table: Table, sides: Sides, field: str, *topics: str) -> pl.Serie
         for each in table.free(*topics)
         if not each.meaning.unknown and (each.has_counts or each.could_hold(is_counts))
     ]
-    pair = by_side([each for each in columns if each.given] or columns, sides)
+    pair = by_side(sorted(columns, key=lambda each: not each.given), sides)
     return _paired(*pair, field) if pair and not all(e.mostly(_is_packed) for e in pair) else None
 
 
@@ -145,27 +145,34 @@ def _tiebreak(table: Table, sides: Sides) -> pl.Series | None:
 
 
 def _in_one_cell(table: Table, *, needed: bool) -> pl.Series | None:
-    def could_be(column: Column) -> bool:
-        if column.meaning.topic not in ("score", "result", "sets"):
-            return needed and column.has_match_scores
-        if column.meaning.unknown:
-            return column.has_match_scores
-        is_plain = column.meaning.topic == "score" and not any(column.meaning.seat)
-        has_games = column.share(lambda cell: count_sets(cell) or re.search(_A_DATE, cell)) > 0.2
-        return column.given or has_games or (is_plain and (needed or not column.has_counts))
-
-    columns = list(filter(could_be, table.free("score", "result", "sets", "note", None)))
-    if needed and not columns:  # A lone set could be a record or a time, but not every time.
-        columns = [each for each in table.free(None) if each.share(is_set) > 0.8]
-    if not columns or ("score" in table.settled and not any(each.given for each in columns)):
+    """The column of whole scores. One without a header for them is looked for only if `needed`."""
+    if "score" in table.settled:
+        columns = [each for each in table.free("score") if each.given]
+    else:
+        free = [
+            each for each in table.free("score", "result", "sets", "note", None) if not each.given
+        ]
+        columns = [each for each in free if _could_be_scores(each, needed=needed)]
+        # A lone set could be a record or a time, but not in every row.
+        columns = columns or [each for each in free if needed and each.share(is_set) > 0.8]
+    if not columns:
         return None
     column = max(columns, key=_likelihood)
     return _joined([take(column, "score"), *_spilt_sets(table, column)])
 
 
+def _could_be_scores(column: Column, *, needed: bool) -> bool:
+    meaning = column.meaning
+    if meaning.topic in ("note", None) or meaning.unknown:
+        return column.has_match_scores and (needed or meaning.topic == "score")
+    if column.share(lambda cell: count_sets(cell) or re.search(_A_DATE, cell)) > 0.2:
+        return True
+    return meaning.topic == "score" and not any(meaning.seat) and (needed or not column.has_counts)
+
+
 def _likelihood(column: Column) -> tuple[bool, ...]:
     several_sets, is_named = column.sets_a_cell > 1.2, column.meaning.topic == "score"
-    return column.given, several_sets, column.share(has_score) > 0.5, is_named
+    return several_sets, column.share(has_score) > 0.5, is_named
 
 
 def _spilt_sets(table: Table, score: Column) -> Iterator[pl.Series]:

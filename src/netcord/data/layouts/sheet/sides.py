@@ -14,6 +14,7 @@ from netcord.data.layouts.sheet.headers import Meaning
 Seats = tuple[list[Column], list[Column]]
 _PLAIN_WORDS = {"winner", "loser", "player", "opponent"}
 _SAME = 0.8
+_MOST_NAME_COLUMNS = 40
 
 
 @dataclass(frozen=True)
@@ -247,12 +248,14 @@ def _of_a_log(table: Table, columns: list[Column], owner: str | None) -> Sides |
 
 
 def _by_cells(table: Table, *, shared: bool = False) -> Sides | None:
-    """Players meet in two columns that have names in common, but never in one row."""
-    columns = [
-        each
-        for each in table.free(None, "player", "team")
-        if each.has_names and not each.meaning.is_stated and len(set(each.sample)) > 1
-    ][:40]
+    """Players meet in two columns that have names in common, but never in one row.
+
+    Unless names must be `shared`, it is enough that no other column could hold them.
+    """
+    named = (each for each in table.free(None, "player", "team") if each.has_names)
+    columns = [each for each in named if not each.meaning.is_stated][:_MOST_NAME_COLUMNS]
+    varied = [each for each in columns if len(set(each.sample)) > 1]
+    columns = varied if varied[1:] else columns
     pairs = [
         (one, other)
         for one, other in combinations(columns, 2)

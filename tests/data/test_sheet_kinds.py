@@ -1,0 +1,280 @@
+"""The ways in which people keep results, each with the matches that it holds."""
+
+import json
+import re
+import zipfile
+from ast import literal_eval
+from datetime import date
+
+import polars as pl
+import pytest
+import xlsxwriter
+
+import netcord
+from netcord import NetcordError
+
+SINGLES = ["Ann d. Bea 12-3", "Cy d. Ann 12-7"]
+DOUBLES = ["Ann/Bea d. Cy/Di 12-3", "Bea/Di d. Ann/Cy 12-7"]
+KINDS = {
+    "a winner's id": (
+        SINGLES,
+        "player1_id,player1_name,player2_id,player2_name,winner_id,score",
+        *("1,Ann,2,Bea,1,6-1 6-2", "1,Ann,3,Cy,3,6-3 6-4"),
+    ),
+    "a winning team": (
+        SINGLES,
+        "Home,Away,Player 1,Player 2,Winning team,Score",
+        *("Elm,Oak,Ann,Bea,Elm,6-1 6-2", "Elm,Oak,Ann,Cy,Oak,6-3 6-4"),
+    ),
+    "a flag for the second player": (
+        SINGLES,
+        *("player_a,player_b,player_b_wins,score", "Ann,Bea,0,6-1 6-2", "Ann,Cy,1,6-3 6-4"),
+    ),
+    "a form's questions": (
+        SINGLES,
+        "What is your name?,Who did you play?,Did you win?,Enter the score",
+        *("Ann,Bea,Yes,6-1 6-2", "Ann,Cy,No,6-3 6-4"),
+    ),
+    "sentences for verdicts": (
+        SINGLES,
+        *("P1,P2,Score,Result", "Ann,Bea,6-1 6-2,Ann won", "Ann,Cy,6-3 6-4,Cy def. Ann"),
+    ),
+    "marks and seeds": (
+        SINGLES,
+        *("P1,P2,Score", "[1] Ann (W),Bea (Q),6-1 6-2", "Ann [2],Cy (W),6-3 6-4"),
+    ),
+    "no header": (SINGLES, "2026-04-14,Ann,Bea,6-1 6-2", "2026-04-15,Ann,Cy,3-6 4-6"),
+    "a line a match": (SINGLES, "Ann d. Bea 6-1, 6-2", "Cy d. Ann 6-3, 6-4"),
+    "a row a player": (
+        SINGLES,
+        *("Match,Player,Set 1,Set 2", "1,Ann,6,6", "1,Bea,1,2", "2,Ann,3,4", "2,Cy,6,6"),
+    ),
+    "each player's sets in a cell": (
+        SINGLES,
+        *("Player,Score,Player,Score", "Ann,6 6,Bea,1 2", "Ann,3 4,Cy,6 6"),
+    ),
+    "sets and sides by number": (
+        SINGLES,
+        "Player1,Player2,Result,ACE.1,ST1.1,ST2.1,ST3.1,ACE.2,ST1.2,ST2.2,ST3.2",
+        *("Ann,Bea,1,9,6,6,NA,4,1,2,NA", "Ann,Cy,0,2,3,4,NA,7,6,6,NA"),
+    ),
+    "statistics that look like sets": (
+        SINGLES,
+        "winner_name,loser_name,score,w_1stWon,w_2ndWon,l_1stWon,l_2ndWon",
+        *("Ann,Bea,6-1 6-2,30,12,21,9", "Cy,Ann,6-3 6-4,33,11,25,8"),
+    ),
+    "a table beside": (
+        SINGLES,
+        *("Winner,Loser,Score,,Player,Points", "Ann,Bea,6-1 6-2,,Cy,3", "Cy,Ann,6-3 6-4,,Ann,3"),
+    ),
+    "a grid in another order": (
+        SINGLES,
+        *(",Cy,Ann,Bea", "Ann,3-6 4-6,X,6-1 6-2", "Bea,,1-6 2-6,X", "Cy,X,,"),
+    ),
+    "a grid with a nickname, over a list": (
+        SINGLES,
+        *(",Ann,Buzz,Cy", "Ann,,6-1 6-2,", "Bea,,,", "Cy,,,", "", "Winner,Loser,Score"),
+        "Cy,Ann,6-3 6-4",
+    ),
+    "a grid of home and away": (
+        ["Ann d. Bea 12-3", "Bea d. Ann 12-7"],
+        *(",Ann,Bea", "Ann,,6-1 6-2", "Bea,6-3 6-4,"),
+    ),
+    "a player's own log": (
+        ["club d. Bea 12-3", "Cy d. club 12-7"],
+        *("Opponent,Result,Score", "Bea,W,6-1 6-2", "Cy,L,3-6 4-6"),
+    ),
+    "surname first": (
+        ["Ash, Ann d. Van Dam, Jo Anne 12-3", "Cole, Cy d. Ash, Ann 12-7"],
+        *("Winner;Loser;Score", "Ash, Ann;Van Dam, Jo Anne;6-1 6-2", "Cole, Cy;Ash, Ann;6-3 6-4"),
+    ),
+    "forenames and surnames": (
+        ["Ann Ash d. Bea Birch 12-3"],
+        "Winner first name,Winner last name,Loser first name,Loser last name,Score",
+        "Ann,Ash,Bea,Birch,6-1 6-2",
+    ),
+    "four numbered players": (
+        DOUBLES,
+        *("P1,P2,P3,P4,Score", "Ann,Bea,Cy,Di,6-1 6-2", "Ann,Cy,Bea,Di,3-6 4-6"),
+    ),
+    "teams and seats by number": (
+        DOUBLES,
+        "team_1_1,team_1_2,team_2_1,team_2_2,score_team_1,score_team_2",
+        *("Ann,Bea,Cy,Di,12,3", "Ann,Cy,Bea,Di,7,12"),
+    ),
+    "a header of two rows": (
+        DOUBLES,
+        *("Winners,,Losers,,", "Player 1,Player 2,Player 1,Player 2,Score"),
+        *("Ann,Bea,Cy,Di,6-1 6-2", "Bea,Di,Ann,Cy,6-3 6-4"),
+    ),
+    "pairs with a dash": (
+        DOUBLES,
+        *("Match,Score", "Ann - Bea v Cy - Di,6-1 6-2", "Ann - Cy v Di - Bea,3-6 4-6"),
+    ),
+    "doubles below singles": (
+        [SINGLES[0], DOUBLES[0]],
+        *("Winner,Loser,Score", "Ann,Bea,6-1 6-2", "", "Doubles"),
+        *("Winner 1,Winner 2,Loser 1,Loser 2,Score", "Ann,Bea,Cy,Di,6-1 6-2"),
+    ),
+    "notes that name the loser": (
+        ["Bea d. Ann 4-8", "Cy d. Ann 1-8", "Ann d. Di 12-6"],
+        *("P1,P2,Score,Notes", "Ann,Bea,6-3 2-1,Ann retired with cramp"),
+        *("Ann,Cy,6-1 2-0 Ann ret.,", "Ann,Di,6-3 6-3,Di won the toss"),
+    ),
+    "rematches with neither date nor score": (
+        ["Ann d. Bea None-None"] * 2,
+        *("Winner,Loser", "Ann,Bea", "Ann,Bea"),
+    ),
+}
+# Each with the settings that its refusal offers, and what they give.
+DOUBTS = {
+    "a column that names a player": (
+        ("P1,P2,Score,Zwycięzca", "Ann,Bea,6-1 6-2,Ann", "Ann,Cy,6-3 6-4,Cy"),
+        (SINGLES, ["Ann d. Bea 12-3", "Ann d. Cy 12-7"]),
+    ),
+    "winners counted from 0 or 1": (
+        ("P1,P2,Score,Winner", "Ann,Bea,6-1 6-2,1", "Ann,Cy,6-3 6-4,0"),
+        (SINGLES, ["Bea d. Ann 12-3", "Ann d. Cy 12-7"]),
+    ),
+    "more players": (
+        ("Winner,With,Loser,Mit,Score", "Ann,Bea,Cy,Di,6-1 6-2", "Bea,Di,Ann,Cy,6-3 6-4"),
+        (DOUBLES, ["Ann d. Cy 12-3", "Bea d. Ann 12-7"]),
+    ),
+    "points that may be games": (
+        ("P1,P2,Points 1,Points 2", "Ann,Bea,12,3", "Cy,Ann,12,7"),
+        (SINGLES, SINGLES),
+    ),
+}
+
+
+def told(matches):
+    names = matches.players["player"]
+
+    def side(row, side):
+        keys = (row[f"{side}_key"], row[f"{side}_partner_key"])
+        return "/".join(names[key] for key in keys if key is not None)
+
+    assert matches.audit.read == matches.audit.used + matches.audit.left_out
+    return sorted(
+        f"{side(row, 'winner')} d. {side(row, 'loser')} {row['winner_games']}-{row['loser_games']}"
+        for row in pl.concat([matches.table, matches.other_discipline]).iter_rows(named=True)
+    )
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_is_read(write, kind):
+    expected, *lines = KINDS[kind]
+    assert told(netcord.load(write("club.csv", *lines))) == sorted(expected)
+
+
+@pytest.mark.parametrize("doubt", DOUBTS)
+def test_a_refusal_offers_settings_that_work(write, doubt):
+    lines, readings = DOUBTS[doubt]
+    path = write("club.csv", *lines)
+    with pytest.raises(NetcordError, match=lines[0].replace(",", ", ")) as refusal:
+        netcord.load(path)
+    offers = map(literal_eval, re.findall(r"columns=(\{.*?\})", str(refusal.value)))
+    assert [told(netcord.load(path, columns=each)) for each in offers] == [*map(sorted, readings)]
+
+
+def test_a_grid_of_winners_scores_is_refused(write):
+    with pytest.raises(NetcordError, match="'6-1 6-2' for both Ann and Bea"):
+        netcord.load(write("box.csv", ",Ann,Bea", "Ann,,6-1 6-2", "Bea,6-1 6-2,"))
+
+
+def test_nested_records_and_json_lines(write):
+    records = [
+        {"winners": ["Ann", "Bea"], "losers": ["Cy", "Di"], "sets": [[6, 1], [6, 2]]},
+        {"winners": ["Bea", "Di"], "losers": ["Ann", "Cy"], "sets": [[6, 3], [6, 4]]},
+    ]
+    assert told(netcord.load(write("a.json", json.dumps({"matches": records})))) == DOUBLES
+    assert told(netcord.load(write("a.jsonl", *map(json.dumps, records)))) == DOUBLES
+    with pytest.raises(NetcordError, match=r"a\.json, line 2: the JSON is damaged"):
+        netcord.load(write("a.json", json.dumps(records)[:-1]))
+
+
+def test_facts_follow_their_player(write):
+    header = "Home,Away,Score,Home rank,Away rank,Odd_1,Odd_2,WPts,LPts,Court"
+    table = netcord.load(write("a.csv", header, "Ann,Bea,1-6 2-6,5,9,1.5,2.5,700,900,Clay")).table
+    facts = ("winner_rank", "winner_odds", "winner_rank_points", "loser_rank", "surface")
+    assert table[facts].row(0) == (9, 2.5, 700, 5, "clay")
+
+
+def test_tabs_tell_rematches_apart_and_hidden_ones_are_listed(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "club.xlsx") as workbook:
+        for title in ("April", "May", "Old"):
+            sheet = workbook.add_worksheet(title)
+            sheet.write_row(0, 0, ["Winner", "Loser", "Score"])
+            sheet.write_row(1, 0, ["Ann", "Bea", "6-1 6-2"])
+        sheet.hide()
+        grid = workbook.add_worksheet("Grid")
+        for line, row in enumerate([["", "Ann", "Bea"], ["Ann", "", "6-1 6-2"], ["Bea"]]):
+            grid.write_row(line, 0, row)
+    matches = netcord.load(tmp_path / "club.xlsx")
+    assert told(matches) == [SINGLES[0]] * 2
+    assert matches.audit.rows["reason"].to_list() == ["also in a list of matches"]
+    assert matches.audit.notices(rows=False) == ["Passed over club.xlsx [Old] (hidden)."]
+
+
+def test_a_cell_merged_down_is_in_each_of_its_rows(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "club.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_row(2, 2, ["Box", "Winner", "Loser", "Score"])
+        sheet.merge_range(3, 2, 4, 2, "Top")
+        for line, loser in enumerate(("Bea", "Cy", "Di"), 3):
+            sheet.write_row(line, 3, ["Ann", loser, "6-1 6-2"])
+    table = netcord.load(tmp_path / "club.xlsx").table.sort("line")
+    assert table["division"].to_list() == ["Top", "Top", None]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("Year,Month,Day,W,L", "2026,4,14,Ann,Bea", "2026,4,14,Cy,Di", "2026,Apr,21,Ann,Cy"),
+        ("Winner,Loser", "14 April 2026", "Ann,Bea", "Cy,Di", "21 April 2026", "Ann,Cy"),
+        ("Date,Winner,Loser", "2026-04-14,Ann,Bea", ",Cy,Di", "2026-04-21,Ann,Cy", ",Di,Bea"),
+    ],
+)
+def test_dates_that_are_not_in_one_cell_of_each_row(write, lines):
+    days = netcord.load(write("club.csv", *lines)).table["date"].to_list()
+    assert days[:3] == [date(2026, 4, 14), date(2026, 4, 14), date(2026, 4, 21)]
+
+
+def test_a_two_digit_year_may_come_first(write):
+    path = write("club.csv", "date,winner,loser", "26-04-14,Ann,Bea")
+    with pytest.raises(NetcordError, match="could be day-first or year-first"):
+        netcord.load(path)
+    assert netcord.load(path, dates="year-first").table["date"][0] == date(2026, 4, 14)
+    weekly = (f"26-04-{day:02},Ann,Bea" for day in (7, 14, 21, 28))
+    assert netcord.load(write("club.csv", "date,winner,loser", *weekly)).span[1] == date(
+        2026, 4, 28
+    )
+
+
+def test_an_encoding_is_named_and_can_be_given(write):
+    rows = ("winner,loser", "Łucja Dąbrowska,Šárka Růžičková")
+    path = write("club.csv", *rows, encoding="cp1250")
+    matches = netcord.load(path)
+    assert matches.table["winner_id"][0] == "Łucja Dąbrowska"
+    assert "Read club.csv as Windows-1250" in matches.audit.notices(rows=False)[0]
+    assert netcord.load(path, encoding="cp1252").table["winner_id"][0] != "Łucja Dąbrowska"
+    for encoding, cause in (("utf-8", "not text in utf-8"), ("klingon", "not an encoding")):
+        with pytest.raises(NetcordError, match=cause):
+            netcord.load(path, encoding=encoding)
+
+
+def test_text_shared_by_many_cells_is_refused_unread(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
+        workbook.add_worksheet().write_column(0, 0, ["x" * 32_000] * 5_000)
+    note = pl.repeat("x" * 32_000, 5_000, dtype=pl.Categorical)
+    pl.select(note=note).write_parquet(tmp_path / "a.parquet")
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
+        archive.writestr(
+            "content.xml",
+            '<table:table table:name="S"><table:table-row table:number-rows-repeated="5000">'
+            f'<table:table-cell office:value-type="string">{"x" * 32_000}</table:table-cell>'
+            "</table:table-row></table:table>",
+        )
+    for name in ("a.xlsx", "a.parquet", "a.ods"):
+        with pytest.raises(NetcordError, match=f"{name} is too large: its cells repeat"):
+            netcord.load(tmp_path / name)
