@@ -17,28 +17,25 @@ from netcord.matches.table import Matches
 
 LAST_TUNED_SEASON = 2018
 RANGES = TourParameters.ranges()
-_REFIT_STEPS = 3
+_REFIT_STEPS = 2
 
 
 def _without(p: TourParameters) -> list[dict[str, float]]:
     """Settings that each switch one part off."""
     zeroed = [
-        *("point_game_weight", "ace_weight", "hindsight"),
+        *("surface_drift", "ace_weight", "hindsight"),
         *("rank_slope rank_bend rank_youth rank_trust rank_trust_unseen rank_change rank_blend",),
         *("rank_bend", "rank_youth", "rank_trust", "rank_trust_unseen", "rank_change"),
         *("rank_blend", "youth_drift", "growth", "decline", "form_sd", "clay_sd", "grass_sd"),
         *("practice", "rust", "rust_sd", "rebound", "retirement", "qualifier", "qualifier_level"),
         *("clutch", "serve_edge", "serve_damping", "consistency", "home", "familiarity"),
-        *("head_to_head", "adaptation"),
+        *("head_to_head", "wear"),
     ]
-    games_alone = {"point_game_weight": p.game_weight, "point_noise": p.game_noise}
     return [
         {"game_noise": RANGES["game_noise"].high, "game_weight": 0.0},
-        {"point_weight": 0.0, "ace_weight": 0.0, **games_alone},
-        dict.fromkeys(("newcomer_tour", "newcomer_lower"), p.newcomer_lower),
         {"ranked_sd": p.newcomer_sd, "newcomer_sd": p.newcomer_sd},
         {"drift_sd": RANGES["drift_sd"].low},
-        {"best_of_five": 1.0},
+        *({name: 1.0} for name in ("best_of_five", "rust_lower", "slope")),
         *(dict.fromkeys(names.split(), 0.0) for names in zeroed),
     ]
 
@@ -50,7 +47,7 @@ def _costs(matches: Matches) -> Iterator[tuple[str, float, float]]:
     later = matches.table.select(SCORED & (pl.col("season") > LAST_TUNED_SEASON)).to_series()
 
     def later_loss(parameters: TourParameters) -> float:
-        return np.logaddexp(0, -model.logits(parameters)[later.to_numpy()]).mean()
+        return np.logaddexp(0, -model.run(parameters).logits[later.to_numpy()]).mean()
 
     full_logits, full_later = objective.logits(full), later_loss(full)
     slopes = objective.jacobian(full, full_logits, names)

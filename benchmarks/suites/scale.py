@@ -7,14 +7,13 @@ from pathlib import Path
 
 import netcord
 from benchmarks.measure import Row, growth, in_new_process, peak_allocated
-from netcord.forecast.parameters import parameters_for
-from netcord.forecast.skills import walk_forward
+from netcord.forecast.models.choice import walk_forward
 from netcord.simulation.league import simulate_league
 
 STEPS = {
     "Melo": lambda matches: netcord.rate(matches, intervals=False),
     "Melo with intervals": netcord.rate,
-    "Forecasts": lambda matches: walk_forward(matches, parameters_for(matches)),
+    "Forecasts": walk_forward,
 }
 
 

@@ -7,14 +7,14 @@ from netcord.simulation.league import simulate_league
 
 @pytest.fixture
 def sheet(tmp_path):
-    simulate_league(matches=200).sheet.write_csv(tmp_path / "club.csv")
+    simulate_league(matches=200, days=10).sheet.write_csv(tmp_path / "club.csv")
     return tmp_path / "club.csv"
 
 
 def test_its_file_changes_the_forecasts(cli, sheet, tmp_path):
     tuned = cli("tune", sheet, "-o", tmp_path / "mine.json")
     assert tuned.code == 0
-    assert "game_weight" in tuned.out
+    assert "drift_sd" in tuned.out
     club = netcord.load(sheet)
     assert "200 matches" in tuned.err
     assert parameters_for(club, tmp_path / "mine.json") != parameters_for(club)

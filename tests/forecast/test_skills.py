@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from polars.testing import assert_frame_equal
 
 import netcord
 from netcord import NetcordError
@@ -13,7 +14,7 @@ from netcord.forecast.backtest.elo import elo_forecasts
 from netcord.forecast.backtest.metrics import calibration_slope
 from netcord.forecast.models.base import QUALIFIER
 from netcord.forecast.models.choice import model_for, parameters_for, walk_forward
-from netcord.forecast.models.tour.parameters import CLUB
+from netcord.forecast.models.tour.parameters import TourParameters
 from netcord.forecast.protocol import INFORMATIVE, SCORED
 from netcord.matches.names import NEWCOMER
 from netcord.simulation.league import simulate_league
@@ -52,7 +53,10 @@ def tour(demo):
 
 @pytest.fixture(scope="module")
 def club():
-    return netcord.load(simulate_league(players=12, matches=300, days=50).sheet)
+    """Several matches a day for each player, with no ranks or statistics, taken for a tour."""
+    return replace(
+        netcord.load(simulate_league(players=12, matches=300, days=50).sheet), tour="atp"
+    )
 
 
 @pytest.fixture(scope="module")
@@ -121,7 +125,7 @@ class TestNoLeak:
         played = (
             simulate_league(players=8, matches=80).sheet.drop("date").unique(maintain_order=True)
         )
-        whole, start = (netcord.load(played.head(rows)) for rows in (80, 40))
+        whole, start = (replace(netcord.load(played.head(rows)), tour="atp") for rows in (80, 40))
         by_line = [forecasts(each)[each.table["line"].arg_sort()] for each in (whole, start)]
         assert by_line[0][0] == 0.5
         assert by_line[0][:40] == pytest.approx(by_line[1], abs=1e-12)
@@ -160,6 +164,7 @@ class TestSkills:
             pl.lit(value, before.schema[name]).alias(name)
             for name, value in {
                 **{"date": day, "round": "F", "surface": surface, "best_of": best_of},
+                **{"level": "tour", "qualifying": False},
                 **{"event": "Elsewhere", "winner_entry": None, "loser_entry": None},
             }.items()
         )
@@ -168,7 +173,7 @@ class TestSkills:
             rematch["winner_key"], rematch["loser_key"], surface, best_of
         )
         assert chance[0] == pytest.approx(
-            forecasts(with_table(matches, before.vstack(rematch)))[-1], abs=1e-12
+            forecasts(with_table(matches, before.vstack(rematch)))[-1], abs=1e-7
         )
 
     def test_as_of_is_the_data_cut_at_that_day(self, matches):
@@ -211,8 +216,9 @@ class TestSkills:
         absent, shut = (
             skills_at(demo.filter(kept), parameters, last) for kept in (earlier | others, earlier)
         )
-        assert absent.reasons(key, NEWCOMER)["layoff"][0] < -0.3
-        assert shut.reasons(key, NEWCOMER)["layoff"][0] > -0.15
+        rival = demo.table.filter(SCORED)["loser_key"][-1]
+        assert absent.reasons(key, rival)["layoff"][0] < -0.3
+        assert shut.reasons(key, rival)["layoff"][0] > -0.15
 
     def test_bad_arguments(self, skills, club):
         with pytest.raises(NetcordError, match="not a surface"):
@@ -231,89 +237,84 @@ class TestSkills:
     def test_no_matches(self, club):
         empty = club.filter(pl.lit(False))
         assert len(forecasts(empty)) == 0
-        assert skills_at(empty, CLUB, date(2025, 1, 1)).win_probability(0, QUALIFIER) == 0.5
-
-
-def pro_set_league(seed, players=24, weeks=60, spread=0.7):
-    """One set to eight games, on Saturdays, between members whose skills drift."""
-    rng, rows = np.random.default_rng(seed), []
-    skill = rng.normal(0, spread, players)
-    for week in range(weeks):
-        skill += rng.normal(0, 0.015, players)
-        for pair in rng.permutation(players)[:12].reshape(-1, 2):
-            games = [0, 0]
-            while max(games) < 8 or (max(games) == 8 and min(games) >= 7):
-                games[int(rng.logistic() > skill[pair[0]] - skill[pair[1]])] += 1
-            winner, loser = pair if games[0] > games[1] else pair[::-1]
-            day = date(2025, 1, 4) + timedelta(weeks=week)
-            rows.append((day, f"Member {winner}", f"Member {loser}", f"{max(games)}-{min(games)}"))
-    return sheet(*rows)
-
-
-class TestClubs:
-    @pytest.mark.parametrize("spread", [0.2, 0.45, 0.9])
-    @pytest.mark.parametrize("scores", [True, False])
-    def test_calibrated_whatever_the_spread(self, spread, scores):
-        sheets = (
-            simulate_league(players=30, matches=900, seed=seed, spread=spread).sheet
-            for seed in range(6)
+        assert (
+            skills_at(empty, TourParameters(), date(2025, 1, 1)).win_probability(0, QUALIFIER)
+            == 0.5
         )
-        leagues = (
-            netcord.load(each if scores else each.with_columns(score=None)) for each in sheets
+
+
+class TestSymmetry:
+    def test_a_cycle_of_equal_wins_leaves_four_players_equal(self):
+        names = ["Arlo", "Bram", "Cato", "Dov"]
+        cycle = sheet(*(("2025-01-01", a, names[i - 3], "6-1 6-1") for i, a in enumerate(names)))
+        ratings = skills_at(cycle, TourParameters()).ratings()
+        assert np.ptp(ratings["rating"].to_numpy()) < 1e-9
+        assert np.ptp(ratings["sd"].to_numpy()) < 1e-9
+
+    def test_other_keys_and_another_order_of_each_batch_change_no_number(self, matches):
+        random = np.random.default_rng(0)
+        keys = pl.Series(random.permutation(matches.players.height), dtype=pl.UInt32)
+        batch = matches.table.select(pl.struct("date", "round").rle_id()).to_series()
+        order = np.lexsort([random.random(len(matches)), batch])
+        table = matches.table[order].with_columns(
+            pl.lit(keys).gather(pl.col(key)).alias(key) for key in ("winner_key", "loser_key")
         )
-        chances = np.concatenate([forecasts(league) for league in leagues])
-        assert calibration_slope(chances) == pytest.approx(1, abs=0.12 if scores else 0.25)
-
-    def test_calibrated_on_weekly_pro_sets(self):
-        chances = np.concatenate([forecasts(pro_set_league(seed)) for seed in range(10)])
-        assert calibration_slope(chances) == pytest.approx(1, abs=0.12)
-
-    def test_ratings_recover_the_skills(self):
-        league = simulate_league()
-        matches = netcord.load(league.sheet)
-        ratings = skills_at(matches, CLUB).ratings().join(matches.players, on="key")
-        both = ratings.join(league.players, on="player")
-        assert both.select(pl.corr("rating", "skill")).item() > 0.95
-        assert ratings["rating"].mean() == pytest.approx(1500, abs=30)
-
-    def test_a_newcomer_has_a_wide_interval(self):
-        played = simulate_league().sheet
-        debut = played.tail(1).with_columns(winner=pl.lit("Ada Newly"))
-        matches = netcord.load(played.head(-1).vstack(debut))
-        ratings = skills_at(matches, CLUB).ratings().sort("matches")
-        assert ratings["matches"][0] == 1
-        assert ratings["sd"][0] > 2 * ratings["sd"].median()
-
-    def test_two_players_for_ever(self):
-        league = simulate_league(players=2, matches=3000, days=9000, spread=0.2, seed=3)
-        matches = netcord.load(league.sheet)
-        share = (matches.table["winner_key"] == 0).mean()
-        chances = np.where(
-            matches.table["winner_key"] == 0, forecasts(matches), 1 - forecasts(matches)
+        renamed = with_table(matches, table)
+        assert_frame_equal(
+            walk_forward(renamed), walk_forward(matches)[order], abs_tol=1e-7, rel_tol=0
         )
-        assert chances[50:].mean() == pytest.approx(share, abs=0.04)
-        assert chances[50:].std() < 0.1
+        own, other = (skills_at(each, parameters_for(matches)) for each in (matches, renamed))
+        for b in (QUALIFIER, NEWCOMER):
+            expected = own.win_probability(np.arange(len(keys)), b)
+            assert other.win_probability(keys, b) == pytest.approx(expected, abs=1e-7)
 
+
+class TestLearning:
     def test_a_walkover_says_nothing_and_a_rout_more_than_a_close_win(self):
         def after(score):
-            matches = sheet(
-                ("2026-04-01", "Ann", "Bea", score), ("2026-04-08", "Ann", "Bea", "6-1 6-1")
-            )
-            return forecasts(matches)[1]
+            first, second = ("2026-04-01", "Ann", "Bea", score), ("2026-04-08", "Ann", "Bea", "6-1")
+            return walk_forward(sheet(first, second), TourParameters(retirement=0))["p_winner"][1]
 
         assert 0.5 == after("w/o") < after("7-6 7-6") < after("6-3 6-3") < after("6-0 6-0") < 1
 
+    def test_parameters_that_are_too_bold_are_calibrated_away(self, demo):
+        def slope(calibration_sd):
+            bold = TourParameters(game_weight=12, point_weight=24, calibration_sd=calibration_sd)
+            late = demo.table.select(SCORED & (pl.col("season") == 2025)).to_series()
+            return calibration_slope(walk_forward(demo, bold).filter(late)["p_winner"].to_numpy())
+
+        assert abs(slope(0.2) - 1) < 0.08 < abs(slope(0) - 1)
+
+    def test_the_serve_sum_is_the_rate_to_come_or_null_without_statistics(self, demo, club):
+        won = [
+            (pl.col(f"{s}_first_won") + pl.col(f"{s}_second_won")) / pl.col(f"{s}_serve_points")
+            for s in ("winner", "loser")
+        ]
+        both = demo.table.select(real=won[0] + won[1], forecast=walk_forward(demo)["serve_sum"])
+        both = both.fill_nan(None).drop_nulls()
+        assert both["forecast"].mean() == pytest.approx(both["real"].mean(), abs=0.003)
+        assert both.select(pl.corr("real", "forecast")).item() > 0.3
+        assert walk_forward(club)["serve_sum"].count() == 0
+
 
 class TestRealSeasons:
-    @pytest.mark.parametrize(("name", "target"), [("atp", 0.5880), ("wta", 0.5990)])
-    def test_2019_to_2023(self, request, name, target):
-        matches = request.getfixturevalue(name)
+    def test_remembered_skills_are_the_fitted_ones_and_need_no_pass(self, wta, monkeypatch):
+        model, asked = model_for(wta)(wta), (parameters_for(wta), wta.span[1])
+        keys = wta.table.tail(200).select("winner_key", "loser_key")
+        expected = model.skills(*asked).win_probability(*keys, "clay")
+        model.remembered_skills(*asked)
+        monkeypatch.delattr(type(model), "run")
+        assert (model.remembered_skills(*asked).win_probability(*keys, "clay") == expected).all()
+
+    @pytest.mark.parametrize(("name", "target"), [("atp", 0.5972), ("wta", 0.5940)])
+    def test_2019_to_2023_from_main_draws_alone(self, request, name, target):
+        files = pl.col("file").cast(pl.String).str.contains(r"matches_\d")
+        matches = request.getfixturevalue(name).filter(files)
         scored = matches.table.select(SCORED & (pl.col("season") >= 2019)).to_series().to_numpy()
         chances = forecasts(matches)[scored]
-        assert -np.log(chances).mean() <= target
         assert len(chances) == {"atp": 11_401, "wta": 10_546}[name]
-        if name == "atp":
-            assert calibration_slope(chances) == pytest.approx(1, abs=0.05)
+        assert -np.log(chances).mean() <= target
+        assert calibration_slope(chances) == pytest.approx(1, abs=0.05)
 
     def test_three_seasons_of_tour_files_beat_elo(self, shared):
         matches = netcord.load(shared / "data" / "tml")

@@ -8,12 +8,16 @@ import netcord
 from netcord import NetcordError
 from netcord.forecast import tuning
 from netcord.forecast.models.choice import parameters_for, walk_forward
-from netcord.forecast.models.tour.parameters import CLUB
+from netcord.forecast.models.club.parameters import ClubParameters
 from netcord.simulation.league import simulate_league
+
+CLUB = ClubParameters()
 
 
 def league(**settings):
-    return netcord.load(simulate_league(**settings).sheet)
+    """A league whose matches are dated by their quarter, as a pass costs by the number of dates."""
+    sheet = simulate_league(**settings).sheet
+    return netcord.load(sheet.with_columns(pl.col("date").dt.truncate("1q")))
 
 
 def later_loss(matches, parameters, after):
@@ -23,23 +27,23 @@ def later_loss(matches, parameters, after):
 
 def test_it_finds_a_planted_effect():
     # Members who vary much from match to match: a margin says less than the defaults expect.
-    matches = league(players=30, matches=6000, days=1400, form=0.6, spread=0.6)
+    matches = league(players=30, matches=3000, days=1400, form=0.6, spread=0.6)
     tuned = netcord.tune(matches, to_season=2026).parameters
-    assert tuned.game_weight < CLUB.game_weight - 0.5
+    assert tuned.day_sd > CLUB.day_sd
     assert later_loss(matches, tuned, 2026) < later_loss(matches, CLUB, 2026) - 0.001
 
 
 def test_a_small_club_cannot_overfit():
     costs = []
     for seed in range(4):
-        matches = league(players=14, matches=1000, days=5000, seed=seed)
+        matches = league(players=14, matches=500, days=2500, seed=seed)
         tuned = netcord.tune(matches, to_season=2025).parameters
         costs.append(later_loss(matches, tuned, 2025) - later_loss(matches, CLUB, 2025))
     assert np.mean(costs) < 0.005
 
 
 def test_later_seasons_and_the_number_of_cores_change_nothing(monkeypatch):
-    matches = league(matches=900, days=1000)
+    matches = league(matches=300, days=1000)
     expected = netcord.tune(matches, to_season=2026).parameters
     monkeypatch.setattr(tuning.os, "cpu_count", lambda: 1)
     assert netcord.tune(matches.filter(pl.col("season") <= 2026)).parameters == expected
@@ -60,10 +64,10 @@ def test_the_search_ends_at_a_minimum(demo):
 
 
 def test_what_the_data_cannot_show_stays_at_the_start():
-    table = netcord.tune(netcord.load(simulate_league(matches=200).sheet.drop("date"))).table
-    row = table.row(by_predicate=pl.col("parameter") == "clay_sd", named=True)
-    assert row["value"] == row["start"] == CLUB.clay_sd
-    assert row["standard_error"] == pytest.approx(CLUB.ranges()["clay_sd"].spread)
+    table = netcord.tune(netcord.load(simulate_league(matches=30).sheet.drop("date"))).table
+    row = table.row(by_predicate=pl.col("parameter") == "rank_slope", named=True)
+    assert row["value"] == row["start"] == CLUB.rank_slope
+    assert row["standard_error"] == pytest.approx(CLUB.ranges()["rank_slope"].spread)
 
 
 def test_the_saved_file_is_read_back(tmp_path):

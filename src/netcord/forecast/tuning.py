@@ -2,9 +2,10 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -17,20 +18,22 @@ from netcord.errors import NetcordError
 from netcord.forecast.models.choice import model_for
 from netcord.forecast.models.parameter_files import encode_parameters
 from netcord.forecast.models.parameters import Parameters
-from netcord.forecast.models.tour.inputs import ITF, TIER, TOUR
+from netcord.forecast.models.tour.inputs import LOW_TIER, TIER
 from netcord.forecast.protocol import FINISHED, SCORED
-from netcord.matches.table import Matches
+from netcord.matches.seasons import as_season
+from netcord.matches.table import Matches, require_matches
 from netcord.output import PathLike, write_files
 from netcord.results import Result
+from netcord.tennis.levels import TOP_LEVEL
 
 SEASONS = 12  # how many are fitted to; the game of earlier decades was another game
 RUN_IN = 4  # seasons before those, which only set the players' skills
 MOST_MATCHES = 1_000_000
-_ITERATIONS = 12
+_ITERATIONS, _STEPS = 8, 2
 _NUDGE = 0.01  # of a prior deviation; a smaller one would magnify rounding into the result
 _WORTHWHILE = 0.1  # the gain in log likelihood below which the search stops
 _WEIGHT = (
-    pl.when(SCORED).then(1.0).when(TIER + pl.col("qualifying") < ITF).then(0.3).otherwise(0.03)
+    pl.when(SCORED).then(1.0).when(TIER + pl.col("qualifying") < LOW_TIER).then(0.3).otherwise(0.03)
 ) * FINISHED
 
 Vector = NDArray[np.float64]
@@ -61,8 +64,14 @@ def tune(matches: Matches, *, to_season: int | None = None) -> Tuning:
     The fit minimises walk-forward log loss, with a penalty for leaving a fixed starting point, so
     that a few matches move little. Pass the result's `parameters`, or the file that its `save`
     writes, to `form`, `predict`, `draw` or `backtest`.
+
+    >>> slams = netcord.demo().filter(pl.col("season") == 2022, pl.col("level") == "slam")
+    >>> tuned = netcord.tune(slams).parameters
+    >>> netcord.form(slams, parameters=tuned).table["rank"][0]
+    1
     """
-    objective = Objective(matches, to_season)
+    require_matches(matches)
+    objective = Objective(matches, None if to_season is None else as_season(to_season))
     start = objective.start
     found, errors = objective.minimise(start, list(start.ranges()))
     fitted_to = {
@@ -91,6 +100,7 @@ def tune(matches: Matches, *, to_season: int | None = None) -> Tuning:
             f"starting point, {after:.4f} tuned. Judge the parameters on later matches.",
         ),
         inputs=matches.inputs,
+        credits=matches.credits,
         table=table,
         parameters=found,
     )
@@ -111,12 +121,10 @@ class Objective:
         weight = _WEIGHT
         if self.seasons:
             weight *= (pl.col("season") >= self.seasons[0]).fill_null(True)
-        tour_files = ~pl.col("qualifying") & (
-            (TIER == TOUR) | pl.col("level").is_in(["team_cup", "team_cup_lower"])
-        )
-        views = [matches, matches.filter(TIER != ITF), matches.filter(tour_files)]
+        tour_files = pl.col("level").is_in([*TOP_LEVEL, "club"]) & ~pl.col("qualifying")
+        views = [matches, matches.filter(TIER != LOW_TIER), matches.filter(tour_files)]
         self._views, weights = [], []
-        for view in {len(view): view for view in views}.values():
+        for view in (next(alike) for _, alike in groupby(views, len)):
             each = view.table.select(weight).to_series().to_numpy()
             if each.any():
                 self._views.append((model(view), np.flatnonzero(each)))
@@ -138,14 +146,22 @@ class Objective:
         return float((self._weights * np.logaddexp(0, -logits)).sum())
 
     def penalised_loss(self, parameters: Parameters, logits: Vector) -> float:
-        distance = _position(parameters, list(self._ranges)) - _position(
-            self.start, list(self._ranges)
-        )
+        names = list(self._ranges)
+        distance = _position(parameters, names) - _position(self.start, names)
         return self.loss(logits) + float(distance @ distance) / 2
 
-    def jacobian(self, at: Parameters, logits: Vector, names: Sequence[str]) -> NDArray[np.float32]:
-        """How each logit (a column) moves with each parameter (a row), by forward differences."""
-        slopes = np.empty((len(names), len(logits)), np.float32)
+    def jacobian(
+        self,
+        at: Parameters,
+        logits: Vector,
+        names: Sequence[str],
+        rows: Iterable[int] | None = None,
+    ) -> NDArray[np.float32]:
+        """How each logit (a column) moves with each parameter (a row), by forward differences.
+
+        If `rows` are given, the others are left at zero.
+        """
+        slopes = np.zeros((len(names), len(logits)), np.float32)
 
         def fill(row: int) -> None:
             name = names[row]
@@ -153,7 +169,7 @@ class Objective:
             slopes[row] = (self.logits(_moved(at, [name], np.array([nudge]))) - logits) / nudge
 
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
-            list(threads.map(fill, range(len(names))))
+            list(threads.map(fill, range(len(names)) if rows is None else rows))
         return slopes
 
     def step(
@@ -185,10 +201,15 @@ class Objective:
 
     def minimise(self, at: Parameters, names: Sequence[str]) -> tuple[Parameters, Vector]:
         """The best values of the named parameters, and their standard errors."""
-        logits = self.logits(at)
+        logits, live = self.logits(at), None
         for _ in progress.track(range(_ITERATIONS), "Tuning", _ITERATIONS):
-            before = self.penalised_loss(at, logits)
-            at, logits, variances = self.step(at, logits, names, self.jacobian(at, logits, names))
+            before, slopes = self.penalised_loss(at, logits), self.jacobian(at, logits, names, live)
+            live = np.flatnonzero(slopes.any(axis=1)).tolist()  # what these data can show
+            # The slopes cost a pass a parameter and change little, so a set serves several steps.
+            for _ in range(_STEPS):
+                last, (at, logits, variances) = at, self.step(at, logits, names, slopes)
+                if at is last:
+                    break
             if before - self.penalised_loss(at, logits) < _WORTHWHILE:
                 break
         units = [
@@ -212,7 +233,11 @@ def _recent(matches: Matches, to_season: int | None) -> tuple[Matches, tuple[int
     if seasons:
         seasons = [each for each in seasons if each > seasons[-1] - SEASONS]
         matches = matches.filter((season >= seasons[0] - RUN_IN).fill_null(True))
-    matches = replace(matches, table=matches.table.tail(MOST_MATCHES))
+    if len(matches) > MOST_MATCHES:
+        first = matches.table["date"][-MOST_MATCHES]
+        matches = matches.filter(
+            (pl.col("date") >= pl.lit(first, pl.Date)).fill_null(first is None)
+        )
     kept = matches.table["season"].drop_nulls().unique().to_list()
     return matches, (max(seasons[0], min(kept)), seasons[-1]) if kept else None
 

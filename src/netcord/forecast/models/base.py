@@ -70,12 +70,16 @@ class SkillModel(ABC, Generic[P]):
         """Forecast each row of the table from earlier batches alone."""
 
     def logits(self, parameters: P) -> Floats:
-        """Those forecasts' logits. Tuning asks for them many times, from several threads."""
+        """The logits that tuning fits. It asks for them many times, from several threads."""
         return self.forecasts(parameters).logits
 
     @abstractmethod
     def skills(self, parameters: P, day: date | None) -> "Skills":
         """The state after every match, carried to a day that is not before the last."""
+
+    def remembered_skills(self, parameters: P, day: date | None) -> "Skills":
+        """The same, from the user's cache if the model keeps them there and the data are large."""
+        return self.skills(parameters, day)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

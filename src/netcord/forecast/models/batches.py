@@ -15,6 +15,12 @@ def in_batches(table: pl.DataFrame) -> tuple[pl.DataFrame, NDArray[np.intp]]:
     return table.with_columns(batch=(moment != moment.shift()).fill_null(True).cum_sum()), rows
 
 
+def batch_starts(batched: pl.DataFrame) -> NDArray[np.int64]:
+    """The row at which each batch starts, and then the number of rows."""
+    firsts = batched["batch"].is_first_distinct().arg_true().to_numpy()
+    return np.append(firsts, batched.height).astype(np.int64)
+
+
 def _in_playing_order(table: pl.DataFrame) -> tuple[pl.DataFrame, NDArray[np.intp]]:
     """Undated matches come first, as their sheet has them: any other order could tell who won."""
     if not table["date"].has_nulls():

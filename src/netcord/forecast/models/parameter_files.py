@@ -1,7 +1,9 @@
 """The file in which `tune` saves a model's parameters."""
 
 import json
+import math
 from collections.abc import Iterable
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,6 +15,8 @@ from netcord.wording import call
 
 FILE_FORMAT = "netcord forecast parameters"
 FILE_VERSION = 2
+_ABSENT_FROM_VERSION_1 = {"surface_drift": 0.0, "rust_lower": 1.0, "wear": 0.0, "slope": 1.0}
+_GAME_LEAD_PER_POINT_LEAD = 2.15  # by least squares, on tour matches
 _LARGEST_FILE = 100_000
 
 P = TypeVar("P", bound=Parameters)
@@ -57,8 +61,16 @@ def read_parameters(path: PathLike, kinds: Iterable[type[P]]) -> P:
 
 
 def _from_version_1(content: dict[str, Any]) -> dict[str, Any]:
-    """There was one model then, for tours and clubs alike."""
-    return content | {"version": 2, "model": "tour"}
+    """There was one model then, for tours and clubs alike, with a few other parameters."""
+    values = _ABSENT_FROM_VERSION_1 | content["parameters"]
+    values.pop("newcomer_tour", None)
+    games, adaptation = values.pop("point_game_weight", 0), values.pop("adaptation", 0)
+    with suppress(KeyError, TypeError, ValueError):  # a damaged value is then reported by name
+        # Both say how freely the slope is learnt: the old one as a variance, from margins.
+        values["calibration_sd"] = min(max(math.sqrt(adaptation), 0.07), 0.5)
+        weight = values["point_weight"] + _GAME_LEAD_PER_POINT_LEAD * games
+        values["point_weight"] = min(max(weight, 0), 60)
+    return content | {"version": 2, "model": "tour", "parameters": values}
 
 
 def _read_file(path: Path) -> dict[str, Any]:

@@ -1,29 +1,32 @@
 """A table of matches as the records that the skill filter reads."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from netcord.forecast.models.batches import in_batches
-from netcord.forecast.models.tour.tallies import add_tallies
-from netcord.forecast.protocol import INFORMATIVE
+from netcord.forecast.models.batches import batch_starts, in_batches
+from netcord.forecast.protocol import FINISHED, INFORMATIVE
 from netcord.matches.schema import SIDES
 from netcord.matches.table import Matches
-from netcord.tennis.levels import LEVELS
-from netcord.tennis.surfaces import SURFACES
+from netcord.tennis.levels import LEVELS, TEAM_CUPS
+from netcord.tennis.surfaces import SURFACES, as_surface
+
+if TYPE_CHECKING:
+    from netcord.forecast.models.tour.tallies import Tallies
 
 UNDATED = -(2**30)
 NO_SURFACE = len(SURFACES)
-TOUR, CHALLENGER, ITF = range(3)
+TIERS = 3
+TOP_TIER, MIDDLE_TIER, LOW_TIER = range(TIERS)
 
 _TIERS = {
-    **dict.fromkeys(("team_cup", "team_cup_lower", "challenger", "itf_major"), CHALLENGER),
-    **dict.fromkeys(("itf", "exhibition"), ITF),
+    **dict.fromkeys((*TEAM_CUPS, "challenger", "itf_major"), MIDDLE_TIER),
+    **dict.fromkeys(("itf", "exhibition"), LOW_TIER),
 }
-TIER = pl.lit(pl.Series([_TIERS.get(level, TOUR) for level in LEVELS], dtype=pl.UInt8)).gather(
+TIER = pl.lit(pl.Series([_TIERS.get(level, TOP_TIER) for level in LEVELS], dtype=pl.UInt8)).gather(
     pl.col("level").to_physical()
 )
 """The kind of event, whatever the round."""
@@ -31,6 +34,7 @@ _GAMES = (pl.col("winner_games") + pl.col("loser_games")).fill_null(0)
 
 _SLICE = 131_072  # rows worked out at a time, which bounds memory
 _BLOCK = 8_192  # rows whose records fit in a processor's cache
+_TALLIED = dict.fromkeys(("activity", "home", "familiarity", "head_to_head"), "f4")
 _Fields = Mapping[str, tuple[str, pl.Expr]]
 
 
@@ -43,24 +47,32 @@ class Inputs(NamedTuple):
     """Two records a match: the winner's, then the loser's."""
     rows: NDArray[np.intp]
     """Where each match is in the table."""
-    meetings: NDArray[np.void]
-    """Every pair's record after the last match, for `tallies.head_to_head`."""
-    players: int
+    starts: NDArray[np.int64]
+    """Where each batch starts, and then where the last ends."""
+    tallies: "Tallies"
 
 
 def inputs_of(matches: Matches) -> Inputs:
     """The matches as records."""
+    from netcord.forecast.models.tour.tallies import add_tallies
+
     table, rows = in_batches(matches.table)
     contest, sides = _contest_fields(), [_entrant_fields(side) for side in SIDES]
-    contests = np.zeros(table.height, _layout(contest, tallies=("f4", 3)))
-    entrants = np.zeros((table.height, 2), _layout(sides[0]))
+    contests = np.zeros(table.height, _layout(contest, **_TALLIED))
+    entrants = np.zeros((table.height, 2), _layout(sides[0], repeated="?", preferred="?"))
     for first in range(0, table.height, _SLICE):
         part, to = table.slice(first, _SLICE), slice(first, first + _SLICE)
         _fill(contests[to], part, contest)
         _fill(entrants[to, 0], part, sides[0])
         _fill(entrants[to, 1], part, sides[1])
-    meetings = add_tallies(contests, entrants)
-    return Inputs(contests, entrants, rows, meetings, matches.players.height)
+    starts, players = batch_starts(table), matches.players.height
+    return Inputs(
+        contests, entrants, rows, starts, add_tallies(contests, entrants, starts, players)
+    )
+
+
+def surface_code(surface: str | None) -> int:
+    return NO_SURFACE if surface is None else SURFACES.index(as_surface(surface))
 
 
 def _contest_fields() -> _Fields:
@@ -72,15 +84,18 @@ def _contest_fields() -> _Fields:
         "day": ("i4", pl.col("date").to_physical().fill_null(UNDATED)),
         "edition": ("u4", pl.col("event_key") + 1),
         "event": ("u4", pl.col("event").to_physical()),
-        "tier": ("u1", TIER + pl.col("qualifying")),  # qualifying counts as the tier below
-        "minor": ("?", TIER == ITF),
+        "tier": (
+            "u1",
+            (TIER + pl.col("qualifying")).clip(None, LOW_TIER),
+        ),  # qualifying: a tier down
+        "minor": ("?", TIER == LOW_TIER),
         "surface": ("u1", pl.col("surface").to_physical().fill_null(NO_SURFACE)),
         "best_of": ("i1", pl.col("best_of")),
         # Known after it
         "played": ("?", INFORMATIVE),
         "completed": ("?", outcome == "completed"),
         "withdrawn": ("?", outcome.is_in(["retired", "walkover"])),
-        "one_set": ("?", pl.col("winner_sets").eq_missing(1)),
+        "finished": ("?", FINISHED),
         "games": ("i2", _GAMES),
         "game_margin": ("f4", lead / _GAMES.clip(1)),
     }

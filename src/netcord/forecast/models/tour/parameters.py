@@ -16,14 +16,12 @@ class TourParameters(Parameters):
 
     # What a score says
     game_weight: float = within(8.0, 0, 30, 1)
-    point_weight: float = within(15.0, 0, 60, 3)
-    point_game_weight: float = within(1.5, -10, 30, 1)
+    point_weight: float = within(17.0, 0, 60, 3)
     ace_weight: float = within(2.0, -20, 20, 2)
     game_noise: float = within(2.4, 0.5, 20, 0.15)
     point_noise: float = within(2.2, 0.5, 20, 0.15)
     hindsight: float = within(0.8, 0, 1.5, 0.3)
     # Newcomers
-    newcomer_tour: float = within(-2.0, -12, 12, 1)
     newcomer_lower: float = within(-5.0, -12, 12, 1)
     newcomer_sd: float = within(2.0, 0.1, 10, 0.3)
     ranked_sd: float = within(1.0, 0.1, 10, 0.3)
@@ -45,9 +43,11 @@ class TourParameters(Parameters):
     # Surfaces
     clay_sd: float = within(0.6, 0, 3, 0.2)
     grass_sd: float = within(0.45, 0, 3, 0.15)
+    surface_drift: float = within(0.01, 0, 1, 0.01)
     practice: float = within(0.5, -2, 3, 0.3)
     # Lay-offs
     rust: float = within(1.0, -2, 5, 0.4)
+    rust_lower: float = within(0.7, 0, 2, 0.3)
     rust_matches: float = within(12.0, 1, 200, 0.4)
     rust_kept: float = within(0.88, 0, 0.98, 0.05)
     rust_sd: float = within(0.6, 0, 3, 0.3)
@@ -57,35 +57,13 @@ class TourParameters(Parameters):
     qualifier: float = within(0.35, -2, 2, 0.2)
     qualifier_level: float = within(0.1, -1, 1, 0.1)
     clutch: float = within(1.0, -5, 8, 1)
+    wear: float = within(0.0, -1, 1, 0.05)
     serve_edge: float = within(3.0, -20, 20, 3)
     serve_damping: float = within(1.0, -5, 5, 1)
     consistency: float = within(0.8, -2, 3, 0.4)
     home: float = within(0.2, -2, 2, 0.15)
     familiarity: float = within(0.05, -1, 1, 0.05)
     head_to_head: float = within(0.15, -2, 2, 0.15)
+    slope: float = within(1.0, 0.3, 3, 0.1)
     best_of_five: float = within(1.3, 1, 2, 0.15)
-    adaptation: float = within(0.0, 0, 10, 0.01)
-
-
-# A club's members differ far more than professionals, by an amount that `adaptation` learns.
-# Whatever only tour results have shown to matter is off until tuning finds it in the club's own.
-_TOUR_ONLY = (
-    *("newcomer_tour", "newcomer_lower", "youth_drift", "growth", "decline"),
-    *("rank_slope", "rank_bend", "rank_youth", "rank_trust", "rank_trust_unseen", "rank_change"),
-    *("rank_blend", "practice", "rust", "rust_sd", "rebound", "retirement", "qualifier"),
-    *("qualifier_level", "clutch", "serve_edge", "serve_damping", "consistency", "home"),
-    *("familiarity", "head_to_head"),
-)
-CLUB = TourParameters(
-    game_weight=9.0,
-    game_noise=2.3,
-    hindsight=0.5,
-    ranked_sd=2.0,
-    form_sd=0.2,
-    clay_sd=0.3,
-    grass_sd=0.3,
-    best_of_five=1.25,
-    adaptation=1.0,
-    fitted_to={},
-    **dict.fromkeys(_TOUR_ONLY, 0.0),
-)
+    calibration_sd: float = within(0.07, 0, 1, 0.03)

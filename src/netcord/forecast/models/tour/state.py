@@ -8,13 +8,15 @@ from netcord.forecast.models.tour.inputs import NO_SURFACE
 from netcord.forecast.models.tour.parameters import TourParameters
 
 Record = Any
-OPPONENTS = 16  # how many recent opponents hear of a player's results
+LEVEL, FORM, CLAY, GRASS = range(4)
+VARIANCE, SLOPE, SERVE = 4, 5, 6  # the columns of a description, after the parts of skill
+OPPONENTS = 16  # how many recent opponents a player's results revise
 BANDS = 12  # ranks 1, 2–3, 4–7, ..., 1,024 and below, and then the unranked
 
 PARAMETERS = np.dtype([(name, "f8") for name in TourParameters.ranges()], align=True)
 PLAYER = np.dtype(
     [
-        ("batch", "u4"),  # the last that the player was carried to; 0 for a newcomer
+        ("batch", "u4"),  # the last that the player entered; 0 for a newcomer
         ("edition", "u4"),
         ("band", "u4"),
         ("matches", "u4"),
@@ -27,14 +29,14 @@ PLAYER = np.dtype(
         ("rust", "f8"),
         ("clutch", "f8"),
         ("serve", "f8"),
-        ("excess", "f8"),  # how far margins have outrun the forecast gaps, for or against
-        ("rank_skill", "f8"),  # the level that goes with the player's rank
+        ("consistency", "f8"),  # how far margins have outrun the forecast gaps, for or against
+        ("rank_level", "f8"),  # the level that goes with the player's rank
         ("rank_gap", "f8"),  # how far that was above the player's level, fading
         ("born", "f8"),  # a day, or 0 if unknown
-        ("heard", "f8"),  # the part of the news from opponents that the level already has
-        ("peers_clock", "f8"),  # two of the circuit's clocks, as they were on `day`
-        ("regulars_clock", "f8"),
-        ("strength", "f8"),  # on the surface of the coming match
+        ("revised", "f8"),  # the part of the revision from opponents that the level already has
+        ("peers_played", "f8"),  # two of the circuit's `played`, as they were on `day`
+        ("regulars_played", "f8"),
+        ("projected", "f8"),  # the state's mean on the surface of the coming match
         ("variance", "f8"),
         ("gain", "f8", 4),  # the covariance of each skill with what is about to be observed
         ("opponent", "u4", OPPONENTS),
@@ -42,19 +44,29 @@ PLAYER = np.dtype(
     ],
     align=True,
 )
+# A batch's values wait in `sum` and `waiting`, so that their order cannot matter.
+RUNNING_MEAN = np.dtype([(name, "f8") for name in ("mean", "count", "sum", "waiting")])
+ANCHOR = NO_SURFACE + 1
+"""The running means are of the serve sum on each surface, then of the skill of numbers 70–140."""
 CIRCUIT = np.dtype(
     [
         ("day", "f8"),
         ("players", "f8"),
-        ("anchor", "f8"),  # the mean strength of late of players ranked about 100
-        ("anchors", "f8"),  # how many appearances that mean is of
-        ("clock", "f8", BANDS),  # matches in the data so far, per player of each band
-        ("clock_at_dawn", "f8", BANDS),
-        ("serve_won", "f8", NO_SURFACE + 1),  # the usual sum of both players' shares
-        ("serve_matches", "f8", NO_SURFACE + 1),
-        ("excess", "f8"),  # their ratio is how far recent margins outran the forecast gaps
-        ("evidence", "f8"),
-        ("one_set", "f8"),  # the share of recent matches listed as best of three that were one set
+        ("played", "f8", BANDS),  # matches in the data so far, per player of each band
+        ("played_before_day", "f8", BANDS),
     ],
     align=True,
 )
+EVIDENCE = np.dtype(
+    [
+        ("gradient", "f8"),  # of the result's log density in the player's skill
+        ("precision", "f8"),
+        ("gap", "f8"),
+        ("win_residual", "f8"),  # how far the win or loss outran the margin
+        ("serve_residual", "f8"),
+        ("projected", "f8"),  # these three are of the player before the batch
+        ("variance", "f8"),
+        ("level_gain", "f8"),
+    ]
+)
+"""What one match says of one of its players."""

@@ -1,79 +1,139 @@
-"""Running records that need no model: past meetings, past visits, and each event's host nation."""
+"""Running records that need no model: activity, past meetings and visits, and events' hosts."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from netcord.compiled import kernel
+from netcord.forecast.models.tour import link
 
-HOME, FAMILIARITY, HEAD_TO_HEAD = range(3)
+Records = NDArray[np.void]
 
 # A slot holds its first number plus one, so that zero means empty.
-_SLOT = np.dtype([("first", "u4"), ("second", "u4"), ("total", "f4")])
-_HOST = np.dtype([("nation", "u4"), ("lead", "u4")])
+_SLOT = np.dtype([("first", "u4"), ("second", "u4"), ("total", "f8")])
+_HOST = np.dtype([("nation", "u4"), ("votes", "f8")])
+_RECENT = np.dtype([("day", "f8"), ("matches", "f8")])
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
-_LARGEST_LEAD = 8  # so that an event which moves abroad is soon believed
+_YEAR = 365.0
+_USUAL_MATCHES = 42  # in a year, for which activity is zero
+_head_to_head = kernel(link.head_to_head)
 
 
-def add_tallies(contests: NDArray[np.void], entrants: NDArray[np.void]) -> NDArray[np.void]:
-    """Fill in each winner's edge over the loser from earlier batches; return the pairs' records.
+class Tallies(NamedTuple):
+    """The records after the last match."""
 
-    ITF events are left out: they are half of all matches, and seldom keep a name for two years.
+    meetings: Records
+    recent: Records
+    """By key, a count of matches that fades over a year. Two more are of nobody."""
+
+    def records(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float64]]:
+        """Each pair that has met: its lower key, its higher, and the record of the first."""
+        met = self.meetings[self.meetings["first"] > 0]
+        return met["first"].astype(np.int64) - 1, met["second"].astype(np.int64), met["total"]
+
+    def activity(self, day: int) -> NDArray[np.float64]:
+        """By key, the logarithm of the last year's matches, against a tour regular's."""
+        faded = np.exp(np.minimum(self.recent["day"] - day, 0) / _YEAR)
+        return np.asarray(np.log((1 + self.recent["matches"] * faded) / _USUAL_MATCHES))
+
+
+def add_tallies(
+    contests: Records, entrants: Records, starts: NDArray[np.int64], players: int
+) -> Tallies:
+    """Fill in what earlier batches say of each match, and which players a batch repeats.
+
+    ITF events count for activity alone: they are half of all matches, and seldom keep a name.
     """
     counted = len(contests) - np.count_nonzero(contests["minor"])
-    meetings, visits = (np.zeros(counted * each * 3 // 2 + 1, _SLOT) for each in (1, 2))
+    sizes = counted, 2 * counted, np.count_nonzero(entrants["wild_card"])
+    meetings, visits, votes = (np.zeros(size * 3 // 2 + 1, _SLOT) for size in sizes)
     hosts = np.zeros(contests["event"].max(initial=0) + 1, _HOST)
-    _tally(contests, entrants, meetings, visits, hosts)
-    return meetings
+    recent = np.zeros(players + 2, _RECENT)
+    _count_matches(contests, entrants, starts, recent, np.full(players, -1))
+    _tally_occasions(contests, entrants, starts, meetings, visits, votes, hosts)
+    return Tallies(meetings, recent)
 
 
 @kernel
-def _tally(
-    contests: NDArray[np.void],
-    entrants: NDArray[np.void],
-    meetings: NDArray[np.void],
-    visits: NDArray[np.void],
-    hosts: NDArray[np.void],
+def _count_matches(
+    contests: Records,
+    entrants: Records,
+    starts: NDArray[np.int64],
+    recent: Records,
+    preferred: NDArray[np.int64],
 ) -> None:
-    end = 0
-    while end < len(contests):
-        start = end
-        while end < len(contests) and contests[end].batch == contests[start].batch:
-            contest, a, b = contests[end], entrants[end, 0], entrants[end, 1]
-            end += 1
+    for batch in range(len(starts) - 1):
+        start, end = starts[batch], starts[batch + 1]
+        for row in range(start, end):
+            contest, product = contests[row], 1.0
+            for side in range(2):
+                entrant = entrants[row, side]
+                own, other = recent[entrant.key], preferred[entrant.key]
+                if own.day != contest.day:
+                    own.matches *= math.exp(min(own.day - contest.day, 0) / _YEAR)
+                    own.day = contest.day
+                product *= (1 + own.matches) / _USUAL_MATCHES
+                if other >= 2 * start:
+                    twin = entrants[other // 2, other % 2]
+                    entrant.repeated = twin.repeated = True
+                    if _facts(contest, entrant) <= _facts(contests[other // 2], twin):
+                        continue
+                preferred[entrant.key] = 2 * row + side
+            contest.activity = math.log(product)
+        for row in range(start, end):
+            for side in range(2):
+                entrant = entrants[row, side]
+                entrant.preferred = preferred[entrant.key] == 2 * row + side
+                recent[entrant.key].matches += 1
+
+
+@kernel
+def _facts(contest: Any, entrant: Any) -> tuple[float, ...]:
+    """Where a batch's rows disagree about a player, the greatest of these is believed."""
+    rank, age, qualifier = float(entrant.rank), float(entrant.age), 1.0 * entrant.qualifier
+    return rank, age, qualifier, float(contest.tier), float(contest.edition)
+
+
+@kernel
+def _tally_occasions(
+    contests: Records,
+    entrants: Records,
+    starts: NDArray[np.int64],
+    meetings: Records,
+    visits: Records,
+    votes: Records,
+    hosts: Records,
+) -> None:
+    for batch in range(len(starts) - 1):
+        for row in range(starts[batch], starts[batch + 1]):
+            contest, a, b = contests[row], entrants[row, 0], entrants[row, 1]
             if contest.minor:
                 continue
             host = hosts[contest.event].nation
             if host != 0:
-                contest.tallies[HOME] = int(a.nation == host) - int(b.nation == host)
+                contest.home = int(a.nation == host) - int(b.nation == host)
             a_visits = visits[_find(visits, contest.event, a.key)].total
             b_visits = visits[_find(visits, contest.event, b.key)].total
-            contest.tallies[FAMILIARITY] = math.log1p(a_visits) - math.log1p(b_visits)
-            contest.tallies[HEAD_TO_HEAD] = head_to_head(meetings, a.key, b.key)
-        for row in range(start, end):
+            contest.familiarity = math.log1p(a_visits) - math.log1p(b_visits)
+            record = meetings[_find(meetings, min(a.key, b.key), max(a.key, b.key))].total
+            contest.head_to_head = _head_to_head(record if a.key < b.key else -record)
+        for row in range(starts[batch], starts[batch + 1]):
             contest, a, b = contests[row], entrants[row, 0], entrants[row, 1]
             if contest.minor:
                 continue
             for entrant in (a, b):
                 _add(visits, contest.event, entrant.key, 1.0)
                 if entrant.wild_card and entrant.nation != 0:
-                    _vote(hosts[contest.event], entrant.nation)
+                    _vote(votes, hosts[contest.event], contest, entrant.nation)
             if contest.completed:
                 lead = (contest.game_margin + 0.25) * (1 if a.key < b.key else -1)
                 _add(meetings, min(a.key, b.key), max(a.key, b.key), lead)
 
 
 @kernel
-def head_to_head(meetings: NDArray[np.void], a: np.uint32, b: np.uint32) -> float:
-    """The edge, within ±1, that their past meetings give `a` over `b`."""
-    record = meetings[_find(meetings, min(a, b), max(a, b))].total
-    return float(np.float32((record if a < b else -record) / math.sqrt(4 + record * record)))
-
-
-@kernel
-def _find(table: NDArray[np.void], first: np.uint32, second: np.uint32) -> int:
+def _find(table: Records, first: np.uint32, second: np.uint32) -> int:
     """The slot of a pair of numbers in a hash table, or the empty one where it belongs."""
     mixed = (np.uint64(first) << np.uint64(32) | np.uint64(second)) * _GOLDEN >> np.uint64(32)
     slot = int(np.int64(mixed * np.uint64(len(table)) >> np.uint64(32)))
@@ -83,21 +143,20 @@ def _find(table: NDArray[np.void], first: np.uint32, second: np.uint32) -> int:
 
 
 @kernel
-def _add(table: NDArray[np.void], first: np.uint32, second: np.uint32, value: float) -> None:
+def _add(table: Records, first: np.uint32, second: np.uint32, value: float) -> float:
     slot = table[_find(table, first, second)]
     slot.first, slot.second = first + 1, second
     slot.total += value
+    return float(slot.total)
 
 
 @kernel
-def _vote(host: Any, nation: np.uint32) -> None:
+def _vote(votes: Records, host: Any, contest: Any, nation: np.uint32) -> None:
     """Files do not say where an event is held, but its wild cards go mostly to its own nation.
 
-    This is Boyer and Moore's running majority vote.
+    A vote counts twice as much as one a year older, so that a move abroad is soon believed.
     """
-    if host.lead == 0:
-        host.nation = nation
-    if host.nation != nation:
-        host.lead -= 1
-    elif host.lead < _LARGEST_LEAD:
-        host.lead += 1
+    total = _add(votes, contest.event, nation, 2 ** min(max(contest.day / _YEAR, -500), 500))
+    if total >= host.votes:
+        host.nation = nation if total > host.votes or nation == host.nation else 0
+        host.votes = total
