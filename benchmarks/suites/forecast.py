@@ -8,6 +8,7 @@ from openskill.models import PlackettLuce
 
 import netcord
 from benchmarks.measure import SHARED, Row, best_times
+from netcord.forecast.backtest.backtesting import Backtest
 from netcord.forecast.backtest.baselines import rank_forecasts
 from netcord.forecast.backtest.elo import elo_forecasts
 from netcord.forecast.models.choice import parameters_for, walk_forward
@@ -16,15 +17,27 @@ from netcord.forecast.protocol import SCORED
 from netcord.matches.table import Matches
 
 _BASELINES = {"elo": "FiveThirtyEight's Elo", "melo": "52-week Melo", "rank": "official rank"}
+# Win log loss from all files and from main draws; then set score, total games and game margin.
+_TARGETS = {
+    "atp": (0.5868, 0.5972, 1.304, 3.65, 2.62),
+    "wta": (0.5862, 0.5940, 1.223, 3.205, 2.835),
+}
 
 
 def run() -> Iterator[Row]:
-    atp = netcord.load(SHARED / "data" / "atp")
-    yield from _accuracy(atp, 0.5880)
-    yield from _accuracy(netcord.load(SHARED / "data" / "wta"), 0.5990)
-    yield _elo_at_its_best(netcord.load(sorted((SHARED / "data" / "wta").glob("*_matches_[12]*"))))
-    yield _short_history(netcord.load(SHARED / "data" / "tml"))
-    yield from _speed(atp)
+    data = SHARED / "data"
+    for tour, folders in (("wta", ["wta", "wta-lower"]), ("atp", ["atp"])):
+        from_all, from_main_draws, *of_scores = _TARGETS[tour]
+        matches = netcord.load([data / folder for folder in folders])
+        result = netcord.backtest(matches, seasons="2019-2023")
+        yield from _accuracy(result, f"{matches.label} 2019–2023, all levels", from_all)
+        yield from _scores(result, f"{matches.label} 2019–2023", of_scores)
+        main_draws = netcord.load(sorted((data / tour).glob("*_matches_[12]*")))
+        result = netcord.backtest(main_draws, seasons="2019-2023")
+        yield from _accuracy(result, f"{matches.label} 2019–2023, main draws", from_main_draws)
+    yield _short_history(netcord.load(data / "tml"))
+    yield _asking_again(matches)
+    yield from _speed(matches)
 
 
 def _forecasts(matches: Matches) -> np.ndarray:
@@ -35,9 +48,9 @@ def _log_loss(chances: np.ndarray) -> float:
     return float(-np.log(chances).mean())
 
 
-def _accuracy(matches: Matches, target: float) -> Iterator[Row]:
-    own, *baselines = netcord.backtest(matches, seasons="2019-2023").table.iter_rows(named=True)
-    loss, slope, work = own["log_loss"], own["slope"], f"{matches.label} 2019–2023"
+def _accuracy(result: Backtest, work: str, target: float) -> Iterator[Row]:
+    own, *baselines = result.table.iter_rows(named=True)
+    loss, slope = own["log_loss"], own["slope"]
     detail = f"{own['matches']:,} matches, {own['accuracy']:.1%} called right"
     yield Row(f"Log loss, {work}", f"{loss:.4f}", f"≤ {target:.4f}", loss <= target, detail)
     yield Row(f"Calibration slope, {work}", f"{slope:.3f}", "0.95–1.05", abs(slope - 1) <= 0.05)
@@ -49,12 +62,23 @@ def _accuracy(matches: Matches, target: float) -> Iterator[Row]:
         )
 
 
-def _elo_at_its_best(matches: Matches) -> Row:
-    """The WTA's lower-level files end in 2018, and Elo does better without them."""
-    scored = matches.table.select(SCORED & pl.col("season").is_between(2019, 2023)).to_series()
-    own, elo = (_log_loss(of(matches)[scored.to_numpy()]) for of in (_forecasts, elo_forecasts))
-    work = "Log loss of Elo, WTA 2019–2023, from tour files alone"
-    return Row(work, f"{elo:.4f}", detail=f"netcord on the same input: {own:.4f}")
+def _scores(result: Backtest, work: str, targets: list[float]) -> Iterator[Row]:
+    for row, target in zip(result.scores.iter_rows(named=True), targets, strict=True):
+        measure, value = ("CRPS", row["crps"]) if row["crps"] else ("log loss", row["log_loss"])
+        name, detail = f"{row['outcome'].capitalize()}, {work}", f"{row['matches']:,} matches"
+        yield Row(f"{name}: {measure}", f"{value:.4f}", f"≤ {target}", value <= target, detail)
+        if row["outcome"] == "total games":
+            yield Row(f"{name}: bias", f"{row['bias']:+.2f}", "±0.25", abs(row["bias"]) <= 0.25)
+
+
+def _asking_again(matches: Matches) -> Row:
+    model = netcord.forecaster(matches)
+    fitting, asking = best_times(
+        lambda: netcord.forecaster(matches), lambda: model.predict("Djokovic", "Alcaraz")
+    )
+    work, faster = "`predict` from a fitted forecaster, all ATP matches", fitting / asking
+    detail = f"{1e3 * asking:.1f} ms, against {fitting:.2f} s to fit"
+    return Row(work, f"{faster:.0f}× faster than fitting", "100×", faster >= 100, detail)
 
 
 def _short_history(matches: Matches) -> Row:

@@ -41,8 +41,11 @@ def test_no_model_sees_the_results_of_its_batch_or_later_ones(demo):
         if side in swap
     )
 
+    results = []
+
     def forecasts(table):
-        found = netcord.backtest(replace(matches, table=table), seasons=2025).forecasts
+        results.append(netcord.backtest(replace(matches, table=table), seasons=2025))
+        found = results[-1].forecasts
         return (
             found.filter(part).select(MODELS).to_numpy() for part in (order < batch, order == batch)
         )
@@ -57,19 +60,21 @@ def test_no_model_sees_the_results_of_its_batch_or_later_ones(demo):
         earlier, same = forecasts(table)
         assert earlier == pytest.approx(before, abs=1e-12)
         assert same == pytest.approx(expected, abs=1e-12)
+    real, other = (each.features.filter(order == batch) for each in results[:2])
+    assert_frame_equal(real, other.with_columns(~pl.col("a_won")))
 
 
 def test_elo_agrees_with_a_plain_version(demo):
     matches = demo.filter(pl.col("season") == 2025)
     rating, count, expected = Counter(), Counter(), []
     for _, batch in matches.table.group_by("date", "round", maintain_order=True):
-        before = rating.copy()
+        before, played = rating.copy(), count.copy()
         for a, b, surface, outcome in batch["winner_key", "loser_key", "surface", "outcome"].rows():
             leads = {where: before[a, where] - before[b, where] for where in ("all", surface)}
             expected.append(1 / (1 + 10 ** -((0.71 * leads["all"] + 0.29 * leads[surface]) / 400)))
-            for where, lead in leads.items() if outcome != "walkover" else ():
+            for where, lead in leads.items() if outcome not in ("walkover", "unfinished") else ():
                 for player, sign in ((a, 1), (b, -1)):
-                    k = 250 / (count[player, where] + 5) ** 0.4
+                    k = 250 / (played[player, where] + 5) ** 0.4
                     rating[player, where] += sign * k * (1 - 1 / (1 + 10 ** (-lead / 400)))
                     count[player, where] += 1
     assert elo_forecasts(matches) == pytest.approx(expected)
@@ -175,13 +180,22 @@ def test_a_workbook_as_the_data_brings_its_own_odds(shared):
     result = netcord.backtest(netcord.load(shared / "inputs" / "odds-layout.xlsx"))
     assert result.forecasts["p_odds"].max() == pytest.approx(4.4 / 5.61, abs=0.005)
     assert result.against_odds["model"][-1] == "odds"
+    assert result.returns["stakes"].to_list() == ["flat", "kelly"]
 
 
 def test_backtest_command(cli, demo, tmp_path):
-    run = cli("backtest", "--demo", "--seasons", 2022, "--predictions", tmp_path / "p.csv")
+    files = "--predictions", tmp_path / "p.csv", "--features", tmp_path / "f.csv"
+    run = cli("backtest", "--demo", "--seasons", 2022, *files)
     assert run.code == 0, run.err
     written = pl.read_csv(tmp_path / "p.csv")
-    assert written.columns == ["event_id", "round", "winner_id", "loser_id", "p_winner"]
+    assert written.columns[:9] == [
+        *("event_id", "round", "winner_id", "loser_id", "p_winner"),
+        *("date", "winner", "loser", "games_mean"),
+    ]
+    listed = netcord.list_matches(demo, season=2022).table.with_columns(pl.col("date").cast(str))
+    assert written.join(listed, ["date", "winner", "loser"], "anti").is_empty()
+    assert pl.read_csv(tmp_path / "f.csv")["a_won"].mean() == pytest.approx(0.5, abs=0.05)
+    assert "total games" in run.out
     assert written.height == demo.table.filter(SCORED, season=2022).height
     assert f"{-written['p_winner'].log().mean():.4f}" in run.out
     assert "simulated" in run.out
@@ -204,7 +218,7 @@ def test_a_sheet_without_scores_can_be_backtested():
 
 
 def test_seasons_that_were_tuned_on_are_pointed_out(tmp_path):
-    club = netcord.load(simulate_league(players=10, matches=200, days=1000).sheet)
+    club = netcord.load(simulate_league(players=6, matches=25, days=1000).sheet)
     netcord.tune(club, to_season=2026).save(file := tmp_path / "mine.json")
     assert "tuned on 2026," in netcord.backtest(club, parameters=file).notes[0]
     assert netcord.backtest(club, seasons=2027, parameters=file).notes == ()
@@ -214,3 +228,58 @@ def test_seasons_that_were_tuned_on_are_pointed_out(tmp_path):
 def test_melo_is_not_handicapped_by_the_first_weeks_of_the_data(shared):
     result = netcord.backtest(netcord.load(shared / "data" / "tml"), seasons=2022)
     assert by_model(result.table, "slope")["melo"] == pytest.approx(1, abs=0.2)
+
+
+def test_the_tables_of_scores_and_skills_follow_from_the_rows(demo):
+    result = netcord.backtest(demo.filter(pl.col("season") == 2022))
+    rows, scores = result.forecasts, result.scores.rows_by_key("outcome", named=True, unique=True)
+    real = demo.table.filter(SCORED, season=2022)
+    assert rows["games"].to_list() == (real["winner_games"] + real["loser_games"]).to_list()
+    assert scores["total games"]["bias"] == pytest.approx(
+        (rows["games_mean"] - rows["games"]).mean()
+    )
+    assert scores["set score"]["log_loss"] == pytest.approx(-rows["p_set_score"].log().mean())
+    # From the winner's side, the margin would seem underrated by about three games.
+    assert abs(scores["game margin"]["bias"]) < 0.3
+    parts = rows.select(f"loser_skill_{part}" for part in ("level", "surface", "form", "layoff"))
+    assert parts.sum_horizontal().to_numpy() == pytest.approx(rows["loser_skill"].to_numpy())
+    lead = rows["winner_skill"] - rows["loser_skill"]
+    assert np.corrcoef(lead, rows["p_winner"])[0, 1] > 0.95
+
+
+def club_of(*rows):
+    return netcord.load(pl.DataFrame(rows, ["date", "winner", "loser", "score"], orient="row"))
+
+
+def test_elo_rates_a_pair_as_its_mean():
+    matches = club_of(
+        ("2025-01-01", "Ann / Bea", "Cat / Dee", "6-1 6-1"),
+        ("2025-01-08", "Ann / Eve", "Fay / Gus", "6-1 6-1"),
+    )
+    gained = 250 / 5**0.4 / 2
+    assert elo_forecasts(matches) == pytest.approx([0.5, 1 / (1 + 10 ** (-gained / 2 / 400))])
+
+
+def test_a_draw_is_half_a_win_for_elo_and_is_not_scored():
+    matches = club_of(
+        ("2025-01-01", "Ann", "Bea", "6-1 6-1"), ("2025-01-08", "Ann", "Bea", "6-1 6-1")
+    )
+    outcomes = pl.Series("outcome", ["drawn", "completed"], matches.table["outcome"].dtype)
+    drawn = replace(matches, table=matches.table.with_columns(outcomes))
+    assert elo_forecasts(drawn).tolist() == [0.5, 0.5]
+    assert netcord.backtest(drawn).forecasts["date"].to_list() == [date(2025, 1, 8)]
+
+
+def test_a_doubles_league_is_compared_with_its_own_ratings(shared):
+    league = netcord.load(shared / "data" / "clubs" / "doubles-league.csv")
+    loss = by_model(netcord.backtest(league).table)
+    assert list(loss) == ["netcord", "elo", "melo", "rating"]
+    assert loss["netcord"] < loss["elo"] < loss["rating"] < np.log(2)
+
+
+def test_renaming_players_changes_no_figure():
+    sheet = simulate_league(players=10, matches=150, days=60).sheet
+    backwards = sheet.with_columns(pl.col("winner", "loser").str.to_lowercase().str.reverse())
+    own, other = (netcord.backtest(netcord.load(each)) for each in (sheet, backwards))
+    assert_frame_equal(own.table, other.table)
+    assert_frame_equal(own.scores, other.scores)

@@ -10,7 +10,9 @@ FINISHED = pl.col("outcome").is_in(["completed", "unknown"])
 INFORMATIVE = FINISHED | (pl.col("winner_games") + pl.col("loser_games") > 0).fill_null(False)
 """Matches that say something of skill: not walkovers, nor those given up before a game."""
 
-SCORED = FINISHED & (
-    (pl.col("level").is_in(INDIVIDUAL_TOUR) & ~pl.col("qualifying")) | (pl.col("level") == "club")
+MAIN_DRAW = (pl.col("level").is_in(INDIVIDUAL_TOUR) & ~pl.col("qualifying")) | (
+    pl.col("level") == "club"
 )
-"""Finished main-draw matches of individual tour events; for a club, all finished matches."""
+"""Main-draw matches of individual tour events; for a club, all matches."""
+
+SCORED = FINISHED & MAIN_DRAW

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 _FORMATS = {
     **{"log loss": ".4f", "Brier": ".4f", "accuracy": ".1%", "gap": "+.4f"},
-    **{"matches": ",", "forecast": ".1%", "won": ".1%"},
+    **{"matches": ",", "forecast": ".1%", "won": ".1%", "CRPS": ".3f", "bias": "+.2f"},
+    **{"bets": ",", "staked": ",.1f", "profit": "+,.1f", "return": "+.1%"},
 }
 
 
@@ -31,7 +32,12 @@ def backtest(
         typer.Option(metavar="FILE...", help="tennis-data.co.uk workbooks to compare with."),
     ] = None,
     predictions: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the forecast of every scored match.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Write each scored match's forecast and skills."),
+    ] = None,
+    features: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The same, in an order that hides the result."),
     ] = None,
     parameters: ParametersFile = None,
     seed: options.Seed = 0,
@@ -40,31 +46,39 @@ def backtest(
 ) -> None:
     """Score past forecasts, beside rank, Elo, Melo and odds."""
     from netcord.forecast.backtest import backtesting as library
-    from netcord.output import table_format, write_table
+    from netcord.output import write_table
 
-    if predictions is not None:
-        table_format(predictions)
-        if output is not None and predictions.resolve() == output.resolve():
-            raise NetcordError("--predictions and --output need different files.")
+    options.check_second_output("--predictions", predictions, output)
+    options.check_second_output("--features", features, output)
+    if predictions and features and predictions.resolve() == features.resolve():
+        raise NetcordError("--predictions and --features need different files.")
     result = library.backtest(
         source.load(), seasons=seasons, odds=odds or None, parameters=parameters, seed=seed
     )
-    if predictions is not None:
-        write_table(result.predictions, predictions, inputs=result.inputs)
-        terminal.say(f"Wrote {predictions}: {result.predictions.height:,} forecasts.")
+    for path, table in ((predictions, result.predictions), (features, result.features)):
+        if path is not None:
+            write_table(table, path, inputs=result.inputs)
+            terminal.say(f"Wrote {path}: {table.height:,} forecasts.")
     if not options.deliver(result, format, output):
         _show(result)
 
 
 def _show(result: "Backtest") -> None:
-    _show_scores(result.table, result.title)
+    _show_models(result.table, result.title)
     if result.against_odds is not None:
         terminal.show()
         priced = result.against_odds["matches"][0]
-        _show_scores(result.against_odds, f"On the {priced:,} matches with odds")
+        _show_models(result.against_odds, f"On the {priced:,} matches with odds")
     terminal.show(
         "\nLower log loss is better. gap: log loss above netcord's. slope: 1 is calibrated."
     )
+    if result.scores is not None:
+        terminal.show()
+        scores = result.scores.rename({"log_loss": "log loss", "crps": "CRPS"})
+        terminal.show_table(scores, "The score", _FORMATS)
+        terminal.show("\nCRPS is in games, and lower is better. bias: forecast less result.")
+    if result.returns is not None:
+        _show_returns(result.returns)
     for name, table in (("season", result.by_season), ("surface", result.by_surface)):
         if table[name].count():
             wide = table.pivot("model", index=[name, "matches"], values="log_loss")
@@ -77,14 +91,28 @@ def _show(result: "Backtest") -> None:
     terminal.show_table(calibration.hstack(bands.drop("low", "high")), "Calibration", _FORMATS)
 
 
-def _show_scores(scores: "pl.DataFrame", title: str) -> None:
+def _show_returns(returns: "pl.DataFrame") -> None:
+    limits = {"95% range": _signed_ranges(returns["return_low"], returns["return_high"], "+.1%")}
+    terminal.show()
+    table = returns.drop("return_low", "return_high").with_columns(**limits)
+    terminal.show_table(table, "Backing every price above the fair one", _FORMATS)
+    terminal.show(
+        "\nA bet on a retirement stands once a set is complete. Past returns promise no profit."
+    )
+
+
+def _signed_ranges(low: "pl.Series", high: "pl.Series", spec: str) -> "pl.Series":
     import polars as pl
 
-    limits = scores.select("gap_low", "gap_high").iter_rows()
-    columns = {
+    ends = zip(low, high, strict=True)
+    return pl.Series(["" if a is None else f"{a:{spec}} to {b:{spec}}" for a, b in ends])
+
+
+def _show_models(scores: "pl.DataFrame", title: str) -> None:
+    columns: dict[str, str | pl.Series] = {
         "log loss": "log_loss",
         "Brier": "brier",
         **{name: name for name in ("accuracy", "slope", "gap")},
-        "95% range": pl.Series(["" if a is None else f"{a:+.4f} to {b:+.4f}" for a, b in limits]),
+        "95% range": _signed_ranges(scores["gap_low"], scores["gap_high"], "+.4f"),
     }
     terminal.show_table(scores.select("model", **columns), title, _FORMATS)

@@ -2,41 +2,33 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
 from netcord.charting.figure import Figure
-from netcord.errors import NetcordError
+from netcord.data.merging import with_odds
+from netcord.errors import NetcordError, require_whole
 from netcord.forecast.arguments import files_among
 from netcord.forecast.backtest import charts
-from netcord.forecast.backtest.baselines import melo_forecasts, rank_forecasts
+from netcord.forecast.backtest.accuracy import CHANCES, compare_by, compare_models, score_accuracy
+from netcord.forecast.backtest.baselines import baseline_forecasts
+from netcord.forecast.backtest.betting import betting_returns
 from netcord.forecast.backtest.elo import elo_forecasts
-from netcord.forecast.backtest.metrics import (
-    MEASURES,
-    bootstrap_interval,
-    calibration_slope,
-    calibration_table,
-    log_loss,
-)
-from netcord.forecast.backtest.odds import Odds, market_chances, read_odds
+from netcord.forecast.backtest.features import PREDICTION_COLUMNS, without_the_result
+from netcord.forecast.backtest.metrics import calibration_table
+from netcord.forecast.backtest.odds import MARKET_CHANCE, Odds, read_odds
+from netcord.forecast.match.score_errors import score_errors
 from netcord.forecast.models.choice import parameters_for, walk_forward
 from netcord.forecast.models.parameters import Parameters
-from netcord.forecast.protocol import SCORED
+from netcord.forecast.protocol import MAIN_DRAW, SCORED
+from netcord.matches.schema import SIDES
 from netcord.matches.seasons import Seasons, as_seasons, name_seasons
-from netcord.matches.table import Matches
+from netcord.matches.table import Matches, require_matches
 from netcord.output import PathLike
 from netcord.results import Result
+from netcord.wording import count
 
-_MODEL = "netcord"
-_COLUMNS = {
-    _MODEL: "p_winner",
-    "elo": "p_elo",
-    "melo": "p_melo",
-    "rank": "p_rank",
-    "odds": "p_odds",
-}
 _DEFAULT_SEASONS = 5
-_FEWEST_WEEKS = 20
+_SHOWN_FIRST = ("season", "date", "event_id", "event", "surface", "round", "winner_id", "loser_id")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -52,12 +44,24 @@ class Backtest(Result):
     against_odds: pl.DataFrame | None
     """As `table`, with the bookmaker, on the matches that have odds."""
     forecasts: pl.DataFrame
-    """Every scored match, with the chance that each model gave its winner."""
+    """Every scored match: the chance that each model gave its winner, the columns of
+    `predictions`, and how far out the forecasts of its score were."""
+    scores: pl.DataFrame | None
+    """How well the set score, total games and game margin were forecast: outcome, matches,
+    log_loss, crps, bias."""
+    returns: pl.DataFrame | None
+    """With odds, a row for flat stakes and one for Kelly's: stakes, bets, retirements, staked,
+    profit, and return (on what was staked) with return_low and return_high (95%)."""
 
     @property
     def predictions(self) -> pl.DataFrame:
-        """netcord's forecast of every scored match, with ids as in the source."""
-        return self.forecasts.select("event_id", "round", "winner_id", "loser_id", "p_winner")
+        """netcord's forecast of every scored match, and each side's skill before it."""
+        return self.forecasts.select(PREDICTION_COLUMNS)
+
+    @property
+    def features(self) -> pl.DataFrame:
+        """The same with the sides in alphabetical order, so that only `a_won` tells the result."""
+        return without_the_result(self.forecasts)
 
     def figures(self) -> list[Figure | None]:
         return [
@@ -78,44 +82,53 @@ def backtest(
 
     By default the last five seasons are scored, but not the data's first. `odds` are
     tennis-data.co.uk workbooks; matches that carry their own odds need none.
+
+    >>> result = netcord.backtest(netcord.demo(), seasons=2022)
+    >>> result.table["model"].to_list()
+    ['netcord', 'elo', 'melo', 'rank']
+    >>> result.scores["outcome"].to_list()
+    ['set score', 'total games', 'game margin']
     """
-    if seed < 0:
-        raise NetcordError("The seed must be 0 or more.")
-    years = _chosen_seasons(matches, seasons)
-    priced = None if odds is None else read_odds(odds, matches.tour)
-    chosen = parameters_for(matches, parameters)
-    forecasts = _forecast_all(matches, years, chosen)
-    forecasts = forecasts.with_columns(p_odds=market_chances(forecasts, matches, priced))
-    with_odds = forecasts.drop_nulls("p_odds")
-    if priced is not None and with_odds.is_empty():
+    require_matches(matches)
+    require_whole("seed", seed, 0)
+    years, chosen = _chosen_seasons(matches, seasons), parameters_for(matches, parameters)
+    inputs, notes = [*matches.inputs, *files_among(parameters)], []
+    credits = matches.credits
+    if odds is not None:
+        priced = read_odds(odds, matches.tour)
+        credits += priced.credits
+        inputs, notes = [*inputs, *priced.inputs], list(priced.audit.notices())
+        matches = with_odds(matches, priced)
+    every, forecasts = _forecast(matches, years, chosen)
+    quoted = forecasts.drop_nulls("p_odds")
+    if odds is not None and quoted.is_empty():
         raise NetcordError(
             "No scored match is in the odds files. Are they for this tour and these seasons?"
         )
-    notes = list(priced.audit.notices()) if priced is not None else []
-    tuned = chosen.seasons_of(matches.label)
-    if seen := [year for year in years if year in tuned]:
+    if seen := [year for year in years if year in chosen.seasons_of(matches.label)]:
         notes.append(
             f"The parameters were tuned on {name_seasons(seen)}, which flatters netcord there. "
             "Only later seasons are a fair test."
         )
-    if with_odds.height:
-        joined = f"{with_odds.height:,} of {forecasts.height:,} scored matches"
-        notes.append(f"Found odds for {joined} ({with_odds.height / forecasts.height:.1%}).")
+    if quoted.height:
+        joined = f"{quoted.height:,} of {forecasts.height:,} scored matches"
+        notes.append(f"Found odds for {joined} ({quoted.height / forecasts.height:.1%}).")
 
-    models = [name for name, column in _COLUMNS.items() if column in forecasts and name != "odds"]
+    models = [name for name, column in CHANCES.items() if column in forecasts and name != "odds"]
+    scored = count(forecasts.height, "match", "matches")
     return Backtest(
-        title=f"Backtest: {matches.label}, {name_seasons(years)}, {forecasts.height:,} matches",
+        title=f"Backtest: {matches.label}, {name_seasons(years)}, {scored}",
         notes=tuple(notes),
-        inputs=(*matches.inputs, *(priced.inputs if priced else ()), *files_among(parameters)),
-        table=_scores(forecasts, models, seed),
-        by_season=_scores_by("season", forecasts, models),
-        by_surface=_scores_by("surface", forecasts, models),
+        inputs=tuple(inputs),
+        credits=tuple(dict.fromkeys(credits)),
+        table=compare_models(forecasts, models, seed),
+        by_season=compare_by("season", forecasts, models),
+        by_surface=compare_by("surface", forecasts, models),
         calibration=calibration_table(forecasts["p_winner"]),
-        against_odds=_scores(with_odds, [*models, "odds"], seed) if with_odds.height else None,
-        forecasts=forecasts.select(
-            *("season", "date", "event_id", "event", "surface", "round", "winner_id", "loser_id"),
-            pl.selectors.starts_with("p_"),
-        ),
+        against_odds=compare_models(quoted, [*models, "odds"], seed) if quoted.height else None,
+        forecasts=forecasts,
+        scores=score_accuracy(forecasts),
+        returns=betting_returns(every, seed),
     )
 
 
@@ -139,50 +152,20 @@ def _chosen_seasons(matches: Matches, seasons: Seasons | None) -> list[int]:
     return [year for year in last if year - 1 in present] or last
 
 
-def _forecast_all(matches: Matches, years: list[int], parameters: Parameters) -> pl.DataFrame:
-    """The scored matches of those years, with a column for each model."""
+def _forecast(
+    matches: Matches, years: list[int], parameters: Parameters
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Those years' main draws with netcord's forecasts, and the scored matches with all models'."""
+    own = walk_forward(matches, parameters)
     table = matches.table.with_columns(
-        p_winner=walk_forward(matches, parameters)["p_winner"], p_elo=elo_forecasts(matches)
+        *own, *map(matches.side_names, SIDES), p_elo=elo_forecasts(matches), p_odds=MARKET_CHANCE
     )
+    dated = pl.col("date").is_not_null()
+    asked = dated & pl.col("season").is_in(years).fill_null(False)
     # The season before the first is forecast too, for the baselines to fit their slopes to.
-    needed = pl.col("season").is_in([years[0] - 1, *years]) & pl.col("date").is_not_null()
-    scored = table.filter(SCORED, needed)
-    scored = scored.with_columns(p_melo=melo_forecasts(matches, scored))
-    if scored["winner_rank"].count():
-        scored = scored.with_columns(p_rank=rank_forecasts(scored))
-    return scored.filter(pl.col("season").is_in(years))
-
-
-def _means(model: str) -> list[pl.Expr]:
-    chance = pl.col(_COLUMNS[model])
-    return [
-        pl.lit(model).alias("model"),
-        pl.len().alias("matches"),
-        *(measure(chance).mean().alias(name) for name, measure in MEASURES.items()),
-    ]
-
-
-def _scores(forecasts: pl.DataFrame, models: list[str], seed: int) -> pl.DataFrame:
-    columns = [_COLUMNS[model] for model in models]
-    losses = forecasts.select(log_loss(pl.col(columns))).to_numpy()
-    gaps = losses - losses[:, :1]
-    # Matches of one week share players and conditions, so they are resampled together.
-    weeks = forecasts["date"].dt.truncate("1w").to_physical()
-    blocks = weeks.to_numpy() if weeks.n_unique() >= _FEWEST_WEEKS else np.arange(len(weeks))
-    low, high = bootstrap_interval(gaps, blocks, seed)
-    slopes = [calibration_slope(forecasts[column].to_numpy()) for column in columns]
-    return (
-        pl.concat(forecasts.select(_means(model)) for model in models)
-        .with_columns(
-            slope=pl.Series(slopes, dtype=pl.Float64),
-            gap=gaps.mean(axis=0),
-            gap_low=low,
-            gap_high=high,
-        )
-        .with_columns(pl.when(pl.col("model") != _MODEL).then(pl.selectors.starts_with("gap")))
-    )
-
-
-def _scores_by(column: str, forecasts: pl.DataFrame, models: list[str]) -> pl.DataFrame:
-    each = pl.concat(forecasts.group_by(column).agg(_means(model)) for model in models)
-    return each.sort(column, nulls_last=True, maintain_order=True)
+    scored = table.filter(SCORED, dated, pl.col("season").is_in([years[0] - 1, *years]))
+    scored = scored.with_columns(**baseline_forecasts(matches, scored)).filter(asked)
+    chances = [column for column in CHANCES.values() if column in scored]
+    scored = scored.select(*_SHOWN_FIRST, *chances, *SIDES, *own.drop("p_winner").columns)
+    errors = score_errors(matches, own, table.select(SCORED & asked).to_series())
+    return table.filter(MAIN_DRAW, asked), scored.hstack(errors)

@@ -1,5 +1,6 @@
-"""Forecasts from official rank and from season Melo, each using only what came before."""
+"""Forecasts from official rank, a sheet's own ratings and Melo, from what came before."""
 
+from collections.abc import Callable
 from datetime import date, timedelta
 
 import numpy as np
@@ -7,11 +8,14 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from netcord.forecast.backtest.metrics import Floats, fit_slope
+from netcord.forecast.backtest.elo import side_keys
+from netcord.forecast.backtest.metrics import fit_slope
+from netcord.forecast.models.base import Floats
 from netcord.matches.period import YEAR, Period
+from netcord.matches.schema import SIDES
 from netcord.matches.table import Matches
 from netcord.progress import track
-from netcord.rating.melo import fit_groups
+from netcord.rating.melo import RATED, fit_groups
 from netcord.rating.rules import Rules, counted_matches, default_dummy_games, default_event_floor
 
 _UNRANKED = 1500
@@ -20,16 +24,42 @@ _PADDING = (7, 13)
 # about that of a hundred matches.
 _RANK_PRIOR = (0.7, 25.0)
 _MELO_PRIOR = (4.0, 1.0)
+_RATING_PRIOR = (0.0, 1.0)  # neither the scale nor its direction is known
 _UNRATED_QUANTILE = 0.25
 
 
+def baseline_forecasts(matches: Matches, scored: pl.DataFrame) -> dict[str, Floats]:
+    """The winners' chances by each of these baselines that the data allow, by column."""
+    found = {"p_melo": melo_forecasts(matches, scored)}
+    if scored["winner_rank"].count():
+        found["p_rank"] = rank_forecasts(scored)
+    if scored["winner_rating"].count():
+        found["p_rating"] = rating_forecasts(scored)
+    return found
+
+
 def rank_forecasts(scored: pl.DataFrame) -> Floats:
-    """A logistic curve on the log of the ratio of the players' ranks."""
+    """A logistic curve on the log of the ratio of the sides' ranks."""
+    edges = _lead(scored, lambda seat: -pl.col(f"{seat}_rank").fill_null(_UNRANKED).clip(1).log())
+    return _linked(scored, edges, np.full(scored.height, True), *_RANK_PRIOR)
+
+
+def rating_forecasts(scored: pl.DataFrame) -> Floats:
+    """A logistic curve on the gap in the sheet's own ratings. Without both sides', it is even."""
+    edges = _lead(scored, lambda seat: pl.col(f"{seat}_rating").cast(pl.Float64))
+    return _linked(scored, edges, np.full(scored.height, True), *_RATING_PRIOR)
+
+
+def _lead(scored: pl.DataFrame, value: Callable[[str], pl.Expr]) -> Floats:
+    """The winner's value less the loser's, where a pair's is the mean of its two."""
     winner, loser = (
-        scored[rank].fill_null(_UNRANKED).clip(1).log().to_numpy()
-        for rank in ("winner_rank", "loser_rank")
+        pl.mean_horizontal(
+            value(side),
+            pl.when(pl.col(f"{side}_partner_key").is_not_null()).then(value(f"{side}_partner")),
+        )
+        for side in SIDES
     )
-    return _linked(scored, loser - winner, np.full(scored.height, True), *_RANK_PRIOR)
+    return scored.select((winner - loser).fill_null(0)).to_series().to_numpy()
 
 
 def melo_forecasts(matches: Matches, scored: pl.DataFrame) -> Floats:
@@ -40,8 +70,8 @@ def melo_forecasts(matches: Matches, scored: pl.DataFrame) -> Floats:
     parts = list(weeks)
     for (monday,), week in track(parts, "Rating each week", len(parts)):
         rating = _log_melo(history, monday)
-        winners, losers = week["winner_key"].to_numpy(), week["loser_key"].to_numpy()
-        edges[week["index"].to_numpy()] = rating[winners] - rating[losers]
+        sides = rating[side_keys(week, matches.is_doubles)].mean(axis=2)
+        edges[week["index"].to_numpy()] = sides[:, 0] - sides[:, 1]
     # Ratings from the data's first weeks are mostly noise, and would leave later slopes too flat.
     settled = (scored["date"] - history.table["date"].min() >= YEAR / 2).to_numpy()
     return _linked(scored, edges, settled, *_MELO_PRIOR)
@@ -52,7 +82,7 @@ def _log_melo(matches: Matches, day: date) -> Floats:
     rating = np.zeros(matches.players.height)
     year = matches.filter(pl.col("date").is_between(day - YEAR, day, closed="left"))
     table = counted_matches(year.table, None)
-    if not (table["winner_games"] + table["loser_games"]).sum():
+    if table.filter(RATED).is_empty():
         return rating
     first = table.select(pl.col("date").min()).item()
     floor = default_event_floor(Period(year, year, "", None, first, day - timedelta(days=1)), 1.0)

@@ -5,7 +5,13 @@ import polars as pl
 from netcord.charting.figure import TOOLTIP, Figure, category, data, layer, number, tips
 from netcord.charting.theme import ACCENT, MUTED
 
-_MODELS = {"elo": "Elo", "melo": "Melo", "rank": "Official rank", "odds": "Bookmaker"}
+_MODELS = {
+    "elo": "Elo",
+    "melo": "Melo",
+    "rank": "Official rank",
+    "rating": "The sheet’s ratings",
+    "odds": "Bookmaker",
+}
 
 
 def calibration(bands: pl.DataFrame) -> Figure:

@@ -1,54 +1,64 @@
-"""FiveThirtyEight's tennis Elo: a yardstick for the skill model."""
+"""FiveThirtyEight's tennis Elo: a yardstick for the skill models."""
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from netcord.compiled import kernel
-from netcord.forecast.models.batches import in_batches
+from netcord.forecast.models.base import Floats, Keys
+from netcord.forecast.models.batches import batch_starts, in_batches
+from netcord.matches.schema import DECIDED, SIDES
 from netcord.matches.table import Matches
 from netcord.tennis.surfaces import SURFACES
 
 _SURFACE_SHARE = 0.29
+_WINNERS_SCORE = pl.when(DECIDED).then(1.0).when(pl.col("outcome") == "drawn").then(0.5)
 
 
-def elo_forecasts(matches: Matches) -> NDArray[np.float64]:
-    """For each row, the chance that a blend of overall and surface Elo gave its winner."""
+def side_keys(table: pl.DataFrame, doubles: bool) -> Keys:
+    """Players' keys by row, side and place in the side."""
+    seats = ("key", "partner_key")[: 1 + doubles]
+    keys = table.select(f"{side}_{seat}" for side in SIDES for seat in seats).to_numpy()
+    return np.ascontiguousarray(keys.reshape(-1, 2, len(seats)), np.int64)
+
+
+def elo_forecasts(matches: Matches) -> Floats:
+    """For each row, the chance that a blend of overall and surface Elo gave its winner.
+
+    A pair is rated as the mean of its two, and a draw is half a win.
+    """
     table, rows = in_batches(matches.table)
-    batch = table["batch"].to_numpy()
-    starts = np.append(np.flatnonzero(np.diff(batch.astype(np.int64), prepend=-1)), len(batch))
-    played = (table["outcome"] != "walkover").to_numpy().astype(np.float64)
-    winners, losers = (
-        table[key].to_numpy().astype(np.int64) for key in ("winner_key", "loser_key")
-    )
+    keys, starts = side_keys(table, matches.is_doubles), batch_starts(table)
+    scores = table.select(_WINNERS_SCORE).to_series().to_numpy()
     # On each surface, and on none, a player has a separate rating.
     surface = table["surface"].to_physical().fill_null(len(SURFACES)).to_numpy().astype(np.int64)
     players = matches.players.height
-    offset = surface * players
-    overall = _leads(winners, losers, played, starts, players)
-    own = _leads(winners + offset, losers + offset, played, starts, (len(SURFACES) + 1) * players)
+    overall = _leads(keys, scores, starts, players)
+    own = _leads(
+        keys + players * surface[:, None, None], scores, starts, (len(SURFACES) + 1) * players
+    )
     lead = np.empty(len(rows))
     lead[rows] = (1 - _SURFACE_SHARE) * overall + _SURFACE_SHARE * own
     return 1 / (1 + 10 ** (-lead / 400))
 
 
 @kernel
-def _leads(
-    winners: NDArray[np.int64],
-    losers: NDArray[np.int64],
-    played: NDArray[np.float64],
-    starts: NDArray[np.int64],
-    size: int,
-) -> NDArray[np.float64]:
-    """Each winner's lead in Elo points before the batch. K is 250 / (matches + 5) ** 0.4."""
-    rating, count, lead = np.zeros(size), np.zeros(size), np.zeros(len(winners))
+def _leads(keys: Keys, scores: Floats, starts: NDArray[np.int64], size: int) -> Floats:
+    """Each winner's lead in points before the batch. K is 250 / (earlier matches + 5) ** 0.4."""
+    rating, count, lead, seats = np.zeros(size), np.zeros(size), np.zeros(len(keys)), keys.shape[2]
     for batch in range(len(starts) - 1):
-        for row in range(starts[batch], starts[batch + 1]):
-            lead[row] = rating[winners[row]] - rating[losers[row]]
-        for row in range(starts[batch], starts[batch + 1]):
-            winner, loser = winners[row], losers[row]
-            surprise = played[row] / (1 + 10 ** (lead[row] / 400))
-            rating[winner] += surprise * 250 / (count[winner] + 5) ** 0.4
-            rating[loser] -= surprise * 250 / (count[loser] + 5) ** 0.4
-            count[winner] += played[row]
-            count[loser] += played[row]
+        rows = range(starts[batch], starts[batch + 1])
+        for row in rows:
+            for seat in range(seats):
+                lead[row] += (rating[keys[row, 0, seat]] - rating[keys[row, 1, seat]]) / seats
+        for row in rows:
+            surprise = scores[row] - 1 / (1 + 10 ** (-lead[row] / 400))
+            for seat in range(0 if np.isnan(surprise) else seats):
+                winner, loser = keys[row, 0, seat], keys[row, 1, seat]
+                rating[winner] += surprise * 250 / (count[winner] + 5) ** 0.4
+                rating[loser] -= surprise * 250 / (count[loser] + 5) ** 0.4
+        for row in rows:
+            for seat in range(0 if np.isnan(scores[row]) else seats):
+                count[keys[row, 0, seat]] += 1
+                count[keys[row, 1, seat]] += 1
     return lead

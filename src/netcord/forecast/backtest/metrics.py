@@ -5,9 +5,10 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-Floats = NDArray[np.float64]
+from netcord.forecast.models.base import Floats
 
 _RESAMPLES = 2000
+_FEWEST_WEEKS = 20
 _BANDS = 20
 
 
@@ -60,14 +61,25 @@ def calibration_table(chances: pl.Series) -> pl.DataFrame:
     )
 
 
-def bootstrap_interval(values: Floats, blocks: NDArray[np.int64], seed: int) -> Floats:
-    """95% limits for the mean of each column of `values`, resampling whole blocks of rows."""
+def resampling_blocks(dates: pl.Series) -> NDArray[np.int64]:
+    """Whole weeks, whose matches share players and conditions; or matches, if weeks are few."""
+    weeks = dates.dt.truncate("1w").to_physical()
+    return weeks.to_numpy() if weeks.n_unique() >= _FEWEST_WEEKS else np.arange(len(weeks))
+
+
+def bootstrap_interval(
+    values: Floats, blocks: NDArray[np.int64], seed: int, sizes: Floats | None = None
+) -> Floats:
+    """95% limits for each column's sum over the sum of `sizes` (by default, for its mean).
+
+    Whole blocks of rows are resampled.
+    """
     _, block = np.unique(blocks, return_inverse=True)
-    sizes = np.bincount(block)
+    totals = np.bincount(block, sizes)
     sums = np.column_stack([np.bincount(block, column) for column in values.T])
     random = np.random.default_rng(seed)
-    means = []
+    ratios = []
     for _ in range(_RESAMPLES):
-        times = np.bincount(random.integers(len(sizes), size=len(sizes)), minlength=len(sizes))
-        means.append(times @ sums / (times @ sizes))
-    return np.quantile(means, [0.025, 0.975], axis=0)
+        times = np.bincount(random.integers(len(sums), size=len(sums)), minlength=len(sums))
+        ratios.append(times @ sums / (times @ totals))
+    return np.quantile(ratios, [0.025, 0.975], axis=0)
