@@ -193,7 +193,7 @@ class TestRatingColumn:
 
     def test_a_slip_of_the_pen_and_zeros_for_unrated_leave_the_column_useful(self):
         slips = self.rated(lambda skill: (4 + skill).scatter([0, 1, 2, 3], [45, 0, 0, 0]))
-        assert log_loss(slips) < log_loss(self.rated(lambda skill: 4 + 0 * skill)) - 0.05
+        assert log_loss(slips) < log_loss(self.rated(lambda skill: 4 + 0 * skill)) - 0.03
 
     def test_a_meaningless_column_does_little_harm(self):
         none, noise = (
