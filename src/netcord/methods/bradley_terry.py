@@ -1,6 +1,7 @@
 """The Bradley–Terry model, P(i beats j) = rᵢ / (rᵢ + rⱼ), fitted by sparse Newton steps."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +35,10 @@ class Contests:
         """The items on a side."""
         return self.first.ndim
 
+    @cached_property
+    def trials(self) -> Floats:
+        return self.won + self.lost
+
     def totals(self, for_first: Floats, for_second: Floats) -> Floats:
         """Each item's sum over its meetings of its side's value, of which a partner takes half."""
         sums = np.zeros(self.size)
@@ -57,11 +62,11 @@ class Contests:
 
     def surplus(self, chances: Floats) -> Floats:
         """The log-likelihood's slope in each gap: at a slope of 1, trials won beyond expected."""
-        return self.slope * (self.won - (self.won + self.lost) * chances)
+        return self.slope * (self.won - self.trials * chances)
 
     def information(self, chances: Floats) -> Floats:
         """The variance of each surplus, if trials are independent."""
-        return self.slope**2 * (self.won + self.lost) * chances * (1 - chances)
+        return self.slope**2 * self.trials * chances * (1 - chances)
 
     def log_likelihood(self, chances: Floats) -> float:
         return float(self.won @ np.log(chances) + self.lost @ np.log1p(-chances))
@@ -77,18 +82,23 @@ class Contests:
 
     def laplacian(self, weights: Floats) -> Laplacian:
         """Dᵀ diag(weights) D, where D is the design."""
+        first, second = self.first, self.second
+        if self.seats == 2:
+            ends = np.vstack([first, second])
+            first, second = ends[[0, 0, 1, 1, 0, 2]].ravel(), ends[[2, 3, 2, 3, 1, 3]].ravel()
+        return Laplacian(first, second, self.edge_weights(weights), self.size)
+
+    def edge_weights(self, weights: Floats) -> Floats:
+        """In a meeting of pairs, four edges join opponents, and two negative ones partners."""
         if self.seats == 1:
-            return Laplacian(self.first, self.second, weights, self.size)
-        # Opponents are joined by edges, and partners by negative ones.
-        ends = np.vstack([self.first, self.second])
-        first, second = ends[[0, 0, 1, 1, 0, 2]].ravel(), ends[[2, 3, 2, 3, 1, 3]].ravel()
-        weights = np.outer([1, 1, 1, 1, -1, -1], weights / 4).ravel()
-        apart = first != second
-        return Laplacian(first[apart], second[apart], weights[apart], self.size)
+            return weights
+        # An item that takes both seats has no edge to itself.
+        partners = (-1.0 * np.not_equal(*side) * weights for side in (self.first, self.second))
+        return np.concatenate([np.tile(weights, 4), *partners]) / 4
 
     def unsloped(self) -> "Contests":
         """The trials at a slope of 1 that would say as much of two even sides."""
-        trials, lead = self.slope**2 * (self.won + self.lost), self.slope * (self.won - self.lost)
+        trials, lead = self.slope**2 * self.trials, self.slope * (self.won - self.lost)
         return replace(self, won=(trials + lead) / 2, lost=(trials - lead) / 2, slope=1.0)
 
     def taken(self, rows: Indices) -> "Contests":
@@ -118,7 +128,7 @@ class Contests:
 
 def logistic(log_odds: Floats) -> Floats:
     """The chance at these log-odds, which rounding never makes 0 or 1."""
-    chances: Floats = 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
+    chances: Floats = 1 / (1 + np.exp(-log_odds.clip(-30, 30)))
     return chances
 
 
@@ -159,12 +169,13 @@ def fit_bradley_terry(contests: Contests, *, tolerance: float = 1e-10, steps: in
     weighted_sum = wins @ log_ratings + gradient @ (gradient / wins) / 6
     weighted_sum -= contests.log_likelihood(chances) / 2
 
+    curvature = contests.laplacian(contests.won)
     for _ in range(steps):
         misfit = float(np.abs(gradient / wins).max())
         if misfit <= tolerance:
             weighted_sum += contests.log_likelihood(chances) / 2
             return log_ratings + float(weighted_sum - wins @ log_ratings) / float(wins.sum())
-        curvature = contests.laplacian(contests.information(chances))
+        curvature.reweigh(contests.edge_weights(contests.information(chances)))
         step = curvature.solve(gradient, min(0.1, max(misfit, 0.05 * tolerance / misfit)))
         log_ratings = log_ratings + _damped(step, contests, log_ratings, chances)
         chances, gradient = assess(log_ratings)

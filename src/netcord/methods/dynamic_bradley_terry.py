@@ -138,7 +138,8 @@ class Curves:
         size, contexts = len(self._knots.item), self._shape[1]
         cells = self._ends * (contexts + 1) + self._context + 1
         weights = np.broadcast_to(information, cells.shape).ravel()
-        sums = np.bincount(cells.ravel(), weights, size * (contexts + 1)).reshape(size, -1)
+        totals = np.bincount(cells.ravel(), weights, size * (contexts + 1))
+        sums = totals.astype(float, copy=False).reshape(size, -1)
         return _Blocks(
             self._diagonal + sums.sum(axis=1),
             -self._links,
@@ -209,4 +210,5 @@ class _Blocks:
 def _group_sums(labels: Indices, values: Floats) -> Floats:
     """In each place, the sum of the values that share its label."""
     group = np.unique(labels, return_inverse=True)[1]
-    return np.bincount(group.ravel(), np.broadcast_to(values, labels.shape).ravel())[group]
+    sums = np.bincount(group.ravel(), np.broadcast_to(values, labels.shape).ravel())
+    return sums.astype(float, copy=False)[group]

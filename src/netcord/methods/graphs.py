@@ -40,13 +40,17 @@ def reachable(start: int, sources: Indices, targets: Indices, size: int) -> NDAr
 
 
 class Laplacian:
-    """The Laplacian of a connected graph with weighted edges."""
+    """The Laplacian of a connected graph whose edges stay while their weights change."""
 
     def __init__(self, first: Indices, second: Indices, weights: Floats, size: int) -> None:
         ends = np.concatenate([first, second], dtype=np.int32)
         other_ends = np.concatenate([second, first], dtype=np.int32)
         self._edges: Any = sparse.coo_array((np.tile(weights, 2), (ends, other_ends)), (size, size))
         self.degrees: Floats = self._edges @ np.ones(size)
+
+    def reweigh(self, weights: Floats) -> None:
+        self._edges.data.reshape(2, -1)[:] = weights
+        self.degrees = self._edges @ np.ones(len(self.degrees))
 
     def dense(self) -> Floats:
         matrix: Floats = np.diag(self.degrees) - self._edges.toarray()

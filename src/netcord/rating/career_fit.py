@@ -60,7 +60,7 @@ def fit_careers(matches: Matches) -> dict[str, pl.DataFrame]:
     )
 
     present = _presence(item, knot_step, steps)
-    columns = {}
+    columns: dict[str, Floats] = {}
     for place, name in enumerate(("lead", *SURFACES), -1):
         on_it = np.unique(knot[..., surface == place]) if place >= 0 else np.arange(len(codes))
         if len(on_it):

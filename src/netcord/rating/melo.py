@@ -79,7 +79,7 @@ class Group:
         change = np.sort(self.log_melo)[-baseline_rank] - self.log_ratings
         won, total, expected = np.zeros((3, players))
         for each in (self.played.unsloped(), self.padding):
-            games, gaps = each.won + each.lost, each.gaps(self.log_ratings)
+            games, gaps = each.trials, each.gaps(self.log_ratings)
             for side, own, lead in ((each.first, each.won, gaps), (each.second, each.lost, -gaps)):
                 for seat in np.atleast_2d(side):
                     chance = logistic(lead + change[seat] / each.seats)
@@ -91,7 +91,7 @@ class Group:
     def draw_strength(self) -> Floats:
         """The Melo of one opponent who would have been as hard as all a player's real ones."""
         played = self.played.unsloped()
-        games = played.won + played.lost
+        games = played.trials
         expected = games * played.chances(self.log_ratings)
         won = played.totals(expected, games - expected)
         lost = played.totals(games - expected, expected)
@@ -105,8 +105,8 @@ def fit_groups(table: pl.DataFrame, rules: Rules, names: pl.Series) -> list[Grou
     if not len(everyone.won):
         raise NetcordError("None of these matches was played, so there is nothing to rate.")
     entries = appearances(table, "event_key", doubles=everyone.seats == 2)
-    entered = entries.select("key", "event_key").unique()["key"].to_numpy()
-    events = np.bincount(entered, minlength=len(names))
+    entered = entries.select(pl.col("event_key").cast(pl.Int64) * len(names) + pl.col("key"))
+    events = np.bincount(entered.to_series().unique().to_numpy() % len(names), minlength=len(names))
 
     ends = np.vstack([everyone.first, everyone.second])
     keys = np.flatnonzero(np.bincount(ends.ravel()))

@@ -58,7 +58,8 @@ class Rules:
 
 def as_padding(score: tuple[int, int] | str) -> tuple[int, int]:
     """The games won and lost in a padding loss. It is a loss whichever way round it is given."""
-    text = "-".join(map(str, score)) if isinstance(score, tuple | list) else str(score)
+    several = isinstance(score, Iterable) and not isinstance(score, str)
+    text = "-".join(map(str, score)) if several else str(score)
     found = re.fullmatch(r"\s*(\d{1,3})\s*[-–:]\s*(\d{1,3})\s*", text)
     won, lost = sorted(map(int, found.groups())) if found else (0, 0)
     if won < 1 or lost > 100:

@@ -61,7 +61,7 @@ class MeloErrors:
         )
         self._information = np.append(information, invented_information)
         self._log_ratings, self._own = log_ratings, own
-        games = played.totals(*[played.slope**2 * (played.won + played.lost)] * 2)
+        games = played.totals(*[played.slope**2 * played.trials] * 2)
         self.shares = games / games.sum()
         """Each player's share of the games: errors are measured from the mean that it weights."""
 

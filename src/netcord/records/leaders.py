@@ -27,6 +27,7 @@ from netcord.wording import call, count, setting
 
 Kind = Literal["seasons", "peaks", "careers", "surface", "improved", "upsets", "runs"]
 _BUSIEST, _FEWEST_MATCHES = 10, 5
+_IMPROVED_INTO = 100
 _LOW_END = "Ranks follow the low end of the interval, so that a thin record cannot lead."
 _LEAD = "A lead is Melo over that of the field: the players rated 11th to 50th, or so of each 100."
 
@@ -108,6 +109,10 @@ class _Lists:
     levels: list[str] | str | None
     min_matches: int | None
 
+    @property
+    def _short_seasons(self) -> bool:
+        return self.surface is not None or self.matches.tour == "club"
+
     def seasons(self) -> Leaders:
         rated = self._rated(self.period.matches)
         least = self._least(rated, "season")
@@ -115,9 +120,9 @@ class _Lists:
             f"Seasons of {count(least, 'match', 'matches')} or more. {_LEAD}",
             *_unlinked(rated),
         ]
-        if self.surface or self.matches.tour == "club":
+        if self._short_seasons:
             rows = season_lists.plain_seasons(rated, least)
-            return self._ranked("Greatest seasons", rows, "lead", [*notes, _LOW_END], "lead_low")
+            return self._ranked("Greatest seasons", rows, "lead", notes, by_low_end=True)
         notes[0] += " Adjusted, it is what it would have been on the calendar's mix of surfaces."
         constants = careers.fitted(self.matches, self.cutoff)["surfaces"]
         rows = season_lists.adjusted_seasons(rated, constants, least)
@@ -148,21 +153,22 @@ class _Lists:
             raise NetcordError(f"{setting('since')} must be one of {name_seasons(earlier)}.")
         rated = self._rated(self.period.known, [first, seasons[-1]])
         least = self._least(rated, "season")
-        note = (
-            f"Players with {count(least, 'match', 'matches')} or more and no padding in both "
-            f"seasons, who reached the top {season_lists.IMPROVED_INTO} by Melo. The change is the "
-            f"later lead over the earlier. {_LEAD}"
-        )
-        two = replace(self, period=replace(self.period, label=f"{first} to {seasons[-1]}"))
         rows = season_lists.improvements(rated, least)
-        return two._ranked("Most improved", rows, "change", [note, *_unlinked(rated)])
+        who = f"Players with {count(least, 'match', 'matches')} or more, unpadded, in both seasons"
+        if self.matches.tour != "club":
+            rows = rows.filter(pl.col("rank_after") <= _IMPROVED_INTO)
+            who += f", who reached the top {_IMPROVED_INTO} by Melo"
+        notes = [
+            f"{who}. The change is the later lead over the earlier. {_LEAD}",
+            *_unlinked(rated),
+        ]
+        two = replace(self, period=replace(self.period, label=f"{first} to {seasons[-1]}"))
+        return two._ranked("Most improved", rows, "change", notes, by_low_end=self._short_seasons)
 
     def peaks(self) -> Leaders:
         rows, _ = self._along_curves()
         best = careers.peaks(rows, "key").select("key", pl.col("day").alias("date"), "^lead.*$")
-        return self._ranked(
-            "Highest peaks", best, "lead", [_LOW_END, careers.HINDSIGHT], "lead_low"
-        )
+        return self._ranked("Highest peaks", best, "lead", [careers.HINDSIGHT], by_low_end=True)
 
     def on_surface(self) -> Leaders:
         rows, least = self._along_curves()
@@ -219,11 +225,22 @@ class _Lists:
         return min(max(usual // 3, _FEWEST_MATCHES), usual, 2 * enough_matches(self.matches))
 
     def _ranked(
-        self, subject: str, rows: pl.DataFrame, measure: str, notes: list[str], order: str = ""
+        self,
+        subject: str,
+        rows: pl.DataFrame,
+        measure: str,
+        notes: list[str],
+        by_low_end: bool = False,
     ) -> Leaders:
+        notes = notes + [_LOW_END] * by_low_end
         if rows.is_empty():
             notes = [*notes, f"Nobody has matches enough: lower {setting('min_matches')}."]
-        rank = pl.col(order or measure).round(6).rank("min", descending=True).cast(pl.Int64)
+        rank = (
+            pl.col(measure + "_low" * by_low_end)
+            .round(6)
+            .rank("min", descending=True)
+            .cast(pl.Int64)
+        )
         table = rows.select(
             rank.alias("rank"),
             self.period.known.players["player"].gather(rows["key"]),

@@ -12,8 +12,6 @@ from netcord.tennis.levels import INDIVIDUAL_TOUR
 from netcord.tennis.surfaces import SURFACES
 
 _OF_A_SEASON = ("melo", "melog", "events", "matches_won", "matches_lost")
-IMPROVED_INTO = 100
-"""An improvement is listed if it ends at this rank or better."""
 
 
 def rate_seasons(
@@ -98,7 +96,7 @@ def improvements(rated: pl.DataFrame, least: int) -> pl.DataFrame:
     """From the first season to the last, for players with enough matches and no padding in both."""
     full = rated.filter(~pl.col("padded"), pl.col("matches") >= least)
     before, after = (full.filter(season=rated["season"][place]) for place in (0, -1))
-    both = after.filter(pl.col("rank") <= IMPROVED_INTO).join(before, on="key", suffix="_before")
+    both = after.join(before, on="key", suffix="_before")
     change = (pl.col("lead") / pl.col("lead_before")).log()
     margin = (pl.col("margin") ** 2 + pl.col("margin_before") ** 2).sqrt()
     return both.select(
