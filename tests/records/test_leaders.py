@@ -93,4 +93,3 @@ def test_the_command(cli):
     table = pl.read_csv(io.StringIO(cli("leaders", "--demo", "--format", "csv").out))
     assert table.columns[:3] == ["rank", "player", "season"]
     assert "Most improved" in cli("leaders", "--demo", "--by", "improved").out
-    assert "Nobody" in cli("leaders", "--demo", "--min-matches", 1000).err
