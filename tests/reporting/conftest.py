@@ -114,7 +114,7 @@ def visit(browser, tmp_path_factory):
         path = tmp_path_factory.mktemp("page") / "page.html"
         netcord.page(result).save(path)
         page, troubles = browser.new_page(**options), []
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(40_000)
         own = (path.as_uri(), "blob:", "data:")
         page.on("request", lambda each: each.url.startswith(own) or troubles.append(each.url))
         page.on("console", lambda message: troubles.append(message.text))

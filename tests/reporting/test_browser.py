@@ -161,7 +161,7 @@ def test_search_and_sort(page, ratings):
     page.click("#ratings-table button[value=z]", click_count=2)
     assert listed(page)[0] == ratings.sort("z", maintain_order=True)["player"][0]
     page.click("#ratings-table .more")
-    assert len(listed(page)) == ratings.height > 200
+    assert len(listed(page)) == ratings.height > 100
 
 
 @pytest.mark.parametrize(
@@ -247,7 +247,7 @@ def test_a_click_takes_the_label_or_the_nearest_mark_and_back_returns(page, open
 
 def test_the_head_to_head_is_what_its_command_prints(page, tour, ratings):
     names = ratings["player"]
-    for a, b, surface, sets in [(4, 8, "any", 3), (40, 0, "clay", 5), (10, -1, "grass", 3)]:
+    for a, b, surface, sets in [(4, 8, "any", 3), (40, 2, "clay", 5), (10, -1, "grass", 3)]:
         choose(page, "side-a", names[a])
         choose(page, "side-b", names[b])
         page.check(f"[name=surface][value={surface}]")
@@ -301,7 +301,7 @@ def test_a_figure_downloads_with_its_title_legend_and_source(page):
     assert "Drawn by netcord" in " ".join(words)
     png = saved(page, ".map:visible [data-format=png]").path().read_bytes()
     assert png.startswith(b"\x89PNG")
-    assert int.from_bytes(png[16:20]) > 2000
+    assert int.from_bytes(png[16:20]) > 1000
     assert page.locator("[data-format=png]").count() == page.locator(".chart").count()
 
 

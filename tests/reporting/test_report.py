@@ -81,7 +81,6 @@ def test_a_winter_league_is_one_season(sheet):
     report = netcord.report(netcord.load(winter))
     assert report.tables()["ratings"]["matches_won"].sum() == sheet.height
     assert set(report.specs) == {"leaders", "form"}
-    assert "no official ranking" in report.html
     assert "Court speed is left out" in report.html
 
 

@@ -32,7 +32,7 @@ from netcord.reporting.tables import written
 _STYLES = ("page", "controls", "tables", "charts", "players", "brackets", "print")
 _SCRIPTS = ("page", "address", "search", "tables", "charts", "marks")
 # A table's later rows are packed with the scripts' data, at a sixth of their size.
-_UNPACKED_ROWS = 200
+_UNPACKED_ROWS = 100
 # The browser can take accents off by itself, but not find the plain form of these.
 _LETTERS = {letter: name_words(letter)[0] for letter in "øđłæœıß"}
 

@@ -147,8 +147,7 @@ def _period_name(period: Period, end: DateLike | None) -> str:
 
 def _totals(found: Findings) -> list[str]:
     matches = found.counted
-    players = matches.appearances()["key"].n_unique() if found.rated is None else found.rated.height
-    totals = [count(len(matches), "match", "matches"), count(players, "player")]
+    totals = [count(len(matches), "match", "matches"), count(found.rated.height, "player")]
     events = matches.table["event_key"].n_unique()
     return [*totals, count(events, "event")] if found.has_events else totals
 

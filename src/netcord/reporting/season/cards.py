@@ -71,11 +71,10 @@ def shared_form(found: Findings) -> Figure:
 
 
 def _add_ratings(made: dict[str, Card], found: Findings) -> None:
-    if found.rated is None:
-        return
     several = found.rated["group"].n_unique() > 1
     for row in found.rated.head(len(made)).iter_rows(named=True):
         card, drawn = made[row["player"]], row["matches_drawn"]
+        won, lost = row["games_won"], row["games_lost"]
         card["facts"] += [
             (
                 f"Rank in group {row['group']}" if several else "Rank",
@@ -86,7 +85,9 @@ def _add_ratings(made: dict[str, Card], found: Findings) -> None:
             (
                 "Won–lost",
                 f"{row['matches_won']}–{row['matches_lost']}",
-                f"{drawn} drawn; " * bool(drawn) + f"games {row['games_won']}–{row['games_lost']}",
+                "; ".join(
+                    [f"{drawn} drawn"] * bool(drawn) + [f"games {won}–{lost}"] * bool(won + lost)
+                ),
             ),
         ]
         if padding := row["padding_losses"]:

@@ -50,11 +50,15 @@ class Contents:
 
 def contents_of(found: Findings) -> Contents:
     stories, maps = overview(found), map_views(found)
-    figures: list[Figure | None] = [form_panels(found.history, found.players["player"])]
-    tables = [*listings.form_tables(found), *(story.table for story in stories.stories)]
-    if found.ratings:
-        figures.insert(0, leaders(found.ratings.table))
-        tables.insert(0, listings.ratings_table(found.ratings, "ratings", "Every rated player"))
+    figures: list[Figure | None] = [
+        leaders(found.ratings.table),
+        form_panels(found.history, found.players["player"]),
+    ]
+    tables = [
+        listings.ratings_table(found.ratings, "ratings", "Every rated player"),
+        *listings.form_tables(found),
+        *(story.table for story in stories.stories),
+    ]
     if found.doubles:
         chart = leaders(found.doubles.table)
         figures.append(replace(chart, name="doubles", title=f"{chart.title} in doubles"))
@@ -83,11 +87,9 @@ def contents_of(found: Findings) -> Contents:
 
 
 def _left_out(found: Findings, mapped: bool, figures: dict[str, Figure]) -> dict[str, str]:
-    why, lines = found.left_out, {}
-    if not found.ratings:
-        lines["ratings"] = f"Season ratings are left out. {why['ratings']}"
     if found.known.is_doubles:
-        return lines | {"paper": "Styles, clusters and court speeds are for singles only."}
+        return {"paper": "Styles, clusters and court speeds are for singles only."}
+    why, lines = found.left_out, {}
     if not mapped:
         reason = why.get("paper", "The players’ attributes vary in too few ways to draw.")
         lines["map"] = f"The map of players is left out. {reason}"

@@ -39,7 +39,7 @@ class Findings:
     period: Period
     cut_off: bool
     notes: list[str]
-    ratings: Ratings | None
+    ratings: Ratings
     ranking: RankingComparison | None
     paper: Clustering | None
     style: Clustering | None
@@ -65,22 +65,18 @@ class Findings:
         return last_played(self.known)
 
     @cached_property
-    def rated(self) -> pl.DataFrame | None:
-        return rated_players(self.ratings) if self.ratings else None
+    def rated(self) -> pl.DataFrame:
+        return rated_players(self.ratings)
 
-    @cached_property
+    @property
     def players(self) -> pl.DataFrame:
-        """key and player of everyone on the page, best first."""
-        if self.ratings:
-            return self.ratings.details.select("key", "player").head(MOST_ROWS)
-        present = self.known.players.join(self.counted.appearances(), "key", "semi")
-        ranked = self.form.table.join(present, "player", maintain_order="left")
-        return ranked.select("key", "player").head(MOST_ROWS)
+        """key and player of everyone with a card, best first."""
+        return self.rated.select("key", "player").head(MOST_ROWS)
 
     @property
     def counted(self) -> Matches:
         """The period's matches at the levels that are rated."""
-        return (self.ratings or self.period).matches
+        return self.ratings.matches
 
     @cached_property
     def has_events(self) -> bool:
@@ -125,9 +121,9 @@ def investigate(
         _require_more_than_strength(period.matches, blocks.height > 1)
         return found
 
-    ratings = optional("ratings", lambda: rate(known, season=season, start=start))
+    ratings = rate(known, season=season, start=start)
     steps: dict[str, Callable[[], Any]] = {
-        "ranking": lambda: ratings and compare_with_ranking(ratings, period, enough_matches(known)),
+        "ranking": lambda: compare_with_ranking(ratings, period, enough_matches(known)),
         "runs": lambda: runs(known, season=season, start=start),
         "doubles": lambda: None if matches.is_doubles else _rate_doubles(matches, season, end),
         "standings": lambda: _latest_standings(period),

@@ -29,7 +29,7 @@ _EVENTS = {
 def rated_levels(found: Findings) -> str:
     """A sentence on what is rated, where the data hold more than one level."""
     every = found.period.matches
-    if found.ratings is None or every.table.select("level", "qualifying").n_unique() == 1:
+    if every.table.select("level", "qualifying").n_unique() == 1:
         return ""
     levels = [_EVENTS[level] for level in found.counted.table["level"].unique().sort()]
     sentence = f"Rated: {listed(levels)}."

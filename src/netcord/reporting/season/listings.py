@@ -34,7 +34,8 @@ def ratings_table(ratings: Ratings, name: str, title: str) -> Table:
         Column("Rank interval (90%)", "{rank_low} to {rank_high}", "place", detail=True),
         Column("Melog", "{melog:.1f}", detail=True),
         Column("z", "{z:.1f}", detail=True),
-        Column("Games won–lost", "{games_won}–{games_lost}", detail=True),
+        *[Column("Games won–lost", "{games_won}–{games_lost}", detail=True)]
+        * frame["games_won"].cast(pl.Boolean).any(),
         *[Column("Events", "{events}", detail=True)] * (frame["events"].n_unique() > 1),
     ]
     frame = frame if several else frame.drop("group")

@@ -36,28 +36,19 @@ class Overview:
 
 def overview(found: Findings) -> Overview:
     """Each list gives its stories, or a line on why it has none."""
-    enough = found.enough
+    rated, enough = found.rated, found.enough
     items: list[Story | str] = []
-    if (rated := found.rated) is not None:
-        where = "the doubles ratings" if found.known.is_doubles else "the ratings"
-        if rated["group"].n_unique() > 1:
-            where = _first_group(rated["group"])
-            items += [_group_leaders(rated)] if found.known.tour == "club" else []
-            rated = rated.filter(group=1)
-        headline, standfirst = _lead(rated, where, enough)
-        if found.ranking:
-            items += [_misranked(found.ranking, word) for word in ("underrated", "overrated")]
-        else:
-            items.append(f"Under- and overrated players are left out. {found.left_out['ranking']}")
-        items.append(_hardest_draws(rated, enough))
-    else:
-        best = found.form.table.filter(player=found.players["player"][0]).row(0, named=True)
-        headline = f"{best['player']} has the highest form rating"
-        standfirst = (
-            "The results have no scores, so this rests on wins and losses alone: "
-            f"{count(best['matches'], 'match', 'matches')} for {best['player']}."
-        )
-    items.append(_upsets(found))
+    where = "the doubles ratings" if found.known.is_doubles else "the ratings"
+    if rated["group"].n_unique() > 1:
+        where = _first_group(rated["group"])
+        items += [_group_leaders(rated)] if found.known.tour == "club" else []
+        rated = rated.filter(group=1)
+    headline, standfirst = _lead(rated, where, enough)
+    if found.ranking:
+        items += [_misranked(found.ranking, word) for word in ("underrated", "overrated")]
+    elif found.known.tour != "club":
+        items.append(f"Under- and overrated players are left out. {found.left_out['ranking']}")
+    items += [_hardest_draws(rated, enough), _upsets(found)]
     stories = [item for item in items if isinstance(item, Story)]
     if len(stories) < _STORIES and found.runs:
         stories += _winning_runs(found.runs)
@@ -96,11 +87,12 @@ def _lead(rated: pl.DataFrame, where: str, enough: int) -> tuple[str, str]:
     first, sharing = rated.row(0, named=True), rated.filter(rank=1)["player"].to_list()
     if len(sharing) > 1:
         who = listed(sharing) if len(sharing) == 2 else f"{len(sharing)} players"
-        return f"{who} share the lead in {where}", "Their games cannot tell them apart."
-    share = first["games_won"] / (first["games_won"] + first["games_lost"])
+        return f"{who} share the lead in {where}", "Their results cannot tell them apart."
+    games = first["games_won"] + first["games_lost"]
+    share = f" and {first['games_won'] / games:.0%} of the games" if games else ""
+    played = count(first["matches"] + first["matches_drawn"], "match", "matches")
     record = (
-        f"{first['player']} won {first['matches_won']} of "
-        f"{count(first['matches'], 'match', 'matches')} and {share:.0%} of the games. "
+        f"{first['player']} won {first['matches_won']} of {played}{share}. "
         "That earns the highest Melo, a rating that allows for the opponents,"
     )
     # The rule is the table's own: a clear leader's interval of ranks holds first place alone.

@@ -26,7 +26,7 @@ async function draw(box) {
   chart.view?.finalize();
   const spec = structuredClone(fitted(chart.spec, chart.width));
   // Drawn apart and then put in place, so that the page keeps its length meanwhile.
-  const holder = element("div", {});
+  const holder = element("div", { ariaHidden: "true" });
   chart.view = (await vegaEmbed(holder, spec, { ...EMBEDDING, tooltip: () => {} })).view;
   box.replaceChildren(holder);
   box.dispatchEvent(new Event("drawn"));
