@@ -3,6 +3,7 @@
 import inspect
 from dataclasses import replace
 from datetime import date
+from typing import get_args
 
 import altair
 import polars as pl
@@ -86,8 +87,7 @@ def test_every_public_call_is_covered():
         name
         for name in netcord.__all__
         if inspect.isfunction(each := getattr(netcord, name))
-        and inspect.isclass(kind := inspect.signature(each).return_annotation)
-        and issubclass(kind, Result)
+        and issubclass((get_args(kind := each.__annotations__["return"]) or [kind])[0], Result)
     }
     assert returning - {"fetch"} == set(CALLS)
 

@@ -85,3 +85,9 @@ def test_the_list_holds_singles_and_doubles_and_can_be_narrowed(club):
     ]
     assert netcord.list_matches(club, player=one, against=other).table.rows(named=True) == expected
     assert set(netcord.list_matches(club, event="box 2").table["division"]) == {"Box 2"}
+
+
+@pytest.mark.parametrize("day", [date(2025, 7, 9), date(2024, 12, 31), date(2030, 1, 1)])
+def test_a_period_is_the_same_whether_or_not_the_data_go_on(demo, day):
+    whole, cut = (select_period(each, end=day) for each in (demo, demo.up_to(day)))
+    assert (whole.label, len(whole.matches)) == (cut.label, len(cut.matches))

@@ -102,7 +102,9 @@ def select_period(
     if season is not None:
         return _season(known, as_season(season), first, cutoff)
 
-    last = min(cutoff or span[1], span[1])
+    # Whether the data go on after the cut-off must make no difference.
+    latest = (known.span or span)[1]
+    last = cutoff if cutoff and cutoff - latest < _BREAK else latest
     if first is None and not whole:
         anchor = last if cutoff else _last_day_in_play(matches.table) or last
         first = anchor - min(YEAR - timedelta(days=1), anchor - date.min)

@@ -142,7 +142,7 @@ def _league_matches(matches: Matches, event: str | None, by: Competitor | None) 
 
 
 def _results(matches: Matches, by: Competitor | None) -> pl.DataFrame:
-    """A row for each competitor in each match that counts."""
+    """A row for each competitor in each match."""
     table = matches.table
     if by == "team" and table["winner_team"].has_nulls():
         raise NetcordError(
@@ -182,8 +182,7 @@ def _results(matches: Matches, by: Competitor | None) -> pl.DataFrame:
             .otherwise(matches.players["player"][rows["key"]])
         )
     )
-    counted = rows.filter(pl.col("outcome") != "unfinished").drop_nulls("name")
-    return counted.unique(["match", "won", "name"], maintain_order=True)
+    return rows.drop_nulls("name").unique(["match", "won", "name"], maintain_order=True)
 
 
 def _leagues(results: pl.DataFrame) -> pl.DataFrame:
@@ -211,7 +210,8 @@ def _ranked(results: pl.DataFrame, scheme: Mapping[str, float], rules: list[str]
     """Each competitor's totals and place."""
     won, lost = pl.col("win"), pl.col("loss")
     walkover, drawn = pl.col("outcome") == "walkover", pl.col("outcome") == "drawn"
-    results = results.with_columns(win=pl.col("won") & ~drawn, loss=~pl.col("won") & ~drawn)
+    decided = DECIDED | walkover
+    results = results.with_columns(win=pl.col("won") & decided, loss=~pl.col("won") & decided)
     ties = (
         results.group_by("table", "name", "opponent_team", "date")
         .agg(lead=won.sum().cast(pl.Int64) - lost.sum())
@@ -226,12 +226,12 @@ def _ranked(results: pl.DataFrame, scheme: Mapping[str, float], rules: list[str]
     totals = (
         results.group_by("table", "name")
         .agg(
-            played=pl.len(),
+            played=(decided | drawn).sum(),
             won=won.sum(),
             drawn=drawn.sum(),
             lost=lost.sum(),
             lost_on_court=(lost & ~walkover).sum(),
-            turned_up=(won | ~walkover).sum(),
+            turned_up=(won | drawn | (lost & ~walkover)).sum(),
             **{f"{unit}_won": pl.sum(unit) for unit in ("sets", "games")},
             **{f"{unit}_lost": pl.sum(f"opponent_{unit}") for unit in ("sets", "games")},
         )
@@ -255,7 +255,9 @@ def _notes(chosen: Matches, scheme: Mapping[str, float], rules: list[str]) -> tu
     awards = listed([f"{name} {value:g}" for name, value in scheme.items()])
     notes = [f"Points: {awards}." + f" Ties are broken by {', then '.join(rules)}." * bool(rules)]
     if unfinished := chosen.table.filter(outcome="unfinished").height:
-        notes.append(f"Not counted: {count(unfinished, 'unfinished match', 'unfinished matches')}.")
+        notes.append(
+            f"Only the games count of {count(unfinished, 'unfinished match', 'unfinished matches')}."
+        )
     if unscored := chosen.table.filter(DECIDED, pl.col("winner_games").is_null()).height:
         notes.append(f"Counted without games: {count(unscored, 'match', 'matches')} with no score.")
     if not chosen.is_doubles and chosen.other_discipline.height > len(

@@ -1,13 +1,16 @@
 """`h2h`: what has happened between two players, and what would today."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from netcord.charting.figure import Figure
-from netcord.data.cache import Frames, remembered
 from netcord.errors import NetcordError
+from netcord.forecast.fitting import Fit
+from netcord.forecast.models.base import Skills
+from netcord.forecast.models.choice import model_for
 from netcord.matches.names import side_name
 from netcord.matches.period import DateLike
 from netcord.matches.schema import DECIDED
@@ -28,7 +31,7 @@ _LATEST_MATCHES, _LEAST_SHARE = 5_000, 0.03
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class HeadToHead(Result):
     table: pl.DataFrame
-    """Every meeting, with the columns of `list_matches`, then a_won and A's chance beforehand, p_a."""
+    """Every meeting, as in `list_matches`, then a_won and A's chance beforehand, p_a."""
     record: pl.DataFrame
     """One row: player_a, player_b, wins_a, wins_b, drawn, expected_a (A's wins by the forecasts)
     and p_luck, the chance of a record at least so far from that if the forecasts were right."""
@@ -138,32 +141,22 @@ def _today(asked: Enquiry, surface: str | None) -> tuple[pl.DataFrame, list[str]
     if any(len(side) != 1 + asked.loaded.is_doubles for side in asked.sides):
         return schema.to_frame(), []
 
-    def forecast() -> Frames:
-        from netcord.forecast.fitting import Fit
+    fit = _RememberedFit(asked.loaded, asked.end)
+    (a, b), rules = fit.keys(asked.sides), fit.matches.usual_format
+    latest = fit.matches.table["surface"].tail(_LATEST_MATCHES).drop_nulls()
+    usual = latest.value_counts(normalize=True).filter(pl.col("proportion") >= _LEAST_SHARE)
+    rows = [
+        (each, str(rules), fit.win_chances([a], [b], each, rules).item())
+        for each in ([surface] if surface else [None, *usual["surface"].sort()])
+    ]
+    notes = [*fit.absence_notes([a, b]), *fit.unlinked_note(a, b)]
+    return pl.DataFrame(rows, schema, orient="row"), notes
 
-        fit = Fit(asked.loaded, asked.end)
-        (a, b), rules = fit.keys(asked.sides), fit.matches.usual_format
-        shares = (
-            fit.matches.table["surface"]
-            .tail(_LATEST_MATCHES)
-            .drop_nulls()
-            .value_counts(normalize=True)
-        )
-        usual = shares.filter(pl.col("proportion") >= _LEAST_SHARE)["surface"].sort()
-        rows = [
-            (each, str(rules), fit.win_chances([a], [b], each, rules).item())
-            for each in ([surface] if surface else [None, *usual])
-        ]
-        notes = [*fit.absence_notes([a, b]), *fit.unlinked_note(a, b)]
-        return {
-            "chances": pl.DataFrame(rows, schema, orient="row"),
-            "notes": pl.DataFrame({"note": notes}, {"note": pl.String}),
-        }
 
-    kept = remembered(
-        asked.loaded, asked.cache_name(f"chances of {asked.sides} on {surface}"), forecast
-    )
-    return kept["chances"], kept["notes"]["note"].to_list()
+class _RememberedFit(Fit):
+    @cached_property
+    def skills(self) -> Skills:
+        return model_for(self.matches)(self.matches).remembered_skills(self.parameters, self.as_of)
 
 
 def _notes(results: pl.DataFrame) -> list[str]:

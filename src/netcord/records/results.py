@@ -8,6 +8,7 @@ import polars as pl
 
 from netcord.data.cache import Frames, remembered
 from netcord.errors import NetcordError
+from netcord.forecast.models.choice import walk_forward
 from netcord.matches.names import Player, PlayerFinder, side_name
 from netcord.matches.period import DateLike, Period, as_date, select_period
 from netcord.matches.schema import DECIDED, SIDES
@@ -96,19 +97,15 @@ class Enquiry:
             return pl.DataFrame(schema=["player", "date", "lead", "lead_low", "lead_high"])
         return careers.named(rows.filter(pl.col("key").is_in(keys)), self.period, surface)
 
-    def cache_name(self, subject: str) -> str:
-        return f"{subject} to {self.end and as_date(self.end)}"
-
     @cached_property
     def _forecasts(self) -> pl.DataFrame:
         def forecast() -> Frames:
-            from netcord.forecast.models.choice import walk_forward
-
             known = self.period.known
             before = walk_forward(known).select("p_winner", "winner_skill", "loser_skill")
             return {"forecasts": before.with_columns(known.table["row"])}
 
-        return remembered(self.loaded, self.cache_name("forecasts"), forecast)["forecasts"]
+        name = f"forecasts to {self.end and as_date(self.end)}"
+        return remembered(self.loaded, name, forecast)["forecasts"]
 
 
 def enquire(
@@ -132,9 +129,7 @@ def enquire(
     enquiry = Enquiry(matches, end, period, sides, about, finder.notes)
     for side in sides:
         if not len(enquiry.matches_of(side)):
-            raise NetcordError(
-                f"{side_name(side)} has no {'doubles' if matches.is_doubles else 'singles'} here ({about})."
-            )
+            raise NetcordError(f"{side_name(side)} has no matches here ({about}).")
     return enquiry
 
 

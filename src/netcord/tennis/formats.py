@@ -111,6 +111,8 @@ class Format:
     def __str__(self) -> str:
         if self.timed:
             phrases = ["timed"]
+        elif self.best_of == 1 and self.sets == SetRules(self.sets.games, self.sets.games - 1):
+            phrases = [f"first to {self.sets.games}"]
         elif self.best_of == 1 and self.sets.games > 6:
             phrases = [f"pro set to {self.sets.games}", *_tiebreak_phrases(self.sets)]
         else:

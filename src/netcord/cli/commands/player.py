@@ -48,9 +48,7 @@ def _show_summary(result: "Profile") -> None:
             f"Held {total['hold']:.1%} of service games, and broke in {total['break']:.1%}."
         )
     if tiebreaks := total["tiebreaks_won"] + total["tiebreaks_lost"]:
-        terminal.show(
-            f"Won {total['tiebreaks_won'] / tiebreaks:.1%} of {wording.count(tiebreaks, 'tiebreak')}."
-        )
+        terminal.show(f"Tiebreaks won: {total['tiebreaks_won'] / tiebreaks:.1%} of {tiebreaks:,}.")
     for peak in result.peak.iter_rows(named=True):
         terminal.show(
             f"{peak['player']}'s peak, in {peak['date']:%B %Y}: a lead of {peak['lead']:.2f} over "
