@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 import netcord
+from netcord.records.listing import named_matches
 
 
 def sheet(*rows):
@@ -15,7 +16,7 @@ def sheet(*rows):
 
 def test_runs_agree_with_counting_each_players_matches(demo):
     season = demo.filter(pl.col("season") == 2025, pl.col("round") != "RR")
-    listed = netcord.list_matches(season).table.filter(pl.col("outcome") != "walkover")
+    listed = named_matches(season).filter(pl.col("outcome") != "walkover")
     results = {}
     for winner, loser in listed.select("winner", "loser").rows():
         results.setdefault(winner, []).append(True)
