@@ -63,6 +63,23 @@ KINDS = {
         "winner_name,loser_name,score,w_1stWon,w_2ndWon,l_1stWon,l_2ndWon",
         *("Ann,Bea,6-1 6-2,30,12,21,9", "Cy,Ann,6-3 6-4,33,11,25,8"),
     ),
+    "each player's club": (
+        SINGLES,
+        "Player 1,Player 1 Club,Player 2,Player 2 Club,Score",
+        *("Ann,Elm,Bea,Oak,6-1 6-2", "Ann,Elm,Cy,Oak,3-6 4-6"),
+    ),
+    "one header over every set": (
+        SINGLES,
+        *("Home,Away,Score,,,", "Ann,Bea,6,1,6,2", "Ann,Cy,3,6,4,6"),
+    ),
+    "a header over each side's sets": (
+        SINGLES,
+        *("Home,Score,,Away,Score,", "Ann,6,6,Bea,1,2", "Ann,3,4,Cy,6,6"),
+    ),
+    "more games but fewer sets": (
+        ["Ann d. Bea 12-3", "Cy d. Ann None-None"],
+        *("P1,P2,Sets,Games", "Ann,Bea,2-0,12-3", "Ann,Cy,1-2,16-14"),
+    ),
     "a table beside": (
         SINGLES,
         *("Winner,Loser,Score,,Player,Points", "Ann,Bea,6-1 6-2,,Cy,3", "Cy,Ann,6-3 6-4,,Ann,3"),

@@ -45,6 +45,7 @@ def _readings(distinct: pl.DataFrame) -> pl.DataFrame:
         cell=pl.col("date_text")
         .str.normalize("NFKC")
         .str.to_lowercase()
+        .str.replace_all("[‐–]", "-")
         .str.replace(r"^(19|20)[,. '](\d{3})[,. '](\d{3})$", "$1$2$3")
         .str.replace(TIME_OF_DAY, "")
         .str.replace(_WEEKDAY, "")

@@ -10,6 +10,7 @@ import polars as pl
 from netcord.data.dates import are_dates
 from netcord.data.layouts.sheet.cells import count_sets, has_score, is_count, is_name
 from netcord.data.layouts.sheet.headers import Meaning
+from netcord.data.rows import numbered
 
 SAMPLE_ROWS = 400
 _MOST = 0.6
@@ -102,6 +103,6 @@ def take(column: Column, field: str) -> pl.Series:
 
 def by_distinct(work: Callable[..., object], dtype: pl.DataType, *cells: pl.Series) -> pl.Series:
     """`work` on each row of some columns, done once for each distinct row."""
-    rows = list(zip(*(each.to_list() for each in cells), strict=True))
-    done = {row: work(*row) for row in set(rows)}
-    return pl.Series([done[row] for row in rows], dtype=dtype)
+    rows = pl.DataFrame({str(at): each for at, each in enumerate(cells)})
+    distinct, place = numbered(rows, rows.columns)
+    return pl.Series([work(*row) for row in distinct.iter_rows()], dtype=dtype).gather(place)

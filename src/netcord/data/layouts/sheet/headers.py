@@ -47,7 +47,8 @@ _TOPICS = {
     "team": "team club school college university pair side",
 }
 _SIDES = {
-    "winner": "winner winning victor sieger gewinner vainqueur gagnant ganador vincitore winnaar",
+    "winner": "winner winning victor champion sieger gewinner vainqueur gagnant ganador "
+    "vincitore winnaar",
     "loser": "loser looser losing verlierer perdant perdedor perdente verliezer",
     "first": "home host challenger our my your me us for",
     "second": "away visitor visiting guest opponent opp opposing opposition defender challenged "
@@ -56,7 +57,7 @@ _SIDES = {
 _WORDS = {
     **{word: ("topic", topic) for topic, words in _TOPICS.items() for word in words.split()},
     **{word: ("side", side) for side, words in _SIDES.items() for word in words.split()},
-    **dict.fromkeys(("won", "win", "w"), ("won", "winner")),
+    **dict.fromkeys(("won", "win", "w", "victory"), ("won", "winner")),
     **dict.fromkeys(("lost", "loss", "lose", "l"), ("won", "loser")),
     **dict.fromkeys(("partner", "teammate"), ("partner", "")),
     **dict.fromkeys(("name", "forename", "surname"), ("name", "")),
@@ -65,7 +66,19 @@ _WORDS = {
         ("filler", ""),
     ),
     **dict.fromkeys(
-        ("super", "champions", "championship", "play", "did", "you", "code", "flag"), ("filler", "")
+        (
+            "super",
+            "champions",
+            "championship",
+            "play",
+            "did",
+            "you",
+            "code",
+            "flag",
+            "actual",
+            "in",
+        ),
+        ("filler", ""),
     ),
 }
 _NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "first": 1, "second": 2}
@@ -84,6 +97,7 @@ _PHRASES = {
     r"\bthird set\b": "set 3",
     r"\bfourth set\b": "set 4",
     r"\bfifth set\b": "set 5",
+    r"^event (?=\w+ player|player|winner|loser|home|away)": "",
     r"\bw o\b": "wo",
     r"\bplayed (on|at)\b|^played$": "date",
 }
@@ -140,20 +154,28 @@ def meaning_of(header: str) -> Meaning:
         else:
             unknown.append(word)
         counted = value if value in ("player", "team", "set") else ""
-    topic = next((each for each in _TOPICS if each in found["topic"]), None)
-    topic = "player" if "surname" in words or "forename" in words else topic
     sides, won = found["side"], found["won"]
+    is_owned = any(owner for owner, _ in numbers) or bool({"first", "second"} & set(sides))
+    topic = _topic(found["topic"], words, marks=len(numbers) + bool(sides or won))
     # "Won/Lost" and "Player A wins" hold verdicts, but "Won by" names and "Games won" games.
-    whose = any(owner for owner, _ in numbers) or {"first", "second"} & set(sides)
-    if topic in (None, "player", "team") and (
-        {"winner", "loser"} <= {*sides, *won} or (won and whose)
-    ):
+    is_verdict = {"winner", "loser"} <= {*sides, *won} or (won and is_owned)
+    if is_verdict and topic in (None, "player", "team"):
         topic, won = "result", []
-    if topic in ("set", "sets"):  # "Set 1" and "Sets 1 home" are one set; "P1 sets" are those won.
-        marks = len(numbers) + bool(sides or won)
-        topic = "set" if marks > 1 or (numbers and topic == "set") else "sets"
-    side = next(iter([*sides, *(() if whose else won)]), None)
+    side = next(iter(sides if is_owned else sides + won), None)
     return Meaning(topic, side, tuple(numbers), bool(found["partner"]), words, tuple(unknown))
+
+
+def _topic(topics: list[str], words: tuple[str, ...], marks: int) -> str | None:
+    """What a column holds, given its topics in order and how many sides and numbers mark it."""
+    if "surname" in words or "forename" in words:
+        return "player"
+    topic = next((each for each in _TOPICS if each in topics), None)
+    if topic == "player" and topics[-1] == "team" and marks < 2:
+        return "team"  # "Player 1 club", but not "Player 1 team 2"
+    if topic in ("set", "sets"):  # "Set 1" and "Sets 1 home" are one set; "P1 sets" are those won.
+        is_numbered = topic == "set" and any(word.isdigit() or word in _NUMBERS for word in words)
+        return "set" if marks > 1 or is_numbered else "sets"
+    return topic
 
 
 def _words(header: str) -> Iterator[str]:

@@ -16,7 +16,7 @@ _MARKUP = r"</?[a-zA-Z][^<>]*>|^\*+"
 _NOT_A_PAIR = re.compile(r"(?i)[=+].*|#\D.*|w/o|n/a")
 _ENTRY = r"(?:\d{1,3}|Q|WC|LL|PR|SE|ALT|Alt)"
 _SEED = re.compile(
-    rf"^(?:[(\[]{_ENTRY}[)\]]|#\d+)\s+(?=\w)|\s*\[{_ENTRY}\]$|\s*\((?:Q|WC|LL|PR)\)$"
+    rf"^(?:[(\[]{_ENTRY}[)\]]|#\d+ )\s*(?=\w)|\s*\[{_ENTRY}\]$|\s*\((?:Q|WC|LL|PR)\)$"
 )
 _NUMBERED = re.compile(r"(.+?)\s*\(\d{1,3}\)")
 _MARK = r"(?i)\s*(\((?:w|won|winner|ret\.?|retired)\)|[*✓✔🏆]+)\s*$"
@@ -31,7 +31,7 @@ def players_of(sides: Sequence[Sequence[Column]]) -> list[pl.DataFrame]:
     ]
     cells = {cell for side in bare for column in side for cell in column.drop_nulls().unique()}
     members = {cell: _parts(cell, _JOINT) for cell in cells}
-    for joint in (_COMMA, _DASH) if all(len(side) == 1 for side in sides) else ():
+    for joint in (_COMMA, _DASH) if any(len(side) == 1 for side in sides) else ():
         if _joins_pairs(joint, list(members.values())):
             members |= {cell: _parts(cell, joint) for cell, own in members.items() if not own[1:]}
     plain = _without_seeds({name for parts in members.values() for name in parts})

@@ -22,6 +22,7 @@ from netcord.data.layouts.sheet.facts import by_side
 from netcord.data.layouts.sheet.fields import PLACES, SET_NUMBERS
 from netcord.data.layouts.sheet.headers import Meaning
 from netcord.data.layouts.sheet.sides import Sides
+from netcord.data.scores import lead
 from netcord.errors import NetcordError
 
 _PART_OF_SCORE = r"(?i)^([(\[]?\d+ ?[-–:/] ?\d+|ret|def|w/?o)"
@@ -37,14 +38,11 @@ def find_score(table: Table, sides: Sides) -> pl.Series | None:
     in_sets = _joined(_sets(table, sides))
     in_games = _each_side(table, sides, "games", "score", "result")
     in_one = _in_one_cell(table, needed=in_sets is None and in_games is None)
-    accounts = [in_sets, in_one, in_games, _each_side(table, sides, "sets", "sets")]
-    found = [each for each in accounts if each is not None]
-    if not found:
+    tally = _tally(table, sides)
+    if all(each is None for each in (in_sets, in_one, in_games, tally)):
         return None
-    tiebreak = _tiebreak(table, sides)
-    return by_distinct(
-        _fullest, pl.String(), table.blank() if tiebreak is None else tiebreak, *found
-    )
+    parts = (_tiebreak(table, sides), tally, in_sets, in_one, in_games)
+    return by_distinct(_fullest, pl.String(), *(table.blank() if e is None else e for e in parts))
 
 
 def refuse_scores_as_dates(scores: pl.Series, lines: pl.Series, name: str) -> None:
@@ -58,11 +56,13 @@ def refuse_scores_as_dates(scores: pl.Series, lines: pl.Series, name: str) -> No
         )
 
 
-def _fullest(tiebreak: str | None, *accounts: str | None) -> str | None:
-    filled = [A_TIME.sub(r"\1", each) for each in accounts if each]
+def _fullest(tiebreak: str | None, tally: str | None, *accounts: str | None) -> str | None:
+    filled = [A_TIME.sub(r"\1", each) for each in (*accounts, tally) if each]
     if not filled:
         return None
     score = max(filled, key=_fullness)
+    if tally and score != tally and GAMES.fullmatch(score) and (won := lead(tally)):
+        return f"{'W' if won == 1 else 'L'} {score}"  # Sets win a match, not most games in all.
     if re.search(r"[^\W\d]", score) is None:  # One column may have the games, another the words.
         words = (re.sub(r"[^\w/ .]|\d", "", each).strip(" /.") for each in filled)
         score = " ".join([score, *filter(None, words)])
@@ -130,6 +130,14 @@ def _each_side(table: Table, sides: Sides, field: str, *topics: str) -> pl.Serie
 
 def _is_packed(cell: str) -> bool:
     return count_sets(cell) > 1
+
+
+def _tally(table: Table, sides: Sides) -> pl.Series | None:
+    """The sets that each side won, as in 2-1."""
+    for column in table.free("sets", "score", "result"):
+        if column.mostly(re.compile(r"[0-3] ?[-–:] ?[0-3]").fullmatch) and not column.given:
+            return take(column, "sets")
+    return _each_side(table, sides, "sets", "sets")
 
 
 def _tiebreak(table: Table, sides: Sides) -> pl.Series | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import polars as pl
 
@@ -46,7 +46,8 @@ def find_tables(tab: Tab, options: Options) -> list[Table]:
     cells, columns = tab.text, options.columns
     headers = _header_rows(cells, columns)
     if not headers:
-        line, likely = tab.likely_header()
+        naming = tab.header(lambda row: len(_names(row)) > 1 and not _has_data(row))
+        line, likely = naming or tab.likely_header()
         is_match = _has_data(likely) and any(map(count_sets, likely)) and tab.headers is None
         headers = [((), [""] * len(likely))] if is_match else [((line,), likely)]
     # Each row belongs to the header above it, and headers that are alike make one table.
@@ -173,6 +174,7 @@ def _table(
     settled = frozenset(field for field, name in columns.items() if not name) | {
         *given_fields([each.name for each in found], columns).values()
     }
+    _spread_over_sets(found)
     _set_aside(found, settled)
     return Table(found, rows.select("line", "heading", "division"), skipped, title, settled)
 
@@ -195,6 +197,21 @@ def _is_alike(left: Column, right: Column) -> bool:
     if left.meaning.may_name:
         return left.has_names and right.has_names and right.mostly(lambda cell: cell[1:])
     return left.meaning.topic in _RESULT_TOPICS and left.has_counts and right.has_counts
+
+
+def _spread_over_sets(columns: list[Column]) -> None:
+    """`Score` merged over columns of games: one side's if the other has the like, else both's."""
+    runs = [
+        [column, *takewhile(lambda each: not each.headed and each.has_counts, columns[at + 1 :])]
+        for at, column in enumerate(columns)
+        if column.headed and column.meaning.topic in ("score", "sets") and column.has_counts
+    ]
+    runs = [run for run in runs if run[1:] and not any(each.given for each in run)]
+    for run in runs if runs[1:] or any(run[2:] for run in runs) else ():
+        meaning = run[0].meaning
+        for at, column in enumerate(run):
+            number = ("set", 1 + (at if runs[1:] else at // 2))
+            column.meaning = replace(meaning, topic="set", numbers=(*meaning.numbers, number))
 
 
 def _set_aside(columns: list[Column], settled: frozenset[str]) -> None:

@@ -111,21 +111,19 @@ def _read_score_cell(cell: str, first: Labels, second: Labels) -> dict[str, obje
 
 
 def _is_full_length(score: pl.Series) -> pl.Series:
-    """A lone set is a whole match only where most matches are one."""
+    """A lone set is a whole match only where most are. Games in all are never a sure verdict."""
     sets = by_distinct(lambda cell: count_sets(cell or ""), pl.Int32(), score)
-    return sets >= (2 if (sets > 1).sum() > (sets == 1).sum() else 1)
+    totals = score.str.contains(r"^(1[2-9]|[23]\d)\D|\D(1[2-9]|[23]\d)$").sum()
+    lone = (sets == 1).sum()
+    return sets >= (2 if (sets > 1).sum() > lone or totals > lone / 2 else 1)
 
 
 def _is_from_winner(rows: pl.DataFrame) -> bool:
-    """Only the matches that the second side won can tell."""
+    """Only the matches that the second side won can tell, and whole scores tell best."""
     second_won = rows.filter(won=-1)
-    whole = second_won.filter("whole")
-    return (
-        int(
-            (whole if whole.height else second_won.filter(pl.col("ending").is_null()))["lead"].sum()
-        )
-        > 0
-    )
+    if (whole := second_won.filter("whole")).height:
+        return int(whole["lead"].sum()) > 0
+    return int(second_won.filter(pl.col("ending").is_null())["lead"].sum()) > 1
 
 
 def _with_ending() -> pl.Expr:
