@@ -22,9 +22,7 @@ def by_side(columns: list[Column], sides: Sides) -> tuple[Column, Column] | None
     """Of columns on one topic, the first side's and the second's."""
     placed = {side: [each for each in columns if sides.of(each.meaning) == side] for side in (0, 1)}
     unplaced = [
-        each
-        for each in columns
-        if not any(each.meaning.seat[::2]) and sides.of(each.meaning) is None
+        each for each in columns if sides.of(each.meaning) is None and not each.meaning.partner
     ]
     if not placed[0] and not placed[1] and len(unplaced) == 2:  # as in Name, Score, Name, Score
         in_order = sides.seats[0][0].place <= sides.seats[1][0].place
@@ -86,19 +84,17 @@ def match_facts(table: Table) -> dict[str, pl.Series]:
 
 def _date(table: Table) -> pl.Series:
     """The day of the match, before that of its event or of the form that reported it."""
-    if "date" in table.settled:
-        columns = [each for each in table.free("date") if each.given]
-    else:
-        headed = [each for each in _plainest(table, "date") if not any(each.meaning.seat)]
-        headed.sort(
-            key=lambda each: bool({"timestamp", "tourney", "event"} & {*each.meaning.words})
-        )
-        columns = [
-            each for each in headed if each.sample and (each.has_dates or not each.meaning.unknown)
-        ]
-        columns += [each for each in table.free(None, "day", "time", "occasion") if each.has_dates]
-        columns.sort(key=lambda each: not each.has_dates and each.meaning.words != ("date",))
-    return take(columns[0], "date") if columns else table.blank()
+
+    def doubt(column: Column) -> tuple[bool, bool, bool]:
+        is_shown = column.has_dates or column.meaning.words == ("date",)
+        of_another = bool({"timestamp", "tourney", "event"} & {*column.meaning.words})
+        return not is_shown, column.meaning.topic != "date", of_another
+
+    headed = [each for each in _plainest(table, "date") if not any(each.meaning.seat)]
+    columns = [each for each in headed if each.has_dates or not each.meaning.unknown]
+    columns += [each for each in table.free(None, "day", "time", "occasion") if each.has_dates]
+    columns = [each for each in columns if (each.given if "date" in table.settled else each.sample)]
+    return take(min(columns, key=doubt), "date") if columns else table.blank()
 
 
 def _plainest(table: Table, topic: str) -> list[Column]:

@@ -15,8 +15,9 @@ from netcord.data.layouts.sheet.days import with_dates
 from netcord.data.layouts.sheet.facts import match_facts, player_facts
 from netcord.data.layouts.sheet.pairs import players_of
 from netcord.data.layouts.sheet.score_cells import find_score, refuse_scores_as_dates
-from netcord.data.layouts.sheet.sides import Sides, find_sides
+from netcord.data.layouts.sheet.sides import Sides
 from netcord.data.layouts.sheet.verdicts import Unsettled
+from netcord.data.layouts.sheet.who_played import find_sides
 from netcord.data.layouts.sheet.winners import settle, weigh
 from netcord.data.ledger import Ledger
 from netcord.data.players import folded

@@ -1,20 +1,15 @@
-"""Which columns say who played, and on which side."""
+"""The two sides of a table, and how headers divide its columns of names between them."""
 
-import re
 from dataclasses import dataclass, replace
-from itertools import combinations
 
 import polars as pl
 
-from netcord.data.layouts.sheet.cells import PAIRING, is_name, is_number, words
-from netcord.data.layouts.sheet.columns import Column, Table
-from netcord.data.layouts.sheet.fields import field_meaning
+from netcord.data.layouts.sheet.cells import words
+from netcord.data.layouts.sheet.columns import Column
 from netcord.data.layouts.sheet.headers import Meaning
 
 Seats = tuple[list[Column], list[Column]]
-_PLAIN_WORDS = {"winner", "loser", "player", "opponent"}
 _SAME = 0.8
-_MOST_NAME_COLUMNS = 40
 
 
 @dataclass(frozen=True)
@@ -47,32 +42,13 @@ class Sides:
 
     def of(self, meaning: Meaning) -> int | None:
         """The side, 0 or 1, that a header is about."""
-        for side, seats in enumerate(self.seats):
-            others = [each.meaning.side for each in self.seats[1 - side]]
-            if (
-                meaning.side
-                and meaning.side == seats[0].meaning.side
-                and meaning.side not in others
-            ):
-                return side
+        worded = [side[0].meaning.side for side in self.seats]
+        if meaning.side in worded and meaning.side:
+            return worded.index(meaning.side)
         if meaning.side:
             return int(meaning.side in ("loser", "second"))
         number = _side_number(meaning)
         return number - 1 if number in (1, 2) else None
-
-
-def find_sides(table: Table, owner: str | None) -> Sides | None:
-    """The sides that the headers name, or else those that the cells alone show.
-
-    `owner` is what to call the keeper of a log that names only opponents.
-    """
-    _join_names(table)
-    columns = [each for each in table.free() if each.meaning.may_name and _could_name(each)]
-    for candidates in ([each for each in columns if each.meaning.names], columns):
-        if sides := _by_headers(candidates):
-            return sides
-    sides = _in_one_column(table) or _of_a_log(table, columns, owner)
-    return sides or _by_cells(table) or _by_ids(table)
 
 
 def restates(column: Column, *others: Column) -> bool:
@@ -85,28 +61,17 @@ def restates(column: Column, *others: Column) -> bool:
     return bool(found) and sum(found) >= _SAME * len(found)
 
 
-def _could_name(column: Column) -> bool:
-    meaning = column.meaning
-    if not column.sample:  # An empty column keeps its place only under a plain header.
-        return bool(meaning.side or meaning.topic or meaning.partner)
-    if column.given or column.share(is_name) >= 0.4:
-        return True
-    # Players may go by numbers, but under `Won` or `W1` numbers are counts.
-    is_plain = column.headed and meaning.names and bool(_PLAIN_WORDS & {*meaning.words})
-    return is_plain and column.mostly(is_number) and not column.has_counts
-
-
-def _by_headers(columns: list[Column]) -> Sides | None:
+def by_headers(columns: list[Column]) -> Sides | None:
     stated = [each for each in columns if each.meaning.is_stated]
-    neutral = _players([each for each in columns if not each.meaning.is_stated])
+    neutral = players_among([each for each in columns if not each.meaning.is_stated])
     winners, losers = (
-        _players([each for each in stated if each.meaning.side == side])
+        players_among([each for each in stated if each.meaning.side == side])
         for side in ("winner", "loser")
     )
-    by_verdict = _checked((winners, losers))
+    by_verdict = checked((winners, losers))
     if by_verdict and winners[0].given and losers[0].given:
         return Sides(by_verdict, stated=True)
-    if seats := _checked(_two_sides(neutral)):
+    if seats := checked(_two_sides(neutral)):
         are_players = by_verdict is None or (
             restates(winners[0], *seats[0], *seats[1])
             or (_is_player(seats[0][0]) and not _is_player(winners[0]))
@@ -115,15 +80,16 @@ def _by_headers(columns: list[Column]) -> Sides | None:
             return Sides(seats)
     # "Winner, Opponent" and "Player, Lost to" state a winner too.
     others = [each for each in neutral if each.meaning.topic != "team"]
-    seats = by_verdict or (_checked((winners or others, losers or others)) if stated else None)
-    return Sides(seats, stated=True) if seats else None
+    if not by_verdict and (seats := checked((winners or others, losers or others))) and stated:
+        by_verdict = None if (seats[0][0].cells == seats[1][0].cells).any() else seats
+    return Sides(by_verdict, stated=True) if by_verdict else None
 
 
 def _is_player(column: Column) -> bool:
     return column.meaning.topic == "player" or "name" in column.meaning.words
 
 
-def _players(columns: list[Column]) -> list[Column]:
+def players_among(columns: list[Column]) -> list[Column]:
     """Without the columns that name teams beside their players, or a player twice."""
     if sum(each.given and not each.meaning.partner for each in columns) == 2:
         return [each for each in columns if each.given or each.meaning.partner]
@@ -162,6 +128,10 @@ def _side_number(meaning: Meaning) -> int | None:
 
 
 def _two_sides(columns: list[Column]) -> Seats:
+    """Columns by their words, as Home; else by their numbers; else in halves, by their order.
+
+    A partner with neither word nor number belongs to the player before.
+    """
     worded = {each.meaning.side for each in columns} - {None}
     if len(worded) == 2:
         columns = [each for each in columns if each.meaning.side or each.meaning.partner]
@@ -191,7 +161,7 @@ def _two_sides(columns: list[Column]) -> Seats:
     return seats
 
 
-def _checked(seats: Seats) -> Seats | None:
+def checked(seats: Seats) -> Seats | None:
     """The seats, partners last, if they are one or two a side and nobody plays themselves."""
     first, second = (sorted(side, key=lambda each: each.meaning.partner) for side in seats)
     if not all(0 < len(side) <= 2 and not side[0].meaning.partner for side in (first, second)):
@@ -202,79 +172,3 @@ def _checked(seats: Seats) -> Seats | None:
         return None  # a player and that player's team
     same = (first[0].cells == second[0].cells).drop_nulls()
     return None if len(same) > 2 and same.sum() > len(same) / 3 else (first, second)
-
-
-def _join_names(table: Table) -> None:
-    """A forename's column takes in the surname's beside it."""
-    for given in [each for each in table.columns if "forename" in each.meaning.words]:
-        surnames = [
-            each
-            for each in table.free("player")
-            if "surname" in each.meaning.words and each.meaning.seat == given.meaning.seat
-        ]
-        if surnames:
-            parts = pl.concat_str(given.cells, surnames[0].cells, separator=" ", ignore_nulls=True)
-            given.cells = pl.select(parts.replace("", None)).to_series()
-            surnames[0].taken_for = "surname"
-
-
-def _in_one_column(table: Table) -> Sides | None:
-    """Cells such as "Ann v Bea" and "Ann d. Bea 6-3 6-2", as columns of their own."""
-    for column in table.free(None, "result", "player", "score", "versus"):
-        if column.mostly(lambda cell: re.match(PAIRING, cell)):
-            first, verb, second, score = column.cells.str.extract_groups(PAIRING).struct.unnest()
-            column.taken_for = "players"
-            parts = {"player1": first, "player2": second, "result": verb, "score": score}
-            new = [
-                Column("", column.place, field_meaning(field), cells)
-                for field, cells in parts.items()
-                if cells.count()
-            ]
-            at = table.columns.index(column) + 1
-            table.columns[at:at] = new
-            return Sides(([new[0]], [new[1]]))
-    return None
-
-
-def _of_a_log(table: Table, columns: list[Column], owner: str | None) -> Sides | None:
-    opponents = [each for each in columns if "opponent" in each.meaning.words]
-    opponents = _players([each for each in opponents if each.meaning.names])
-    partners = [each for each in columns if each.meaning.partner and not each.meaning.side]
-    if owner is None or not 0 < len(opponents) < 3 or _by_cells(table, shared=True):
-        return None
-    keeper = Column("", -1, field_meaning("player1"), table.blank().fill_null(owner))
-    table.columns.insert(0, keeper)
-    return Sides(([keeper, *partners[:1]], opponents), is_log=True)
-
-
-def _by_cells(table: Table, *, shared: bool = False) -> Sides | None:
-    """Players meet in two columns that have names in common, but never in one row.
-
-    Unless names must be `shared`, it is enough that no other column could hold them.
-    """
-    named = (each for each in table.free(None, "player", "team") if each.has_names)
-    columns = [each for each in named if not each.meaning.is_stated][:_MOST_NAME_COLUMNS]
-    varied = [each for each in columns if len(set(each.sample)) > 1]
-    columns = varied if varied[1:] else columns
-    pairs = [
-        (one, other)
-        for one, other in combinations(columns, 2)
-        if ((len(columns) == 2 and not shared) or set(one.sample) & set(other.sample))
-        and (one.cells == other.cells).sum() <= len(one.cells) // 50
-    ]
-    if not pairs:
-        return None
-    one, other = max(pairs, key=lambda pair: min(len(set(each.sample)) for each in pair))
-    seats = _checked(([one], [other]))
-    return Sides(seats, by_cells=True) if seats else None
-
-
-def _by_ids(table: Table) -> Sides | None:
-    """Players who are known by numbers alone."""
-    columns = [
-        each
-        for each in table.free("id", "player", None)
-        if each.meaning.names or (each.meaning.topic == "id" and any(each.meaning.seat))
-    ]
-    columns = [each for each in columns if _PLAIN_WORDS & {*each.meaning.words}]
-    return _by_headers(columns) if len(columns) > 1 else None

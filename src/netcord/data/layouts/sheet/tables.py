@@ -34,7 +34,7 @@ def is_header(cells: Sequence[str], columns: Mapping[str, str]) -> bool:
         field_meaning(given[at]) if at in given else meaning_of(cell)
         for at, cell in enumerate(cells)
     ]
-    names = [each for each in meanings if each.names]
+    names = [each for each in meanings if each.names and not "".join(each.words).isdigit()]
     return len(names) >= 2 and (
         any(each.topic in _RESULT_TOPICS for each in meanings)
         or {"winner", "loser"} <= {each.side for each in names}
@@ -70,7 +70,7 @@ def table_of(cells: pl.DataFrame, rows: pl.DataFrame, title: str) -> Table:
         Column(each.name, at, field_meaning(each.name), each, given=True)
         for at, each in enumerate(cells)
     ]
-    return Table(columns, rows, title=title)
+    return Table(columns, rows, title=title, settled=frozenset(cells.columns))
 
 
 def _has_data(cells: Sequence[str]) -> bool:
@@ -138,7 +138,7 @@ def _blocks(header: Sequence[str], cells: pl.DataFrame, columns: Mapping[str, st
 
 
 def _names(header: Sequence[str]) -> list[str]:
-    return [cell for cell in header if meaning_of(cell).names]
+    return [cell for cell in header if meaning_of(cell).names and not cell.isdigit()]
 
 
 def _table(

@@ -16,7 +16,8 @@ def as_one_row_a_match(table: Table) -> Table:
     """The table with each two rows made one, if they prove to be matches; else as it is."""
     players = [each for each in table.columns if _names_players(each)]
     games = [each for each in table.free("set", "score") if each.mostly(is_counts)]
-    if len(players) != 1 or not games or table.rows.height % 2:
+    has_sides = any(each.meaning.side for each in games)  # as in a table of games won and lost
+    if len(players) != 1 or not games or has_sides or table.rows.height % 2:
         return table
     first, second = _halves(games[0].cells)
     sets = (first + "-" + second).drop_nulls()
