@@ -103,7 +103,8 @@ def _in_playing_order(rows: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
     rows = _with_pairs_in_order(rows, by="place")
     rows = per_distinct(rows, ("event_key", "level", "qualifying", "round", "date"), _scheduled)
     partners = [f"{seat}_key" for seat in seats_in(rows) if seat in PARTNERS]
-    order = rows.select(pl.arg_sort_by(_sort_key(), *partners)).to_series()
+    by_key = pl.arg_sort_by(_sort_key(), *partners) if partners else _sort_key().arg_sort()
+    order = rows.select(by_key).to_series()
     return conformed(
         rows.select(pl.selectors.by_name(MATCH_SCHEMA, require_all=False))[order], MATCH_SCHEMA
     )

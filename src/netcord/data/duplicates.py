@@ -38,7 +38,7 @@ def repeats(rows: pl.DataFrame, ledger: Ledger) -> pl.Series:
     """The `row` of each match that repeats another of its source. The fullest is the one kept."""
     sides = ["source", *(f"{seat}_key" for seat in seats_in(rows))]
     # Only those who meet twice in a round, or in two files, need a closer look.
-    meeting = pl.struct(*sides, pl.when(~_IN_CLUB).then("season")).hash()
+    meeting = rows.select(*sides, pl.when(~_IN_CLUB).then("season")).hash_rows()
     meetings = rows.select("round", "file", "row", meeting=meeting)
     twice = meetings.filter(pl.col("meeting").is_duplicated()).filter(
         pl.struct("meeting", "round").is_duplicated()

@@ -51,10 +51,11 @@ def trimmed(rows: pl.DataFrame) -> pl.DataFrame:
 def numbered(rows: pl.DataFrame, keys: Sequence[str]) -> tuple[pl.DataFrame, pl.Series]:
     """The distinct values of some columns, and each row's place among them."""
     values = rows.select(keys)
-    distinct = values.unique(maintain_order=True)
-    places = distinct.with_row_index("place")
-    found = values.join(places, on=keys, how="left", nulls_equal=True, maintain_order="left")
-    return distinct, found["place"]
+    # One 64-bit hash is far quicker to match than several columns, and as good.
+    hashes = values.select(pl.all().to_physical()).hash_rows().to_frame("hash")
+    firsts = hashes["hash"].arg_unique()
+    places = hashes[firsts].with_row_index("place")
+    return values[firsts], hashes.join(places, "hash", "left", maintain_order="left")["place"]
 
 
 def seats_in(rows: pl.DataFrame) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Jeff Sackmann's layout, and TennisMyLife's, which has the same columns in another order."""
 
+import math
 import re
 from collections.abc import Iterable
 
@@ -46,6 +47,7 @@ _COLUMNS = {
 _PLAIN_HEADERS = {plain_header(header): column for header, column in _COLUMNS.items()}
 _TYPES = {name: ROW_SCHEMA.get(name, pl.Categorical()) for name in _COLUMNS.values()}
 _TYPES["date_number"] = pl.Int32()
+_NUMBERS = {name for name, dtype in _TYPES.items() if dtype.is_numeric()}
 _FIELD = re.compile("_(text|number)$")
 _DATE_NUMBERS = (18500101, 21991231)
 _BLANKS = ["NA", "N/A", "NAN", "NULL", "NONE", "NR", "-", "#N/A"]
@@ -78,15 +80,9 @@ def read(sheet: pl.DataFrame, name: str, order: DateOrder | None, ledger: Ledger
         overlong = sheet.select(pl.any_horizontal(text(each).is_not_null() for each in beyond))
         rows = ledger.leave_out(rows, pl.lit(overlong.to_series()), "more cells than headers")
     rows = _with_dates(rows, known["event_id"], name, order, ledger)
-    numbers = [own for own in known if _TYPES[own].is_numeric()]
-    words = [_as_text(own, rows.schema[own]) for own in known if own not in numbers]
-    typed = rows.with_columns(
-        *(each.cast(pl.Categorical) for each in words),
-        *(_plain_number(own, rows.schema[own]) for own in numbers),
-    )
-    # Only cells that are more than plain digits need the slow reading.
-    odd = [own for own in numbers if typed[own].null_count() > rows[own].null_count()]
-    return typed.with_columns(_mended(typed[own], rows, known[own], ledger) for own in odd)
+    numbers = [_as_numbers(rows, own, known[own], ledger) for own in known if own in _NUMBERS]
+    words = [_as_text(rows[own]).cast(pl.Categorical) for own in known if own not in _NUMBERS]
+    return pl.DataFrame([rows["file"], rows["line"], *numbers, *words])
 
 
 def _headers_of(headers: Iterable[str]) -> dict[str, str]:
@@ -98,23 +94,17 @@ def _headers_of(headers: Iterable[str]) -> dict[str, str]:
     return known
 
 
-def _as_text(column: str, dtype: pl.DataType) -> pl.Expr:
-    if dtype.is_float():  # pandas holds whole numbers as floats once one is missing.
-        return pl.col(column).fill_nan(None).cast(pl.String).str.strip_suffix(".0")
-    return pl.col(column).cast(pl.String)
-
-
-def _plain_number(column: str, dtype: pl.DataType) -> pl.Expr:
-    cells = pl.col(column) if dtype.is_numeric() else pl.col(column).cast(pl.String)
-    values = cells.cast(_TYPES[column], strict=False)
-    return pl.when(values.is_finite()).then(values) if _TYPES[column].is_float() else values
+def _as_text(cells: pl.Series) -> pl.Series:
+    if cells.dtype.is_float():  # pandas holds whole numbers as floats once one is missing.
+        return cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    return cells.cast(pl.String)
 
 
 def _with_dates(
     rows: pl.DataFrame, id_header: str, name: str, order: DateOrder | None, ledger: Ledger
 ) -> pl.DataFrame:
     """Dates as numbers such as 20230116. A row without one may be blank, or a second header."""
-    cells = rows.select(_as_text("date_number", rows["date_number"].dtype)).to_series()
+    cells = _as_text(rows["date_number"])
     days = cells.cast(pl.Int32, strict=False)
     if not days.has_nulls() and days.is_between(*_DATE_NUMBERS).all():
         return rows.with_columns(days)
@@ -127,9 +117,15 @@ def _with_dates(
     return rows.drop("date_text").with_columns(date_number=days)
 
 
-def _mended(values: pl.Series, rows: pl.DataFrame, header: str, ledger: Ledger) -> pl.Series:
-    """A column's numbers, with those such as "1,250" that its cells in `rows` spell otherwise."""
-    own, dtype, cells = values.name, values.dtype, rows[values.name]
+def _as_numbers(rows: pl.DataFrame, own: str, header: str, ledger: Ledger) -> pl.Series:
+    """A column's numbers. Only cells that are more than plain digits need the slow reading."""
+    cells, dtype = rows[own], _TYPES[own]
+    plain = cells if cells.dtype.is_numeric() else cells.cast(pl.String)
+    values = plain.cast(dtype, strict=False)
+    if dtype.is_float() and not math.isfinite(values.sum()):
+        values = values.set(~values.is_finite(), None)
+    if values.null_count() == cells.null_count():
+        return values
     at = (values.is_null() & cells.is_not_null()).arg_true()
     odd = rows.select("file", "line", own)[at].with_columns(cell=text(own))
     odd = odd.with_columns(value=number(pl.col("cell"), dtype))
