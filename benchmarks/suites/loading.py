@@ -1,9 +1,12 @@
 """Loading, checking and parsing match files, beside bare polars, and as the input grows."""
 
+import os
 import tempfile
 import time
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
+from unittest.mock import patch
 
 import polars as pl
 
@@ -22,7 +25,7 @@ def run() -> Iterator[Row]:
 def _beside_polars(singles: list[Path]) -> Row:
     # Some columns turn to text late in a file, which bare polars cannot read without the option.
     ours, bare = best_times(
-        lambda: netcord.load(ATP),
+        lambda: _first_load(ATP),
         lambda: [pl.read_csv(file, ignore_errors=True) for file in singles],
         repeats=3,
     )
@@ -53,8 +56,14 @@ def _load_copies(matches: pl.DataFrame, copies: int) -> tuple[float, int]:
         return min(in_new_process(_timed_load, path) for _ in range(2))
 
 
+def _first_load(path: Path) -> None:
+    """A load that finds nothing in the cache, and so also writes its entry."""
+    with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, NETCORD_CACHE=empty):
+        netcord.load(path)
+
+
 def _timed_load(path: Path) -> float:
-    load = netcord.load  # Imports are no part of the time.
+    import_module("netcord.data.assembly")  # Imports are no part of the time.
     start = time.perf_counter()
-    load(path)
+    _first_load(path)
     return time.perf_counter() - start

@@ -13,7 +13,7 @@ SCORED = (
 
 
 def test_every_row_of_both_tours_is_accounted_for(atp, wta, noted):
-    assert (atp.audit.read, wta.audit.read) == (883_959, 400_010)
+    assert (atp.audit.read, wta.audit.read) == (885_322, 400_010)
     for matches in (atp, wta):
         assert len(noted(matches)) < 0.01 * len(matches)
         assert matches.table["date"].is_sorted()
@@ -26,11 +26,11 @@ def test_every_row_of_both_tours_is_accounted_for(atp, wta, noted):
 def test_completed_tour_matches_of_five_seasons(atp, wta):
     assert atp.table.filter(*SCORED, outcome="completed").height == 11_401
     women = wta.table.filter(*SCORED)
-    # Eleven more have no RET, yet stop before the winner has won, as in 5-7 6-3.
+    # Sixteen have no RET, yet stop before the winner has won, as in 5-7 6-3 and 6-4 3-1.
     cut_short = women.filter(
-        ~pl.col("score").cast(pl.String).str.contains("[A-Z]"), outcome="unknown"
+        ~pl.col("score").cast(pl.String).str.contains("[A-Z]"), outcome="retired"
     )
-    assert (women.filter(outcome="completed").height, cut_short.height) == (10_535, 11)
+    assert (women.filter(outcome="completed").height, cut_short.height) == (10_530, 16)
 
 
 def test_djokovic_in_2011(atp):

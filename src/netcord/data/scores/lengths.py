@@ -29,6 +29,7 @@ def lengths(rows: pl.DataFrame) -> pl.Series:
     )
     believed = (
         (own == stated)
+        | (own == _majority("draw", "round"))
         | (own > pl.col("usual"))
         # A tie's dead rubbers are shortened.
         | ((own == 3) & pl.col("level").is_in(TEAM_CUPS))

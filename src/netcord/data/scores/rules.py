@@ -185,9 +185,9 @@ def _each_set(rules: Format) -> list[SetStates]:
 
 def _set_state(rules: SetRules, pair: Set, in_points: bool) -> State:
     most, least = max(pair), min(pair)
+    if most > _LONGEST_SET or (in_points and not rules.is_match_tiebreak):
+        return None
     if not rules.is_match_tiebreak:
-        if in_points or most > _LONGEST_SET:
-            return None
         if rules.is_won(most, least):
             return "won"
         return "under way" if rules.is_under_way(most, least) else None

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from netcord.data import same_players
 from netcord.data.events import plain_event_id, plain_event_name
+from netcord.data.merging.same_players import Person, links_by_name, namesakes, people
 from netcord.data.players.keys import rekeyed
 from netcord.data.players.names import alike as names_alike
-from netcord.data.same_players import Person
 from netcord.matches.schema import SIDES
 
 # One source dates a match by its day, another by the start of a fortnight's event.
@@ -54,8 +53,8 @@ def _link_players(
     new: pl.DataFrame, known: pl.DataFrame, spellings: pl.DataFrame
 ) -> tuple[dict[int, int], pl.DataFrame]:
     """The known key of each new player who has one, and the matches that look the same."""
-    newcomers, residents = (same_players.people(rows, spellings) for rows in (new, known))
-    candidates = same_players.namesakes(newcomers, residents)
+    newcomers, residents = (people(rows, spellings) for rows in (new, known))
+    candidates = namesakes(newcomers, residents)
     alike = _alike_matches(new, known, candidates, newcomers, residents)
     votes = pl.concat(
         alike.select(key=f"{side}_key", other=f"{side}_key_right", named=f"{side}_alike")
@@ -69,7 +68,7 @@ def _link_players(
         .sort("named", "len", "other")
     )
     proven = dict(ranked.select("key", "other").iter_rows())
-    links = proven | dict(same_players.links_by_name(newcomers, residents, candidates, proven))
+    links = proven | dict(links_by_name(newcomers, residents, candidates, proven))
     links = {key: other for key, other in links.items() if key not in residents}
     # Those who have played each other are two players, whatever the names suggest.
     winner, loser = (pl.col(f"{side}_key").replace(links) for side in SIDES)

@@ -1,4 +1,4 @@
-"""Joining sources that overlap: each match once, each player and event under one key."""
+"""Folding one source into another, which gains the facts that it lacks."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,8 +6,8 @@ from dataclasses import replace
 import polars as pl
 
 from netcord.data.ledger import Ledger
+from netcord.data.merging.same_matches import DAYS_APART, overlap
 from netcord.data.players.keys import rekeyed
-from netcord.data.same_matches import DAYS_APART, overlap
 from netcord.matches.schema import SERVE_STATISTICS, SIDES
 from netcord.matches.table import Matches
 
