@@ -45,7 +45,7 @@ def run() -> Iterator[Row]:
 
 def played(tour: str, *years: str) -> Iterator[Played]:
     """Each match whose points are those of a whole match, won by its winner in the results."""
-    matches = netcord.load(SHARED / "data" / tour, tour=tour)
+    matches = netcord.load(SHARED / "data" / tour)
     results = with_scores(matches.table, netcord.forecaster(matches).walk_forward())
     results = results.with_columns(matches.side_names("winner"), matches.side_names("loser"))
     results = results.filter("scored", pl.col("season").cast(pl.String).is_in(years))
@@ -121,7 +121,7 @@ def _rows(tour: str, matches: list[Played]) -> Iterator[Row]:
             f"Live log loss from {source}, {work}",
             f"{losses.sum() / points.sum():.4f}",
             "below independent points",
-            gap > 0,
+            bool(gap > 0),
             f"by {gap:.4f} (standard error {error:.4f}); {len(matches):,} matches, "
             f"{points.sum():,} points",
         )

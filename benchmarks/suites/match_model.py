@@ -14,7 +14,7 @@ from netcord.matches.table import Matches
 from netcord.tennis import match_model
 from netcord.tennis.formats import Format
 from netcord.tennis.independent_points import IndependentPoints
-from netcord.tennis.live_scores import A, Score
+from netcord.tennis.live_scores import A, B, Score
 from netcord.tennis.typed_scores import read_points
 
 FORMATS = [
@@ -106,7 +106,8 @@ def _against_simulation() -> Row:
     for rules in map(Format.parse, FORMATS):
         at, edges = mean + spread * nodes, rng.normal(mean, spread, _SIMULATED)
         points = IndependentPoints(rules, (serve_sum + at) / 2, (serve_sum - at) / 2)
-        win = np.average(points.win(Score(rules)), weights=weights)
+        tossed = (points.win(Score(rules, A)) + points.win(Score(rules, B))) / 2
+        win = np.average(tossed, weights=weights)
         ends = match_model.match_outcomes(win, rules, serve_sum, spread)
         played = simulate(rules, (serve_sum + edges) / 2, (serve_sum - edges) / 2, rng)
         sets_a, sets_b, games_a, games_b, tiebreaks = played
@@ -124,7 +125,11 @@ def _against_simulation() -> Row:
         f"sets, total, margin and tiebreak; {len(FORMATS)} formats, {_SIMULATED:,} matches each"
     )
     return Row(
-        "Largest gap from simulation", f"{largest:.4f}", f"≤ {bound:.4f}", largest <= bound, detail
+        "Largest gap from simulation",
+        f"{largest:.4f}",
+        f"≤ {bound:.4f}",
+        bool(largest <= bound),
+        detail,
     )
 
 
@@ -152,7 +157,7 @@ def _from_a_forecaster(matches: Matches) -> Iterator[Row]:
     work = "All markets for 1,000 fixtures, against fitting all ATP history"
     yield Row(work, f"{first / fit:.2f}× the time", "below 1×", first < fit, detail)
 
-    scores, _ = read_points("SSRSS" * 13 + "SRSSSSSR" * 11, Format(), A)
+    scores, _ = read_points("SSRSS" * 13 + "SRSSS" * 14, Format(), A)
     match, asked = (
         model.live(a[0], b[0]),
         cycle([(str(each), "AB"[each.server]) for each in scores]),

@@ -7,7 +7,7 @@ docs/methods/match.md has the reasons.
 """
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,7 +15,6 @@ from numpy.typing import ArrayLike, NDArray
 from netcord.errors import ConvergenceError, NetcordError
 from netcord.tennis.formats import Format
 from netcord.tennis.independent_points import IndependentPoints
-from netcord.tennis.live_scores import A, B, Score
 from netcord.tennis.outcomes import Outcomes, outcomes
 from netcord.tennis.races import Chances
 
@@ -39,11 +38,8 @@ class Grid:
         sums = np.repeat([lower_sum, lower_sum + STEP], len(_EDGES))
         sums = np.clip(sums, abs(edges), 2 - abs(edges))
         self.points = IndependentPoints(rules, (sums + edges) / 2, (sums - edges) / 2)
-        self.win = (self.points.win(Score(rules, A)) + self.points.win(Score(rules, B))) / 2
-
-    @cached_property
-    def outcomes(self) -> Outcomes:
-        return outcomes(self.points)
+        self.outcomes = outcomes(self.points)
+        self.win = self.outcomes.win
 
 
 def match_outcomes(win: ArrayLike, rules: Format, serve_sum: ArrayLike, spread: float) -> Outcomes:
