@@ -1,7 +1,9 @@
 """Handing each table of each file to the reader of its layout."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,6 +30,7 @@ from netcord.matches.audit import OTHER_TOUR
 from netcord.progress import track
 
 _FILES_WORTH_A_BAR = 20
+_FILES_AHEAD = 2
 
 
 class _Part(NamedTuple):
@@ -51,9 +54,10 @@ class Reader:
         self._count = 0
 
     def read(self, files: Mapping[Path, bool], frames: Sequence[pl.DataFrame]) -> None:
+        opened = self._opened(list(files))
         many = len(files) >= _FILES_WORTH_A_BAR
-        for path, named in track(files.items(), "Reading", len(files)) if many else files.items():
-            self._read_file(path, named=named)
+        for path, tabs in track(opened, "Reading", len(files)) if many else opened:
+            self._read_file(path, tabs, named=files[path])
         for number, frame in enumerate(frames, 1):
             name = f"frame {number}" if len(frames) > 1 else "frame"
             check_row_count(frame.height, name)
@@ -81,16 +85,31 @@ class Reader:
         lines = (each for layout in LAYOUTS for each in layout.credits.items())
         return tuple(line for source, line in lines if source in sources)
 
-    def _read_file(self, path: Path, *, named: bool) -> None:
+    def _opened(self, paths: list[Path]) -> Iterator[tuple[Path, Future[list[Tab]]]]:
+        """Each file's tabs, of which the next are unpacked and split while one is read."""
+        ahead: deque[tuple[Path, Future[list[Tab]]]] = deque()
+        with ThreadPoolExecutor(_FILES_AHEAD) as pool:
+            for path in paths:
+                if self.options.tour and tours.tour_in_name(path) not in (None, self.options.tour):
+                    self.ledger.passed_over.append((str(path), OTHER_TOUR))
+                    self.inputs.append(path)
+                    continue
+                # The context says how a message names its settings.
+                ahead.append((path, pool.submit(copy_context().run, self._open, path)))
+                if len(ahead) > _FILES_AHEAD:
+                    yield ahead.popleft()
+            while ahead:
+                yield ahead.popleft()
+
+    def _open(self, path: Path) -> list[Tab]:
+        return open_tabs(read_bytes(path), path, self._is_header, self.options.encoding)
+
+    def _read_file(self, path: Path, opened: Future[list[Tab]], *, named: bool) -> None:
         """Read a file. One that was not `named`, only found in a folder, may be anything."""
         options = replace(self.options, file_tour=tours.tour_in_name(path))
-        if options.file_tour and options.tour and options.file_tour != options.tour:
-            self.ledger.passed_over.append((str(path), OTHER_TOUR))
-            self.inputs.append(path)
-            return
         expected = named or tours.has_source_name(path)
         try:
-            tabs = open_tabs(read_bytes(path), path, self._is_header, options.encoding)
+            tabs = opened.result()
         except UnreadableFile as error:
             if expected or not (isinstance(error, EmptyFile) or path.suffix in MAY_BE_ANYTHING):
                 raise

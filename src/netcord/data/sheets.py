@@ -57,7 +57,7 @@ def open_tabs(
 def frame_as_sheet(frame: pl.DataFrame) -> pl.DataFrame:
     """A typed table as a sheet. Its lines are its rows, counted from 1."""
     tab = Tab.of_frame(frame)
-    return tidied(tab.under(*tab.top[0]))
+    return tidied(tab.under(*next(tab.top())))
 
 
 def plain_header(header: str) -> str:

@@ -81,7 +81,7 @@ def recognised(tab: Tab, options: Options) -> Iterator[tuple[Layout[Any], Any]]:
 
 
 def other_kind(tab: Tab) -> str | None:
-    plain = set(map(plain_header, tab.likely_header()[1]))
+    plain = set(map(plain_header, next(tab.top())[1]))
     return next((kind for kind, marks in _OTHER_KINDS if marks <= plain), None)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, takewhile
+from itertools import combinations, pairwise, takewhile
 from typing import NamedTuple
 
 import polars as pl
@@ -57,7 +57,7 @@ def recognise(tab: Tab, options: Options) -> list[Grids]:
 
 def _grids(rows: list[Row], lines: list[int], tops: list[int], title: str) -> Grids:
     found = Grids([], set(), title)
-    for top in tops:
+    for top in (each for each in tops if _numbers_columns(rows[each])):
         edge = 0
         for left in range(1, len(rows[top]) - 1):
             if left > edge and (players := _box(rows, top, range(edge, left))):
@@ -100,6 +100,13 @@ def _possible_tops(cells: pl.DataFrame) -> list[int]:
     return cells.select((~_has_score() & pl.any_horizontal(gap_below)).arg_true())[:, 0].to_list()
 
 
+def _numbers_columns(row: Row) -> bool:
+    """Whether a row's numbers, if it has any, count up or down, as a match's games do not."""
+    numbers = [int(cell) for cell in row if _COUNT.fullmatch(cell)]
+    steps = [abs(one - other) == 1 or 1 in (one, other) for one, other in pairwise(numbers)]
+    return all(steps) and 0 not in numbers
+
+
 def _box(rows: list[Row], top: int, before: range) -> dict[int, str]:
     """Each player's row and name, in the order of their columns, if a grid begins here."""
     left, start = before.stop, top + 1
@@ -135,7 +142,8 @@ def _box(rows: list[Row], top: int, before: range) -> dict[int, str]:
 def _holds_results(rows: list[Row], top: int, left: int, players: list[int], named: int) -> bool:
     """Whether these rows are a grid, and not a corner of one or a chance in a list of matches."""
     size = len(players)
-    if size < 2 or (size == 2 and rows[players[0]][left] == "0"):
+    in_list = top > 0 and sum(map(bool, rows[top - 1])) > 2
+    if size < (3 if in_list else 2):
         return False
     if any(count_sets(cell) > 1 for at in players for cell in rows[at][left - 1 : left]):
         return False

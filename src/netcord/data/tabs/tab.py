@@ -1,6 +1,6 @@
 """One rectangle of cells: a text file, a workbook's sheet, a list of records or a frame."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -39,34 +39,35 @@ class Tab:
         cells = pl.concat([self._header_row(), tidied(self.cells)], how="diagonal")
         return pl.DataFrame([cells["line"], *map(_plainly_typed, cells.drop("line"))])
 
-    @cached_property
-    def top(self) -> list[tuple[int, list[str]]]:
-        """The rows among which a header is looked for, with their lines."""
+    def top(self) -> Iterator[tuple[int, list[str]]]:
+        """The first rows that are not empty, with their lines: where a header is looked for."""
         if self.headers is not None:
-            return [(0, self.headers)]
-        rows = (
-            (line, [cell.strip(_PADDING) if cell else "" for cell in cells])
-            for line, *cells in self.cells.head(HEADER_SEARCH_ROWS).iter_rows()
-        )
-        return [row for row in rows if any(row[1])] or [
-            (line, [cell or "" for cell in cells]) for line, *cells in self.text.head(1).iter_rows()
-        ]
+            yield 0, self.headers
+            return
+        found = False
+        for line, *cells in self.cells.head(HEADER_SEARCH_ROWS).iter_rows(buffer_size=2):
+            if any(row := [cell.strip(_PADDING) if cell else "" for cell in cells]):
+                found = True
+                yield line, row
+        for line, *cells in () if found else self.text.head(1).iter_rows():
+            yield line, [cell or "" for cell in cells]
 
     @property
     def is_empty(self) -> bool:
-        return not any(cells for _, cells in self.top)
+        return not any(cells for _, cells in self.top())
 
     def header(self, accepts: HeaderTest) -> tuple[int, list[str]] | None:
         """The first row that passes the test."""
-        return next((row for row in self.top if accepts(row[1])), None)
+        return next((row for row in self.top() if accepts(row[1])), None)
 
     def likely_header(self) -> tuple[int, list[str]]:
         """The first row that is about as full as the table."""
-        filled = [sum(map(bool, cells)) for _, cells in self.top]
+        top = list(self.top())
+        filled = [sum(map(bool, cells)) for _, cells in top]
         usual = sorted(filled)[len(filled) // 2]
         # A matrix's header may leave its corner blank; a title fills a cell or two.
         enough = max(usual * 0.6, min(usual, 2))
-        return next(row for row, count in zip(self.top, filled, strict=True) if count >= enough)
+        return next(row for row, count in zip(top, filled, strict=True) if count >= enough)
 
     def under(self, line: int, headers: list[str]) -> pl.DataFrame:
         """The rows below a header, uncleaned, in columns named by it and then `line`."""

@@ -19,6 +19,7 @@ from netcord.wording import setting
 _LONGEST_LINE = 1_000_000
 _BATCH_ROWS = 5_000
 _USUAL_WIDTH = 256
+_SAMPLE_BYTES = 4096
 _END = "\0"  # follows the last line, and so shows up inside a quotation that is never closed
 _SEPARATORS = ",;\t|"
 _WORD = re.compile(rb"[@-\xff]+")
@@ -49,7 +50,7 @@ def decode(content: bytes, name: object, encoding: str | None) -> tuple[str, str
 def _sample(content: bytes) -> bytes:
     """Each word once: a sheet repeats a few names, whose letters would pass for a language's."""
     if content.isascii() or b"\0" in content:
-        return content
+        return content[:_SAMPLE_BYTES]
     first, *others = content.splitlines()
     telling = b" ".join([first, *(line for line in others if not line.isascii())])
     return b" ".join(dict.fromkeys(found[0] for found in _WORD.finditer(telling))) + b"\n"
