@@ -7,7 +7,7 @@ from netcord.simulation.league import simulate_league
 
 @pytest.fixture
 def sheet(tmp_path):
-    simulate_league(matches=200, days=10).sheet.write_csv(tmp_path / "club.csv")
+    simulate_league(matches=40, days=3).sheet.write_csv(tmp_path / "club.csv")
     return tmp_path / "club.csv"
 
 
@@ -16,7 +16,7 @@ def test_its_file_changes_the_forecasts(cli, sheet, tmp_path):
     assert tuned.code == 0
     assert "drift_sd" in tuned.out
     club = netcord.load(sheet)
-    assert "200 matches" in tuned.err
+    assert "40 matches" in tuned.err
     assert parameters_for(club, tmp_path / "mine.json") != parameters_for(club)
     form = cli("form", sheet, "--parameters", tmp_path / "mine.json")
     assert form.code == 0

@@ -73,14 +73,20 @@ def run_filter(
     `history` the skill and variance after it, with the anchor once enough players have set it.
     """
     evidence = np.empty((np.diff(starts).max() if len(contests) else 0, 2), EVIDENCE)
+    anchor = means[ANCHOR]
     for batch in range(len(starts) - 1):
         start, end = starts[batch], starts[batch + 1]
         _start_day(circuit, contests[start].day)
 
         for row in range(start, end):
             contest, a, b = contests[row], entrants[row, 0], entrants[row, 1]
-            winner = _entered(p, players, revisions, circuit, means, contest, a, -1)
-            loser = _entered(p, players, revisions, circuit, means, contest, b, -2)
+            # No forecast may depend on what another row says of a player, so one works on a copy.
+            if a.repeated | b.repeated:
+                players[-1], players[-2] = players[a.key], players[b.key]
+            winner = players[-1 if a.repeated else np.int64(a.key)]
+            loser = players[-2 if b.repeated else np.int64(b.key)]
+            _enter(p, winner, circuit, anchor, contest, a, revisions[a.key])
+            _enter(p, loser, circuit, anchor, contest, b, revisions[b.key])
             gap = _gap(p, contest, winner, loser)
             variance, slope = winner.variance + loser.variance, _slope(p, winner) + _slope(p, loser)
             lead = gap + (_win_bonus(p, winner) - _win_bonus(p, loser))
@@ -101,7 +107,7 @@ def run_filter(
                 entrant = entrants[row, side]
                 if entrant.repeated and entrant.preferred:
                     player, revision = players[entrant.key], revisions[entrant.key]
-                    _enter(p, player, circuit, means, contests[row], entrant, revision)
+                    _enter(p, player, circuit, anchor, contests[row], entrant, revision)
         for index in range(len(means)):
             _settle(means[index], 500 if index == ANCHOR else 1000)
 
@@ -127,7 +133,7 @@ def run_filter(
 
         for row in range(start, end if len(history) else start):
             for side in range(2):
-                player, anchor = players[entrants[row, side].key], means[ANCHOR]
+                player = players[entrants[row, side].key]
                 _project(player, history_surface)
                 history[row, side, 0] = _skill(p, player, history_surface) + _win_bonus(p, player)
                 history[row, side, 1] = player.variance
@@ -157,32 +163,11 @@ def _settle(running: Record, memory: int) -> None:
 
 
 @kernel
-def _entered(
-    p: Record,
-    players: Records,
-    revisions: Floats,
-    circuit: Record,
-    means: Records,
-    contest: Record,
-    entrant: Record,
-    spare: int,
-) -> Record:
-    """A player ready for a match: a copy, if another row of the batch could say something else."""
-    at = np.int64(entrant.key)
-    if entrant.repeated:
-        players[spare], at = players[at], np.int64(spare)
-    player = players[at]
-    _enter(p, player, circuit, means, contest, entrant, revisions[entrant.key])
-    _project(player, contest.surface)
-    return player
-
-
-@kernel
 def _enter(
     p: Record,
     player: Record,
     circuit: Record,
-    means: Records,
+    anchor: Record,
     contest: Record,
     entrant: Record,
     revision: float,
@@ -190,12 +175,13 @@ def _enter(
     last_rank = player.rank
     _advance(p, player, circuit, revision, contest.tier, entrant.rank, entrant.age)
     if player.rank != last_rank and 70 <= player.rank <= 140:
-        _observe(means[ANCHOR], _skill(p, player, ANY_SURFACE) + _win_bonus(p, player))
+        _observe(anchor, _skill(p, player, ANY_SURFACE) + _win_bonus(p, player))
     if entrant.qualifier and player.edition != contest.edition:
         player.rust *= p.rust_kept**QUALIFYING_MATCHES
         player.mean[FORM] += p.qualifier
         player.mean[LEVEL] += p.qualifier_level * player.covariance[LEVEL, LEVEL]
     player.batch, player.edition = contest.batch, contest.edition
+    _project(player, contest.surface)
 
 
 @kernel
@@ -399,7 +385,7 @@ def _update(player: Record, gradient: float, precision: float) -> None:
 def _learn(p: Record, player: Record, circuit: Record, evidence: Record) -> None:
     """Take the Kalman step, allowing for the batch's others, and let the running sums fade."""
     moved, narrowed = player.projected - evidence.projected, player.variance - evidence.variance
-    share = 1 / (1 + evidence.precision * narrowed)
+    share = 1 / (1 + evidence.precision * narrowed) if narrowed else 1.0
     gradient = evidence.gradient - evidence.precision * moved
     _update(player, share * gradient, share * evidence.precision)
     player.rust *= p.rust_kept
@@ -415,8 +401,8 @@ def _accumulate(
     player: Record, circuit: Record, evidence: Record, surface: np.uint8, usual_serves: float
 ) -> None:
     """Add a match to the running sums."""
-    player.clutch += 4 * evidence.win_residual / 250
-    player.consistency += evidence.gap * evidence.gradient / 100
+    player.clutch += evidence.win_residual * (4 / 250)
+    player.consistency += evidence.gap * evidence.gradient * (1 / 100)
     if math.isfinite(evidence.serve_residual):
         player.serve += (evidence.serve_residual - usual_serves) / (
             min(player.serve_matches, 50) + 8
