@@ -66,8 +66,8 @@ def _once_in_a_sheet(rows: pl.DataFrame, sides: list[str], ledger: Ledger) -> pl
 def _once_in_an_event(rows: pl.DataFrame, sides: list[str], ledger: Ledger) -> pl.DataFrame:
     # A knock-out round is played once; in a group, two players may meet again.
     in_group = pl.col("round").is_null() | (pl.col("round") == "RR")
-    in_event = (*sides, "round", "event_key", pl.when(in_group).then("score_key"))
-    rows = _drop(rows, in_event, ledger, among=~_IN_CLUB)
+    score = pl.when(in_group).then("score_key")
+    rows = _drop(rows, (*sides, "round", "event_key", score), ledger, among=~_IN_CLUB)
     # One id may cover two events, so there the score must be the same too.
     rows = _drop(rows, (*sides, "round", "event_id", "score_key"), ledger, among=~_IN_CLUB)
 
