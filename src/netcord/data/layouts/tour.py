@@ -163,7 +163,8 @@ def convert(rows: pl.DataFrame, tour: str, ledger: Ledger) -> pl.DataFrame:
     ledger.repair(rows, ~pl.col("known_surface"), "unknown surface", pl.col("surface_text"))
     for side in SIDES:
         rows = per_distinct(rows, [f"{side}_entry"], _entries)
-    return rows
+    trimmed = pl.col("score").cast(pl.String).str.strip_chars().replace("", None)
+    return per_distinct(rows, ["score"], lambda each: each.select(trimmed.cast(pl.Categorical)))
 
 
 def _entries(distinct: pl.DataFrame) -> pl.DataFrame:
