@@ -106,7 +106,7 @@ def _recall(digest: str) -> Frames:
     try:
         with zipfile.ZipFile(path) as entry:
             names = json.loads(entry.read("contents"))
-            frames = {name: pl.read_parquet(entry.read(f"{name}.parquet")) for name in names}
+            frames = {name: _read_frame(entry, name) for name in names}
     except Exception:  # Absent, or damaged in any way: a zip checks each member's bytes.
         return {}
     with suppress(OSError):
@@ -121,13 +121,25 @@ def _keep(digest: str, frames: Mapping[str, pl.DataFrame]) -> None:
         with zipfile.ZipFile(content, "w") as entry:
             entry.writestr("contents", json.dumps(list(frames)))
             for name, frame in frames.items():
-                table = io.BytesIO()
-                frame.write_parquet(table, compression="lz4", statistics=False)
-                entry.writestr(f"{name}.parquet", table.getbuffer())
+                _write_frame(entry, name, frame)
         if content.tell() <= MOST_BYTES:
             cache_folder().mkdir(0o700, parents=True, exist_ok=True)
             write_files({cache_folder() / f"{digest}{_ENDING}": content.getvalue()})
             _drop_least_recent()
+
+
+def _write_frame(entry: zipfile.ZipFile, name: str, frame: pl.DataFrame) -> None:
+    """A third of a table's columns are empty, and take as long to write and read as the rest."""
+    filled = frame.drop(column.name for column in frame.get_columns()[1:] if not column.count())
+    for part, table in (("schema", frame.clear()), ("rows", filled)):
+        content = io.BytesIO()
+        table.write_parquet(content, compression="lz4", statistics=False)
+        entry.writestr(f"{name}.{part}", content.getbuffer())
+
+
+def _read_frame(entry: zipfile.ZipFile, name: str) -> pl.DataFrame:
+    schema, rows = (pl.read_parquet(entry.read(f"{name}.{part}")) for part in ("schema", "rows"))
+    return pl.concat([schema, rows], how="diagonal", rechunk=True)
 
 
 def _drop_least_recent() -> None:
