@@ -1,5 +1,6 @@
 """The forecaster, fitted once and asked many times, and the calls that fit one to ask it once."""
 
+import numpy as np
 import polars as pl
 
 from netcord.data.dates import DateOrder
@@ -14,13 +15,24 @@ from netcord.forecast.match.one_match import Live, set_up
 from netcord.forecast.match.prediction import Prediction
 from netcord.forecast.models.choice import walk_forward
 from netcord.forecast.models.parameters import Parameters
+from netcord.forecast.scoring import has_tour_constants
 from netcord.matches.period import DateLike
 from netcord.matches.table import Matches
 from netcord.output import PathLike
+from netcord.tennis.match_model import STEP, match_outcomes
 
 
 class Forecaster(Fit):
     """What was known of every player on one day. A pair's name, as "A / B", implies doubles."""
+
+    def prepare(self) -> None:
+        super().prepare()
+        # Other data's constants need a pass of their own, which `form` and `draw` seldom want.
+        if has_tour_constants(self.matches):
+            serve_sums = self.scoring.usual_sum + np.arange(-0.15, 0.2, STEP)
+            even = np.full(len(serve_sums), 0.5)
+            match_outcomes(even, self.matches.usual_format, serve_sums, self.scoring.spread)
+            self.predict("(new)", "(new)")
 
     def predict(
         self,

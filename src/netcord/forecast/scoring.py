@@ -57,13 +57,17 @@ def is_tour_singles(matches: Matches) -> bool:
     return matches.tour in TOURS and not matches.is_doubles
 
 
+def has_tour_constants(matches: Matches) -> bool:
+    return is_tour_singles(matches) and not matches.simulated
+
+
 def scoring_for(matches: Matches, forecasts: Callable[[], pl.DataFrame]) -> Scoring:
     """A real tour's constants for its singles. For other matches, those that their scores show.
 
     `forecasts` gives the skill model's `p_winner` and `serve_sum` for each row of the table.
     """
     usual = TOURS.get(matches.tour, CLUB)
-    if is_tour_singles(matches) and not matches.simulated:
+    if has_tour_constants(matches):
         return usual
     scores = with_scores(matches.table, forecasts()).filter("scored", pl.col("total").is_not_null())
     recent = pl.col("date") >= pl.col("date").tail(_RECENT_MATCHES).min()

@@ -112,7 +112,7 @@ class IndependentPoints:
 
     def _match_from(self, sets: Pair, games: Pair, server: int) -> Chances:
         if self.rules.sets_to_win in sets:
-            return np.full_like(self.point[A], sets[A] > sets[B])
+            return np.full(self.point.shape[1], sets[A] > sets[B], np.float64)
         rules = self.rules.set_rules(sum(sets) + 1)
         if not rules.is_under_way(*games):
             return self._match(one_more(sets, A if games[A] > games[B] else B), (0, 0), server)
