@@ -4,7 +4,9 @@ import dataclasses
 import inspect
 import re
 import textwrap
+from functools import cached_property
 from pathlib import Path
+from typing import get_args
 
 import typer
 
@@ -59,28 +61,31 @@ def as_default(found):
 
 
 def api_page():
-    parts, results = [API_INTRO], {netcord.Matches: None}
+    parts, results = [API_INTRO], {netcord.Matches: None, netcord.Format: None}
     for name in netcord.__all__:
         call = getattr(netcord, name)
         if inspect.isfunction(call):
             returned = inspect.signature(call).return_annotation
             parts.append(f"## `{name}`\n\n{signature(call)}\n\n{as_markdown(call.__doc__)}\n")
-            if inspect.isclass(returned) and issubclass(returned, Result):
-                results[returned] = None
+            results |= dict.fromkeys(filter(inspect.isclass, get_args(returned) or [returned]))
     return "\n".join(parts + [result_section(result) for result in results])
 
 
 def signature(call):
     whole = inspect.signature(call)
     bare = [each.replace(annotation=each.empty) for each in whole.parameters.values()]
-    text = f"{call.__name__}{inspect.Signature(bare)} -> {whole.return_annotation.__name__}"
+    returned = re.sub(r"\bnetcord[\w.]*\.", "", inspect.formatannotation(whole.return_annotation))
+    text = f"{call.__name__}{inspect.Signature(bare)} -> {returned}"
     return f"```text\n{textwrap.fill(text, 100, subsequent_indent='    ')}\n```"
 
 
 def as_markdown(docstring):
-    prose, _, arguments = inspect.cleandoc(docstring).partition("Args:\n")
+    text, prompt, example = inspect.cleandoc(docstring).partition(">>>")
+    prose, _, arguments = text.partition("Args:\n")
     arguments = re.sub(r"(?m)^    (\w[\w, ]*):", r"- `\1`:", arguments)
-    return (prose + re.sub(r"(?m)^ +", "  ", arguments)).strip()
+    return (prose + re.sub(r"(?m)^ +", "  ", arguments)).strip() + bool(
+        prompt
+    ) * f"\n\n```pycon\n>>>{example}\n```"
 
 
 def result_section(result):
@@ -93,8 +98,23 @@ def result_section(result):
         about,
         "\n".join(["| Field | Holds |", "|---|---|", *rows]) if rows else "",
         f"Also: {', '.join(plain)}." if plain else "",
+        "\n".join(members(result)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def members(result):
+    """A class's own documented methods and properties, beyond those of every result."""
+    for name, member in vars(result).items():
+        if (
+            name[0] != "_"
+            and not hasattr(Result, name)
+            and (text := getattr(member, "__doc__", None))
+        ):
+            if inspect.isfunction(member):
+                yield f"- `{name}({', '.join([*inspect.signature(member).parameters][1:])})`: {text.splitlines()[0]}"
+            elif isinstance(member, property | cached_property):
+                yield f"- `{name}`: {text.splitlines()[0]}"
 
 
 PAGES = {"commands.md": commands_page, "api.md": api_page}

@@ -1,9 +1,13 @@
+import doctest
+import inspect
 import re
 import shlex
 from pathlib import Path
 
+import polars as pl
 import pytest
 
+import netcord
 from docs.make_reference import PAGES
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -24,19 +28,42 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("words", [w for w in commands("README.md") if "--demo" in w], ids=" ".join)
-def test_the_readme_commands_run(cli, words):
+@pytest.mark.parametrize(
+    "words",
+    [
+        words
+        for page in ("README.md", "docs/players.md")
+        for words in commands(page)
+        if {"--demo", "--demo-club"} & set(words)
+    ],
+    ids=" ".join,
+)
+def test_the_simulated_examples_run(cli, words):
     run = cli(*words)
     assert run.code == 0, run.err
-    assert "simulated" in run.out
+    assert "simulated" in run.out or Path(words[-1]).exists()
 
 
 def test_the_club_guide_runs(cli):
     Path("league.csv").write_text(blocks("docs/guide-club.md", "csv")[0])
+    Path("present.txt").write_text(blocks("docs/guide-club.md", "text")[0])
     for words in commands("docs/guide-club.md"):
         run = cli(*words)
         assert run.code == 0, run.err
-    assert "Ada Lind" in Path("league.html").read_text(encoding="utf-8")
+    for page in ("league", "standings", "tonight", "preview"):
+        assert "Ada Lind" in Path(f"{page}.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "name", sorted(set(netcord.__all__) - {"NetcordError", "Matches", "fetch"})
+)
+def test_each_public_call_has_an_example_that_runs(name):
+    text = inspect.getdoc(getattr(netcord, name))
+    example = doctest.DocTestParser().get_doctest(
+        text, {"netcord": netcord, "pl": pl, "Format": netcord.Format}, name, None, 0
+    )
+    failed, tried = doctest.DocTestRunner().run(example)
+    assert (failed, tried > 0) == (0, True)
 
 
 @pytest.mark.parametrize(
@@ -53,13 +80,19 @@ def test_the_estimator_example_finds_its_groups():
     assert len(set(zip(names["labels"], names["blocks"], names["group"], strict=True))) == 3
 
 
-def test_the_readme_quotes_current_figures():
+def test_each_figure_in_the_readme_stands_in_the_row_that_it_names():
     readme, figures = (
         (ROOT / page).read_text("utf-8") for page in ("README.md", "docs/figures.md")
     )
-    quoted = re.findall(r"\b0\.\d+|\d+×", readme)
+    rows = dict(re.findall(r"(?m)^\| (.+?) \|(.*)", figures))
+    quoted = re.findall(
+        r"(?m)^\| (.+?) \|(.*\d.*)", readme.partition("## How good")[2].partition("\n## ")[0]
+    )
     assert quoted
-    assert not [figure for figure in quoted if figure not in figures]
+    for work, cells in quoted:
+        number = r"\d[\d.,]*\d|\d"
+        own = iter(re.findall(number, rows[work]))
+        assert all(figure in own for figure in re.findall(number, cells)), work
 
 
 @pytest.mark.parametrize("file", PAGES)

@@ -15,6 +15,7 @@ from functools import cache
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+import numpy as np
 import platformdirs
 import polars as pl
 
@@ -45,6 +46,14 @@ def cached_load(files: Sequence[Path], options: object, read: Callable[[], Match
         if _digest_of(files, options) != digest:  # A file changed while it was being read.
             return matches
         _keep(digest, _as_frames(matches))
+    _digests[matches] = digest
+    return matches
+
+
+def cached_simulation(name: str, simulate: Callable[[], Matches]) -> Matches:
+    """What `simulate` gives, which must depend only on the code and on what `name` spells out."""
+    digest = hashlib.sha256(f"{_code_digest()} {name}".encode()).hexdigest()
+    matches = _as_matches(kept(digest, lambda: _as_frames(simulate())))
     _digests[matches] = digest
     return matches
 
@@ -93,7 +102,7 @@ def _file_digest(path: Path) -> str:
 @cache
 def _code_digest() -> str:
     """The code itself, since a checkout changes without its version number."""
-    digest = hashlib.sha256(pl.__version__.encode())
+    digest = hashlib.sha256(f"{pl.__version__} {np.__version__}".encode())
     for folder, folders, names in os.walk(Path(__file__).parents[1]):
         folders[:] = sorted(set(folders) - {"__pycache__"})
         for name in sorted(names):
@@ -152,7 +161,13 @@ def _drop_least_recent() -> None:
 
 
 def _as_frames(matches: Matches) -> Frames:
-    facts = (matches.tour, matches.is_doubles, matches.credits, [*map(str, matches.inputs)])
+    facts = (
+        matches.tour,
+        matches.is_doubles,
+        matches.simulated,
+        matches.credits,
+        [*map(str, matches.inputs)],
+    )
     return {
         "facts": pl.DataFrame({"json": [json.dumps(facts)]}),
         **{name: getattr(matches, name) for name in _MATCH_FRAMES},
@@ -161,13 +176,14 @@ def _as_frames(matches: Matches) -> Frames:
 
 
 def _as_matches(frames: Frames) -> Matches:
-    tour, is_doubles, credits, paths = json.loads(frames["facts"].item())
+    tour, is_doubles, simulated, credits, paths = json.loads(frames["facts"].item())
     inputs = tuple(map(Path, paths))
     audit = {name: frames[f"audit/{name}"] for name in Audit().tables()}
     return Matches(
         **{name: frames[name] for name in _MATCH_FRAMES},  # type: ignore[arg-type]
         tour=tour,
         is_doubles=is_doubles,
+        simulated=simulated,
         audit=Audit(**audit, inputs=inputs),  # type: ignore[arg-type]
         inputs=inputs,
         credits=tuple(credits),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from netcord.data.cache import cached_simulation
 from netcord.data.loading import load
 from netcord.errors import NetcordError
 from netcord.matches.table import Matches
@@ -31,8 +32,12 @@ class SimulatedTour:
 
 
 def demo(seed: int = 0) -> Matches:
-    """Four seasons of a fictional tour and its Challengers, with statistics, ranks and doubles."""
-    return simulate_tour(seed=seed).matches
+    """Four seasons of a fictional tour and its Challengers, with statistics, ranks and doubles.
+
+    >>> netcord.demo().label
+    'simulated tour'
+    """
+    return cached_simulation(f"tour {seed!r}", lambda: simulate_tour(seed=seed).matches)
 
 
 def simulate_tour(*, seed: int = 0, seasons: int = 4) -> SimulatedTour:
