@@ -51,6 +51,7 @@ def outlines(archive: zipfile.ZipFile) -> dict[str, Outline]:
     return {
         sheet["name"]: _excel_outline(archive.read(parts[f"xl/{targets[sheet['id']]}"]), sizes)
         for sheet in _elements(archive.read(parts["xl/workbook.xml"]), "sheet")
+        if sheet.get("id") in targets
     }
 
 

@@ -88,7 +88,7 @@ _PHRASES = {
     r"\bbest of( sets)?\b": "bestof",
     r"\b(first|given) name\b": "forename",
     r"\b(last|family) name\b": "surname",
-    r"\b(lost to|(beaten|defeated) by)\b": "winner",
+    r"\b(lost to|(won|beaten|defeated) by)\b": "winner",
     r"\b(runners? up|defeated|beaten|beat)\b": "loser",
     r"\b(winner|loser|player|opponent|partner|name) s\b(?! \d)": r"\1",
     r"\b([1-5]) (st|nd|rd|th) (set|player|team)": r"\3 \1",
