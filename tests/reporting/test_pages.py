@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 import netcord
+from netcord.data.scores import turned
 from netcord.reporting.brackets import Slot, brackets
 from netcord.wording import chance
 
@@ -26,6 +27,8 @@ def results(club):
         "boxes": netcord.boxes(club),
         "pairings": netcord.pairings(club, names, courts=2),
         "draw": netcord.draw(club, seeding.table),
+        "player": netcord.player(club, NAME),
+        "h2h": netcord.h2h(club, NAME, best[2]),
         "rate": netcord.rate(club),
     }
 
@@ -35,7 +38,9 @@ def words(result):
     return " ".join(unescape(re.sub("<[^>]*>", " ", body)).split())
 
 
-@pytest.mark.parametrize("name", ["standings", "seed", "boxes", "pairings", "draw", "rate"])
+@pytest.mark.parametrize(
+    "name", ["standings", "seed", "boxes", "pairings", "draw", "player", "h2h", "rate"]
+)
 def test_a_page_fits_a_phone_and_has_no_barriers(visit, barriers, results, name):
     seen = visit(results[name], viewport={"width": 320, "height": 700})
     page = seen.page
@@ -57,6 +62,24 @@ def test_a_draws_page_has_its_odds_bracket_and_quarter_finals(results):
     assert shown.count("Bye") == 5
     for a, b, meeting in draw.quarter_finals.select("player_a", "player_b", "chance").rows():
         assert meeting == 1 or f"{a} {b} {chance(meeting)}" in shown
+
+
+def test_a_players_page_has_the_record_and_scores_from_their_side(results):
+    profile, shown = results["player"], words(results["player"])
+    assert "Won {} and lost {}".format(*profile.total.select("won", "lost").row(0)) in shown
+    opponent, score = profile.results.filter(result="lost").select("opponent", "score").row(0)
+    assert f"{opponent} Lost {turned(score)}" in shown
+
+
+def test_a_rivalrys_page_has_its_headline_and_chance(results):
+    rivalry, shown = results["h2h"], words(results["h2h"])
+    assert rivalry.headline in shown
+    assert f"If they met now {chance(rivalry.probability)} for {NAME}" in shown
+
+
+def test_players_who_never_met_on_any_date_have_pages(divisions):
+    assert "have no win over each other" in words(netcord.h2h(divisions, "Ann Ash", "Ann Birch"))
+    assert "Won 3 and lost 0." in words(netcord.player(divisions, "Ann Ash"))
 
 
 def test_a_finished_draw_names_its_champion(club):

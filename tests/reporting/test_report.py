@@ -47,7 +47,10 @@ def test_the_ratings_are_those_of_rate(tour, tour_report):
 
 
 def test_atp_2023(seasons, page_data):
-    report = netcord.report(seasons("atp", 2022, 2023))
+    matches = seasons("atp", 2022, 2023)
+    report = netcord.report(matches)
+    # The second time, the clusters come from the cache.
+    assert netcord.report(matches).html == report.html
     assert report.title == "ATP, 2023"
     assert report.headline.startswith("Novak Djokovic")
     assert "won 56 of 63 matches" in report.html

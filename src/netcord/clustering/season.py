@@ -46,6 +46,7 @@ def cluster(
     event_beta: float | None = None,
     player_blocks: int | None = None,
     event_blocks: int | None = None,
+    players_only: bool = False,
     seed: int = 0,
 ) -> Clustering:
     """Cluster players and events by spatial fuzzy PAM, and their entries by a blockmodel.
@@ -61,6 +62,7 @@ def cluster(
         player_beta: the weight of shared entries; by default a fifth of what would collapse them.
         event_clusters, event_fuzziness, event_beta: the same for events.
         player_blocks, event_blocks: by default the numbers with the highest ICL.
+        players_only: leave out the events' clusters and the blocks, which is quicker.
         seed: the same seed gives the same result.
 
     >>> found = netcord.cluster(netcord.demo(), player_clusters=3, resamples=0)
@@ -70,6 +72,8 @@ def cluster(
     if attributes not in ("paper", "style"):
         raise NetcordError(f"{setting('attributes')} is paper or style, not {attributes!r}.")
     require_whole("resamples", resamples, 0, _MAX_RESAMPLES)
+    if players_only and joint:
+        raise NetcordError(f"{setting('joint')} fits events too, unlike {setting('players_only')}.")
     player_choices = Choices(
         "player", player_clusters, player_fuzziness, player_beta, player_blocks
     )
@@ -88,7 +92,13 @@ def cluster(
     events = Mode.of(calendar, event_table, event_choices, _EVENT_COVERAGE)
     bootstrap = Bootstrap(measured, measure, resamples, facts.columns) if resamples else None
     models = fit_models(
-        players, events, sample.entries, joint=joint, seed=seed, bootstrap=bootstrap
+        players,
+        events,
+        sample.entries,
+        joint=joint,
+        seed=seed,
+        bootstrap=bootstrap,
+        players_only=players_only,
     )
 
     notes = [*sample.notes, *_attribute_notes(models, facts, resamples)]

@@ -7,6 +7,9 @@ from netcord.charting.figure import Figure
 from netcord.reporting.brackets import Bracket
 from netcord.reporting.tables import Table
 
+Fact = tuple[str, str, str]
+"""A figure to open with: a label, a value and a detail."""
+
 
 @dataclass(frozen=True)
 class Section:
@@ -16,8 +19,8 @@ class Section:
     intro: str = ""
     figures: Sequence[Figure | None] = ()
     tables: Sequence[Table] = ()
-    """Set two abreast where there are several, unless they are `wide`."""
     wide: bool = False
+    """Whether figures and tables need the whole width, and cannot be set two abreast."""
     brackets: Sequence[Bracket] = ()
     folded: Sequence[Table] = ()
 
@@ -36,5 +39,4 @@ class Layout:
     sections: Sequence[Section]
     _: KW_ONLY
     standfirst: str = ""
-    facts: Sequence[tuple[str, str, str]] = ()
-    """Figures to open with: each a label, a value and a detail."""
+    facts: Sequence[Fact] = ()

@@ -9,7 +9,7 @@ import polars as pl
 
 from netcord.errors import NetcordError
 from netcord.output import PathLike, write_files
-from netcord.reporting import club, draw
+from netcord.reporting import careers, club, draw
 from netcord.reporting.document import Document, dates_in_words, require_page_path
 from netcord.reporting.layout import Layout, Section
 from netcord.reporting.tables import Column, Table
@@ -18,6 +18,8 @@ from netcord.results import Result
 # By name, so that a page imports no model that its result did not need.
 _LAYOUTS: dict[str, Callable[[Any], Layout]] = {
     "Draw": draw.draw_layout,
+    "Profile": careers.profile_layout,
+    "HeadToHead": careers.meetings_layout,
     "Standings": club.standings_layout,
     "Seeding": club.seeding_layout,
     "Boxes": club.boxes_layout,

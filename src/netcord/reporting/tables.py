@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 import polars as pl
 
 from netcord.output import encode_table
+from netcord.tennis.levels import LEVEL_WORDS
 from netcord.tennis.rounds import ROUND_WORDS
 from netcord.wording import capital, chance, count
 
@@ -22,6 +23,7 @@ _FORMATS: dict[str, Callable[[Any], str]] = {
     "date": lambda value: f"{value.day}\u00a0{value:%b}\u00a0{value.year}",
     "round": lambda value: capital(ROUND_WORDS.get(value, value)),
     "move": lambda value: f"{'▲' if value > 0 else '▼'}{abs(value)}" if value else "–",
+    "level": lambda value: LEVEL_WORDS[value],
     "words": lambda value: capital(value.replace("_", " ")),
 }
 
@@ -37,8 +39,10 @@ class Column:
     heading: str
     template: str
     """A format string over the frame's columns, which may also ask for a chance, day, date, round,
-    move or words, as in "{title:chance}". The first column that it names sorts it."""
-    kind: Literal["number", "place", "share", "text", "player", "brief", "blank"] = "number"
+    level, move or words, as in "{title:chance}". The first column that it names sorts it."""
+    kind: Literal["number", "place", "share", "text", "player", "brief", "score", "blank"] = (
+        "number"
+    )
     """A place is best when low, a share is shaded, brief text is never wrapped, and a blank is
     printed, to be written in."""
     _: KW_ONLY

@@ -56,6 +56,7 @@ def fit_models(
     joint: bool,
     seed: int,
     bootstrap: Bootstrap | None = None,
+    players_only: bool = False,
 ) -> Models:
     """Fit all that the data support, after refusing whatever was asked for and cannot be done."""
     require_whole("seed", seed, 0)
@@ -83,8 +84,9 @@ def fit_models(
         )
 
     # First, so that a table too large for its distance is refused at once.
-    spaces = {mode.name: mode.space for mode in modes if not reasons[mode.name]}
-    crisp = {"block": _fit_blocks(matrix, wanted, seed)} if networked else {}
+    fitted = modes[:1] if players_only else modes
+    spaces = {mode.name: mode.space for mode in fitted if not reasons[mode.name]}
+    crisp = {"block": _fit_blocks(matrix, wanted, seed)} if networked and not players_only else {}
     if joint:
         crisp["joint"] = _fit_joint(matrix, players, events, seed)
     rows = (matrix if networked else matrix[:, :0], matrix.T.tocsr())

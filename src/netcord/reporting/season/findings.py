@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import polars as pl
 
 from netcord.clustering.result import Clustering
-from netcord.clustering.season import cluster
 from netcord.errors import ConvergenceError, NetcordError
 from netcord.forecast.current_form import Form
 from netcord.forecast.forecasting import Forecaster
@@ -24,9 +23,9 @@ from netcord.records.official_ranking import RankingComparison, compare_with_ran
 from netcord.records.runs import Runs, runs
 from netcord.records.selection import enough_matches
 from netcord.records.upsets import Upsets, upsets
+from netcord.reporting.season.clusters import paper_clusters, style_clusters
 from netcord.reporting.season.coverage import choose_period, last_played
 from netcord.reporting.tables import MOST_ROWS
-from netcord.style.serves import HAS_STATISTICS
 from netcord.style.traits import Styles, styles
 
 T = TypeVar("T")
@@ -112,15 +111,6 @@ def investigate(
             left_out[name] = str(lack)
             return None
 
-    def clusters(attributes: Literal["paper", "style"]) -> Clustering:
-        _require_more_than_strength(period.matches, period.matches.table["event"].n_unique() > 1)
-        found = cluster(
-            known, season=season, attributes=attributes, min_matches=min_matches, seed=seed
-        )
-        blocks = found.groups.filter(side="player", model="block")
-        _require_more_than_strength(period.matches, blocks.height > 1)
-        return found
-
     ratings = rate(known, season=season, start=start)
     steps: dict[str, Callable[[], Any]] = {
         "ranking": lambda: compare_with_ranking(ratings, period, enough_matches(known)),
@@ -128,8 +118,8 @@ def investigate(
         "doubles": lambda: None if matches.is_doubles else _rate_doubles(matches, season, end),
         "standings": lambda: _latest_standings(period),
         "styles": lambda: styles(known, season=season, min_matches=min_matches),
-        "paper": lambda: clusters("paper"),
-        "style": lambda: clusters("style"),
+        "paper": lambda: paper_clusters(matches, period, min_matches=min_matches, seed=seed),
+        "style": lambda: style_clusters(matches, period, min_matches=min_matches, seed=seed),
     }
     return Findings(
         period=period,
@@ -156,11 +146,3 @@ def _latest_standings(period: Period) -> Standings | None:
         return None
     # A round that began before the period is shown whole.
     return standings(period.known, latest=True)
-
-
-def _require_more_than_strength(matches: Matches, schedules_differ: bool) -> None:
-    if not schedules_differ and not matches.table.select(HAS_STATISTICS.any()).item():
-        raise NetcordError(
-            "With no serve statistics, and little to tell the players’ schedules apart, clusters "
-            "would only repeat the ratings."
-        )

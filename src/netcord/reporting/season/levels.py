@@ -4,26 +4,9 @@ import polars as pl
 
 from netcord.matches.table import Matches
 from netcord.reporting.season.findings import Findings
-from netcord.reporting.tables import Column, Table, text
-from netcord.wording import capital, count, listed
-
-_EVENTS = {
-    "slam": "Grand Slams",
-    "masters": "1000-level events",
-    "finals": "season-ending finals",
-    "tour": "other tour events",
-    "olympics": "the Olympics",
-    "next_gen": "Next Gen Finals",
-    "team_cup": "top-group team cup ties",
-    "team_cup_lower": "other team cup ties",
-    "team": "tour team events",
-    "invitational": "invitational team events",
-    "challenger": "Challenger-level events",
-    "itf_major": "larger ITF events",
-    "itf": "smaller ITF events",
-    "exhibition": "exhibitions",
-    "club": "club events",
-}
+from netcord.reporting.tables import Column, Table
+from netcord.tennis.levels import LEVEL_WORDS
+from netcord.wording import count
 
 
 def rated_levels(found: Findings) -> str:
@@ -31,8 +14,8 @@ def rated_levels(found: Findings) -> str:
     every = found.period.matches
     if every.table.select("level", "qualifying").n_unique() == 1:
         return ""
-    levels = [_EVENTS[level] for level in found.counted.table["level"].unique().sort()]
-    sentence = f"Rated: {listed(levels)}."
+    levels = [LEVEL_WORDS[level] for level in found.counted.table["level"].unique().sort()]
+    sentence = f"Levels rated: {'; '.join(levels)}."
     if others := len(every) - len(found.counted):
         sentence += (
             f" Not rated: {count(others, 'match', 'matches')} in qualifying or at other levels."
@@ -48,11 +31,11 @@ def studied_events(found: Findings) -> str:
     )
     if not studied or others.is_empty():
         return ""
-    passed_over = [f"{_EVENTS[level]} ({number:,})" for level, number in others.rows()]
+    passed_over = [f"{LEVEL_WORDS[level]}: {number:,}" for level, number in others.rows()]
     return (
         f"The ratings count {count(events.height, 'event')}. This section has the {len(studied)} "
         "at the top level with an open draw, which the regular players choose whether to enter. "
-        f"That leaves out {listed(passed_over)}."
+        f"The others are at these levels. {'; '.join(passed_over)}."
     )
 
 
@@ -69,13 +52,11 @@ def levels_table(found: Findings) -> Table:
     )
     frame = every.join(totals(found.counted, pl.len().alias("matches_rated")), "level", "left")
     frame = frame.sort("level").select(
-        pl.col("level")
-        .cast(pl.String)
-        .replace_strict({level: capital(words) for level, words in _EVENTS.items()}),
+        "level",
         *("events", "matches", pl.col("matches_rated").fill_null(0), "events_studied"),
     )
     columns = [
-        text("Level", "level"),
+        Column("Level", "{level:level}", "text"),
         Column("Events", "{events:,}"),
         Column("Matches", "{matches:,}"),
         Column("Matches rated", "{matches_rated:,}"),

@@ -21,8 +21,7 @@ function enliven(box) {
   // The template has escaped these rows, as it has those that are in the page already.
   body.insertAdjacentHTML("beforeend", page.rows[box.dataset.table] ?? "");
   const rows = [...body.rows];
-  const named = part(".player") ? ".player" : ".text";
-  const text = (row) => [...row.querySelectorAll(named)].map((cell) => cell.textContent).join(" ");
+  const text = (row) => [...row.querySelectorAll(".player, .text")].map((cell) => cell.textContent).join(" ");
   let words;
 
   function show(sort, find, allRows, allColumns) {

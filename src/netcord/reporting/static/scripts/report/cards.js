@@ -53,7 +53,7 @@ function showMatches({ schedule }) {
   const match = ([when, verb, opponents, partner, score]) => {
     const beside = partner ? [", with ", playerLink(partner)] : [];
     const result = cell("text", `${verb} `, ...playerLinks(opponents, " / "), ...beside);
-    return element("tr", {}, cell("brief", when), result, cell("score", score));
+    return element("tr", {}, cell("brief", when), result, cell("score", ...joined(score.split(" ").map((set) => element("span", {}, set)), " ")));
   };
   const group = ([event, summary, matches]) => {
     const heading = [element("b", {}, event), " ", summary];
