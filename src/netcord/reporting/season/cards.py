@@ -61,8 +61,8 @@ def shared_form(found: Findings) -> Figure:
     """A chart of form that the page fills with any one or two players."""
     line = form_line(found.history["date"], ticks=6)
     colour = {"field": "who", "type": "nominal", "title": None, "scale": {"range": [ACCENT, RIVAL]}}
-    spec = line | {"data": {"values": []}, "height": 230}
-    spec["encoding"] |= {"color": colour}
+    encoding = line["encoding"] | {"color": colour}
+    spec = line | {"data": {"values": []}, "height": 230, "encoding": encoding}
     caption = (
         "The form rating from results up to each date, with its 90% interval. The line ends at the "
         "rating now, which also allows for time away and for opponents’ later results."

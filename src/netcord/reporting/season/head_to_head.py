@@ -119,7 +119,11 @@ def _meetings(found: Findings, names: list[str]) -> dict[str, list[tuple[int, st
     ).iter_rows():
         low, high = sorted((place[winner], place[loser]))
         when = date and written(date, "date")
-        occasion = (when, found.has_events and event, stage and written(stage, "round").lower())
+        occasion = (
+            when,
+            event if found.has_events else None,
+            stage and written(stage, "round").lower(),
+        )
         meetings[f"{high} {low}"].append(
             (place[winner], ", ".join(filter(None, occasion)), score or "")
         )
