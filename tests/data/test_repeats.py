@@ -40,7 +40,7 @@ def test_across_files(write, header, row, matches):
     first = write("a.csv", "date,round,winner,loser,score", f"2025-04-14,SF,{MATCH}")
     table = netcord.load([first, write("b.csv", header, row)]).table
     assert table.height == matches
-    assert not table["date"].has_nulls() and not table["score"].has_nulls()
+    assert table["date", "score"].null_count().row(0) == (0, 0)
 
 
 def test_undated_files_are_copies_only_if_they_share_much(write):
