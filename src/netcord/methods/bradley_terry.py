@@ -94,7 +94,8 @@ class Contests:
             return weights
         # An item that takes both seats has no edge to itself.
         partners = (-1.0 * np.not_equal(*side) * weights for side in (self.first, self.second))
-        return np.concatenate([np.tile(weights, 4), *partners]) / 4
+        edges: Floats = np.concatenate([np.tile(weights, 4), *partners])
+        return edges / 4
 
     def unsloped(self) -> "Contests":
         """The trials at a slope of 1 that would say as much of two even sides."""

@@ -71,11 +71,11 @@ def fit_careers(matches: Matches) -> dict[str, pl.DataFrame]:
             lead = np.where(_spanned(on_it, item, knot_step), rating - field[knot_step], np.nan)
             columns |= {name: lead, f"{name}_error": np.sqrt(variance)}
     facts = {"key": key, "date": last_day, "matches": counts}
-    types = {"key": pl.UInt32, "date": pl.Date, "matches": pl.Int32}
+    curve_rows = pl.DataFrame(facts | columns, nan_to_null=True).cast(
+        {"key": pl.UInt32, "date": pl.Date, "matches": pl.Int32}
+    )
     return {
-        "curves": pl.DataFrame(facts | columns, nan_to_null=True).cast(
-            dict.fromkeys(columns, pl.Float32) | types
-        ),
+        "curves": curve_rows.cast({pl.Float64: pl.Float32}),
         "surfaces": pl.DataFrame(curves.effects, list(SURFACES), orient="row").with_columns(
             key=pl.Series(keys, dtype=pl.UInt32)
         ),
