@@ -24,11 +24,9 @@ def play_doubles(
     keenness = rng.random(len(players))
     editions = np.flatnonzero(calendar["category"] >= 1000)
     entrants = []
-    for edition in editions:
-        order = keenness[draws[edition]] + rng.normal(0, _RESTLESSNESS, len(draws[edition]))
-        entrants.append(
-            rng.permutation(draws[edition][order.argsort()[: 2 * _PAIRS]].reshape(-1, 2))
-        )
+    for each in editions:
+        order = keenness[draws[each]] + rng.normal(0, _RESTLESSNESS, len(draws[each]))
+        entrants.append(rng.permutation(draws[each][order.argsort()[: 2 * _PAIRS]].reshape(-1, 2)))
     pairs, edition, rounds = np.concatenate(entrants), editions.repeat(_PAIRS), []
     while (left := len(pairs) // len(editions)) > 1:
         sides, edition = pairs.reshape(-1, 2, 2), edition[::2]

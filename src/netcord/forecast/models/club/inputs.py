@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from netcord.forecast.models.base import Floats
-from netcord.forecast.models.batches import in_batches
+from netcord.forecast.models.batches import batch_starts, in_batches
 from netcord.forecast.models.club.formats import sharpness
 from netcord.forecast.models.club.traits import Facts, facts_of, seat_columns
 from netcord.forecast.protocol import FINISHED, INFORMATIVE
@@ -56,7 +56,7 @@ def inputs_of(matches: Matches, singles: pl.DataFrame | None, *, by_line: bool) 
     undated = (line.log1p() * _BATCHES).ceil() * by_line
     batch = pl.when(pl.col("date").is_null()).then(-1 - undated).otherwise("batch").rle_id()
     table = table.with_columns(batch=batch)
-    starts = np.append(table["batch"].arg_unique().sort().to_numpy(), len(table)).astype(np.intp)
+    starts = batch_starts(table)
     formats = table.select(pl.coalesce(pl.col("format", "best_of").cast(pl.String))).to_series()
     slopes = {each: sharpness(Format.parse(each)) for each in formats.unique()}
     slope = formats.replace_strict(slopes, return_dtype=pl.Float64).to_numpy()
