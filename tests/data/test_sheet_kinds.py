@@ -43,7 +43,7 @@ KINDS = {
         SINGLES,
         *("P1,P2,Score", "[1] Ann (W),Bea (Q),6-1 6-2", "Ann [2],Cy (W),6-3 6-4"),
     ),
-    "no header": (SINGLES, "2026-04-14,Ann,Bea,6-1 6-2", "2026-04-15,Ann,Cy,3-6 4-6"),
+    "no header": (SINGLES, "14,Ann,Bea,6-1 6-2,75,2026-1", "15,Ann,Cy,3-6 4-6,90,2026-2"),
     "a line a match": (SINGLES, "Ann d. Bea 6-1, 6-2", "Cy d. Ann 6-3, 6-4"),
     "a row a player": (
         SINGLES,

@@ -195,6 +195,8 @@ def _spilt_sets(table: Table, score: Column) -> Iterator[pl.Series]:
         if spilt.any():
             column.taken_for = None if is_note else "score"
             yield column.cells.set(~spilt.fill_null(False), None)
+        elif column.sample and not is_note:
+            return
 
 
 def _paired(first: Column, second: Column, field: str) -> pl.Series:

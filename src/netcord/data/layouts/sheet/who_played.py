@@ -87,7 +87,11 @@ def _by_cells(table: Table, *, shared: bool = False) -> Sides | None:
 
     Unless names must be `shared`, it is enough that no other column could hold them.
     """
-    named = (each for each in table.free(None, "player", "team") if each.has_names)
+    named = (
+        each
+        for each in table.free(None, "player", "team")
+        if each.has_names and not each.meaning.partner
+    )
     columns = [each for each in named if not each.meaning.is_stated][:_MOST_NAME_COLUMNS]
     varied = [each for each in columns if len(set(each.sample)) > 1]
     columns = varied if varied[1:] else columns
