@@ -35,7 +35,7 @@ def _without(p: TourParameters) -> list[dict[str, float]]:
         {"game_noise": RANGES["game_noise"].high, "game_weight": 0.0},
         {"ranked_sd": p.newcomer_sd, "newcomer_sd": p.newcomer_sd},
         {"drift_sd": RANGES["drift_sd"].low},
-        *({name: 1.0} for name in ("best_of_five", "rust_lower", "slope")),
+        *({name: 1.0} for name in ("best_of_five", "rust_lower")),
         *(dict.fromkeys(names.split(), 0.0) for names in zeroed),
     ]
 

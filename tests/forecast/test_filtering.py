@@ -148,9 +148,7 @@ class Naive:
         p, (gap, variance) = self.p, self.gap_and_variance(match, a, b)
         gap += p.clutch * (a.clutch - b.clutch) + p.rank_blend * (a.gap - b.gap)
         gap -= p.wear * math.log((1 + a.played) / (1 + b.played))
-        slope = p.slope + sum(
-            p.consistency * x.consistency - p.serve_damping * x.serve for x in (a, b)
-        )
+        slope = 1 + sum(p.consistency * x.consistency - p.serve_damping * x.serve for x in (a, b))
         length = {1: 0.82, 3: 1, 5: p.best_of_five}[match["best_of"]]
         raw = gap * length * max(slope, 0.1) / math.sqrt(1 + math.pi / 8 * variance)
         ago = [match["date"].toordinal() - np.array(self.days[x.key]) for x in (a, b)]
@@ -303,7 +301,7 @@ def naive_walk_forward(matches, parameters):
 def test_real_matches_of_every_level(seasons):
     # Two springs: events recur, and players come back from a long time away.
     matches = seasons("atp", 2017, 2018).filter(pl.col("date").dt.ordinal_day().is_between(92, 103))
-    table, parameters = matches.table, TourParameters(wear=0.05, slope=1.1)
+    table, parameters = matches.table, TourParameters(wear=0.05)
     assert {"retired", "walkover"} <= set(table["outcome"])
     assert {"itf", "challenger", "tour", "team_cup"} <= set(table["level"])
     expected = naive_walk_forward(matches, parameters)

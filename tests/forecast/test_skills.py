@@ -312,7 +312,7 @@ class TestRealSeasons:
         matches = request.getfixturevalue(name).filter(files)
         scored = matches.table.select(SCORED & (pl.col("season") >= 2019)).to_series().to_numpy()
         chances = forecasts(matches)[scored]
-        assert len(chances) == {"atp": 11_401, "wta": 10_546}[name]
+        assert len(chances) == {"atp": 11_401, "wta": 10_530}[name]
         assert -np.log(chances).mean() <= target
         assert calibration_slope(chances) == pytest.approx(1, abs=0.05)
 

@@ -15,7 +15,7 @@ from netcord.wording import call
 
 FILE_FORMAT = "netcord forecast parameters"
 FILE_VERSION = 2
-_ABSENT_FROM_VERSION_1 = {"surface_drift": 0.0, "rust_lower": 1.0, "wear": 0.0, "slope": 1.0}
+_ABSENT_FROM_VERSION_1 = {"surface_drift": 0.0, "rust_lower": 1.0, "wear": 0.0}
 _GAME_LEAD_PER_POINT_LEAD = 2.15  # by least squares, on tour matches
 _LARGEST_FILE = 100_000
 

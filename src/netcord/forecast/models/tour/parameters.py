@@ -64,6 +64,5 @@ class TourParameters(Parameters):
     home: float = within(0.2, -2, 2, 0.15)
     familiarity: float = within(0.05, -1, 1, 0.05)
     head_to_head: float = within(0.15, -2, 2, 0.15)
-    slope: float = within(1.0, 0.3, 3, 0.1)
     best_of_five: float = within(1.3, 1, 2, 0.15)
     calibration_sd: float = within(0.07, 0, 1, 0.03)
