@@ -127,3 +127,7 @@ def test_valid_utf8_is_never_taken_for_a_code_page(tmp_path, text):
     (tmp_path / "short.txt").write_bytes(text.encode())
     sheet = read_sheet(tmp_path / "short.txt").drop("line")
     assert [";".join(row) for row in (sheet.columns, *sheet.rows())] == text.splitlines()
+
+
+def test_a_control_character_does_not_make_text_binary(write):
+    assert read_sheet(write("a.csv", "a,b", "\x1b[1mAnn,Bea"))["a"][0] == "\x1b[1mAnn"

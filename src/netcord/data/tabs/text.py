@@ -49,9 +49,9 @@ def decode(content: bytes, name: object, encoding: str | None) -> tuple[str, str
 
 def _sample(content: bytes) -> bytes:
     """Each word once: a sheet repeats a few names, whose letters would pass for a language's."""
-    if content.isascii() or b"\0" in content:
+    if b"\0" in content:  # UTF-16, or not text at all
         return content[:_SAMPLE_BYTES]
-    first, *others = content.splitlines()
+    first, *others = [content[:_SAMPLE_BYTES]] if content.isascii() else content.splitlines()
     telling = b" ".join([first, *(line for line in others if not line.isascii())])
     return b" ".join(dict.fromkeys(found[0] for found in _WORD.finditer(telling))) + b"\n"
 
