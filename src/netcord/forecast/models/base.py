@@ -21,7 +21,7 @@ from netcord.tennis.surfaces import as_surface
 QUALIFIER = -2
 """The key of an unnamed qualifier: a typical one for the data. A newcomer's is -1."""
 ANCHOR = 1500.0
-"""The rating of the day's typical number 100 or, in data without ranks, of a club's newcomer."""
+"""The rating of the day's typical number 100 or, in a club, of the mean recent member."""
 POINTS_PER_LOGIT = 400 / math.log(10)
 REASONS = ("level", "surface", "form", "layoff")
 """The parts of skill. A model without one of them gives it as zero."""

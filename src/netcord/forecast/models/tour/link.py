@@ -4,12 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from netcord.forecast.models.tour.state import Record
-
 ONE_SET = 0.82  # the logit of a set or pro set, beside that of a best of three
 
 
-def scale(p: Record, variance: Any, slope: Any, sets: int) -> Any:
+def scale(p: np.void, variance: Any, slope: Any, sets: int) -> Any:
     """What a gap is multiplied by, given the sums of the players' variances and slopes."""
     length = p["best_of_five"] if sets > 3 else ONE_SET if sets == 1 else 1.0
     return length * np.maximum(1 + slope, 0.1) / np.sqrt(1 + np.pi / 8 * variance)
