@@ -45,6 +45,8 @@ CONFIG = {
         "titleFontWeight": "normal",
         "titlePadding": 8,
     },
+    # Labels pushed inwards would meet on a phone's narrow plots.
+    "axisXQuantitative": {"labelFlush": False},
     "axisBand": {"labelColor": INK},
     "header": {"labelColor": INK, "labelFontSize": 13, "labelFontWeight": "bold"},
     "legend": {

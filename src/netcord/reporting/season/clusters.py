@@ -11,9 +11,13 @@ from netcord.clustering.season import cluster
 from netcord.data.cache import Frames, remembered
 from netcord.errors import NetcordError
 from netcord.matches.period import Period
+from netcord.matches.sample import select_sample
 from netcord.matches.table import Matches
 from netcord.reporting.season.coverage import last_played
 from netcord.style.serves import HAS_STATISTICS
+
+# With more players than any tour has, the usual resamples would be most of the report's time.
+_MANY_PLAYERS, _FEW_RESAMPLES = 1000, 20
 
 
 def style_clusters(loaded: Matches, period: Period, **choices: int) -> Clustering:
@@ -32,7 +36,10 @@ def paper_clusters(loaded: Matches, period: Period, **choices: int) -> Clusterin
 
 def _clusters(loaded: Matches, period: Period, **choices: Any) -> Clustering:
     def fit() -> Frames:
-        found = cluster(period.known, season=period.season, **choices)
+        known, season = period.known, period.season
+        sample = select_sample(known, season=season, end=None, min_matches=choices["min_matches"])
+        fewer = {"resamples": _FEW_RESAMPLES} if sample.players.height > _MANY_PLAYERS else {}
+        found = cluster(known, season=season, **choices, **fewer)
         words = json.dumps({"title": found.title, "notes": found.notes, "summary": found.summary})
         return {**found.tables(), "words": pl.DataFrame({"json": [words]})}
 
