@@ -68,7 +68,7 @@ def test_fixtures_as_people_type_them(tmp_path, text):
         ("a,b,surface\nAl,Bo,ice\n", "line 2: 'ice' is not a surface"),
         ("a,b,sets\nAl,Bo,4\n", "line 2: A match is the best of 1, 3 or 5"),
         ("a,b\n", "no fixtures"),
-        ("a,b,format\nAl,Bo,fast4\nAl,Cy,fast5\n", "line 3: 'fast5' is not a match format"),
+        ("Al,Bo,Cy\nDi,Ed,Flo\n", "first line: expected two players, as in"),
         ("a,b,date\nAl,Bo,2024-02-31\n", "line 2: '2024-02-31' is not a date"),
         ("a,b,date\nAl,Bo,03/04/2024\n", "could be day-first or month-first"),
     ],
@@ -89,6 +89,7 @@ def test_bad_fixtures_are_named(demo, tmp_path, text, message):
         (("150", "'-200"), (2.5, 1.5)),
         (("100", "100"), (2, 2)),
         (("1.001", "151"), (1.001, 151)),
+        (("+1,200", "-2,500"), (13, 1.04)),
         (("3", "SP"), (3, None)),
     ],
 )
@@ -153,6 +154,48 @@ def test_a_bad_name_or_price_marks_only_its_own_row(cli, model, names, tmp_path)
         _ = model.predict_fixtures([("Xqz", "Wqz")]).probability
 
 
+@pytest.mark.parametrize(
+    ("cells", "problem"),
+    [
+        ({"b": None}, "expected two players."),
+        ({"surface": "ice"}, "'ice' is not a surface"),
+        ({"sets": "4"}, "A match is the best of 1, 3 or 5"),
+        ({"format": "fast5"}, "'fast5' is not a match format"),
+        ({"date": "2024-02-31"}, "'2024-02-31' is not a date"),
+    ],
+)
+def test_an_unreadable_row_stops_no_other(model, names, cells, problem):
+    good = {"a": names[0], "b": names[1], "surface": "clay", "sets": "3", "format": "no-ad"}
+    good["date"] = "2099-01-01"
+    bad, other = model.predict_fixtures(pl.DataFrame([good | cells, good])).table.to_dicts()
+    assert bad["problem"].startswith(problem)
+    assert (bad["player_a"], bad["p_a"], other["problem"]) == (names[0], None, None)
+    expected = model.predict(*names[:2], surface="clay", match_format="no-ad").probability
+    assert other["p_a"] == pytest.approx(expected)
+
+
+def test_lines_as_bookmakers_write_them(model, names):
+    lines = {"Total": ["o22.5", "O/U 21½", "23"], "Spread": ["pk", "−3,5", "+2"]}
+    table = model.predict_fixtures(pl.DataFrame({"a": names[0], "b": names[1], **lines})).table
+    assert table.select("total_line", "handicap_a").rows() == [(22.5, 0), (21.5, -3.5), (23, 2)]
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ({"Day": "Friday", "Start": "14:00", "Date": "2023-07-14"}, "2023-07-14"),
+        ({"Kick-off (UTC)": "2023-07-14T13:30:00Z"}, "2023-07-14T13:30:00Z"),
+        ({"Day": "Friday", "Datum": "14.07.2023"}, "14.07.2023"),
+        ({"Priced": "2023-07-12", "Date": "20230714"}, "20230714"),
+        ({"Date": "45121"}, "45121"),
+        ({"id": "20230714", "event": "Wimbledon 2023", "was": "6-4-10", "DOB": "1987-05-22"}, None),
+    ],
+)
+def test_dates_are_found_under_any_header(columns, expected):
+    (fixture,) = read_fixtures(pl.DataFrame({"a": ["Al"], "b": "Bo", **columns})).fixtures
+    assert fixture.date_text == expected
+
+
 def test_a_dated_fixture_knows_neither_itself_nor_later_rounds(demo, model):
     row = demo.table.with_row_index().filter(round="QF", season=2024).row(30, named=True)
     a, b = (demo.side_names(side)[row["index"]] for side in ("winner", "loser"))
@@ -167,7 +210,7 @@ def test_a_dated_fixture_knows_neither_itself_nor_later_rounds(demo, model):
     assert table["p_a"][:5].to_list() == pytest.approx([expected[at] for at in (0, 1, 1, 2, 2)])
     assert len(set(expected)) == 3
     assert table["date"].to_list() == days
-    assert "No matches up to" in table["problem"][5]
+    assert "no earlier results" in table["problem"][5]
 
 
 def test_dates_to_come_need_no_year_and_no_order(model, names):

@@ -53,6 +53,9 @@ def test_scores_as_people_type_them(typed, rules, plain):
         ("6-6(3)", "bo3", "both players' points"),
         ("30-30", "advantage", "games or points"),
         ("six-four", "bo3", "not 'six-four'"),
+        ("7-6(4-7) 1-1", "bo3", "cannot have its tiebreak lost"),
+        ("6-4 4-6 [5-3]", "bo3", "is a match tiebreak"),
+        ("6-4 4-6 [10-8]", "final set advantage", "is a match tiebreak"),
         ("1-0 " * 99, "bo3", "short text"),
     ],
 )

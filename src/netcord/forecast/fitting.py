@@ -28,20 +28,25 @@ from netcord.wording import call
 
 
 class Fit:
-    """Each costly part is worked out when first needed, and kept."""
+    """Each costly part is worked out when first needed, and kept.
+
+    With `remember`, a fit to a large load is also kept in the user's cache, for the next run.
+    """
 
     def __init__(
         self,
         matches: Matches,
         as_of: DateLike | None = None,
         parameters: Parameters | PathLike | None = None,
+        *,
+        remember: bool = True,
     ) -> None:
         self.matches = select_period(matches, end=as_of, whole=True).known
         """The matches that had been played by `as_of`."""
         self.as_of: date | None = (self.matches.span or [None])[-1]
         """The last date among them. Skills are those of this day: later ones are unknown."""
         self.inputs: tuple[Path, ...] = (*matches.inputs, *files_among(parameters))
-        self._given = parameters
+        self._given, self._remember = parameters, remember
 
     @cached_property
     def parameters(self) -> Parameters:
@@ -51,7 +56,8 @@ class Fit:
     def skills(self) -> Skills:
         """Win chances for arrays of keys, their reasons, and ratings."""
         model = model_for(self.matches, self.parameters)(self.matches)
-        return model.skills(self.parameters, self.as_of)
+        fit = model.remembered_skills if self._remember else model.skills
+        return fit(self.parameters, self.as_of)
 
     @cached_property
     def scoring(self) -> Scoring:
@@ -80,6 +86,8 @@ class Fit:
 
     def before(self, day: date) -> "Fit":
         """The fit to those of these matches that had been played before a day."""
+        if not len(self.matches.up_to(day - timedelta(days=1))):
+            raise NetcordError("The data have no earlier results to forecast this from.")
         return Fit(self.matches, day - timedelta(days=1), self._given)
 
     @property

@@ -134,7 +134,7 @@ def forecaster(
     >>> model.predict(first, second).probability > 0.5
     True
     """
-    model = Forecaster(matches, as_of, parameters)
+    model = Forecaster(matches, as_of, parameters, remember=False)
     model.prepare()
     return model
 
@@ -220,5 +220,10 @@ def form(
     player: str | None = None,
     parameters: Parameters | PathLike | None = None,
 ) -> Form:
-    """Everyone who has played in the last 52 weeks, by current skill; or one `player`'s history."""
+    """Everyone who has played in the last 52 weeks, by current skill; or one `player`'s history.
+
+    >>> table = netcord.form(netcord.demo(), surface="clay").table
+    >>> table["rating"].is_sorted(descending=True), (table["low"] < table["high"]).all()
+    (True, True)
+    """
     return Forecaster(matches, as_of, parameters).form(surface=surface, player=player)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -36,7 +36,7 @@ class Rows:
 
     rows: list[Row]
     table: pl.DataFrame | None = None
-    meanings: Mapping[str, str] | None = None
+    meanings: Mapping[str, str] = field(default_factory=dict)
     """For each column whose header is known, its field."""
 
 
@@ -92,9 +92,7 @@ def read_list(
     if not headed:
         return Rows(rows)
     table = sheet.filter(pl.col("line").is_in([row.line for row in rows])).drop("line")
-    return Rows(
-        rows, table, {own: field for own, field in zip(headers, named, strict=True) if field}
-    )
+    return Rows(rows, table, {own: name for own, name in zip(headers, named, strict=True) if name})
 
 
 def _listed(source: object, most: int) -> list[Row]:

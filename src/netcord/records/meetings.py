@@ -1,7 +1,6 @@
 """`h2h`: what has happened between two players, and what would today."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -9,8 +8,6 @@ import polars as pl
 from netcord.charting.figure import Figure
 from netcord.errors import NetcordError
 from netcord.forecast.fitting import Fit
-from netcord.forecast.models.base import Skills
-from netcord.forecast.models.choice import model_for
 from netcord.matches.names import side_name
 from netcord.matches.period import DateLike
 from netcord.matches.schema import DECIDED
@@ -141,7 +138,7 @@ def _today(asked: Enquiry, surface: str | None) -> tuple[pl.DataFrame, list[str]
     if any(len(side) != 1 + asked.loaded.is_doubles for side in asked.sides):
         return schema.to_frame(), []
 
-    fit = _RememberedFit(asked.loaded, asked.end)
+    fit = Fit(asked.loaded, asked.end)
     (a, b), rules = fit.keys(asked.sides), fit.matches.usual_format
     latest = fit.matches.table["surface"].tail(_LATEST_MATCHES).drop_nulls()
     usual = latest.value_counts(normalize=True).filter(pl.col("proportion") >= _LEAST_SHARE)
@@ -151,12 +148,6 @@ def _today(asked: Enquiry, surface: str | None) -> tuple[pl.DataFrame, list[str]
     ]
     notes = [*fit.absence_notes([a, b]), *fit.unlinked_note(a, b)]
     return pl.DataFrame(rows, schema, orient="row"), notes
-
-
-class _RememberedFit(Fit):
-    @cached_property
-    def skills(self) -> Skills:
-        return model_for(self.matches)(self.matches).remembered_skills(self.parameters, self.as_of)
 
 
 def _notes(results: pl.DataFrame) -> list[str]:

@@ -19,7 +19,7 @@ from netcord.tennis.live_scores import (
 from netcord.tennis.races import Chances, Step, moves, passing_chances, race_winner
 
 FOLLOWED_TO = 50
-"""An advantage set that reaches this many games all is counted as ending two games later."""
+"""An advantage set still level after this many more games each counts as ending two later."""
 _DEUCES_FOLLOWED_TO = 12  # only so that all usual scores share one table
 
 
@@ -86,7 +86,7 @@ class IndependentPoints:
         def step(score: Pair) -> Chances:
             return under_way if score == games else later(score)
 
-        reached = passing_chances(rules, step, games, max(FOLLOWED_TO, max(games) + 1))
+        reached = passing_chances(rules, step, games, min(games) + FOLLOWED_TO)
         return {end: chance for end, chance in reached.items() if not rules.is_under_way(*end)}
 
     def _point_step(self, tiebreak: bool, server: int) -> Step:

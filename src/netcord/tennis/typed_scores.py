@@ -11,7 +11,7 @@ from netcord.tennis.live_scores import CALLS, A, B, Pair, Score, point_rules
 MOST_POINTS = 5_000
 _LONGEST_SCORE = 200
 _PART = re.compile(
-    r"[(\[]?(\d{1,3}|ad) ?[-:/] ?(\d{1,3}|ad)\b[)\]]?(?: ?\((\d\d?)\))?[ ,;]*|(\S+) ?"
+    r"([(\[]?)(\d{1,3}|ad) ?[-:/] ?(\d{1,3}|ad)\b[)\]]?(?: ?\((\d\d?)\))?[ ,;]*|(\S+) ?"
 )
 _SPELLINGS = [
     (re.compile(pattern), plain)
@@ -34,7 +34,8 @@ class _Part(NamedTuple):
     text: str
     numbers: Pair | None
     tiebreak: int | None
-    bracketed: bool
+    bracket: str
+    """What opens it, if it is in brackets."""
 
 
 def read_score(text: str, rules: Format, server: int) -> Score:
@@ -99,14 +100,14 @@ def _parts(text: str) -> list[_Part]:
         plain = spelling.sub(replacement, plain)
     parts = []
     for found in _PART.finditer(plain):
-        own, other, tiebreak, strange = found.groups()
+        bracket, own, other, tiebreak, strange = found.groups()
         if strange:
             raise NetcordError(
                 f"write sets, games and points as in '6-4 2-3 30-15', not {strange!r}"
             )
         numbers = None if "ad" in (own, other) else (int(own), int(other))
         lost = int(tiebreak) if tiebreak else None
-        parts.append(_Part(f"{own}-{other}", numbers, lost, found[0][0] in "(["))
+        parts.append(_Part(f"{own}-{other}", numbers, lost, bracket))
     return parts
 
 
@@ -131,6 +132,12 @@ def _finished_set(parts: list[_Part], score: Score) -> Pair | None:
     tiebreak, games = point_rules(rules, False, tiebreak=True), first.numbers
     if games is None:
         return None
+    if (
+        first.bracket == "["
+        and not rules.is_match_tiebreak
+        and len(score.sets) == score.rules.best_of - 1 > 0
+    ):
+        raise NetcordError(f"[{first.text}] is a match tiebreak, which this format does not have")
     if rules.is_match_tiebreak and first.tiebreak is None:
         if not _is_won(tiebreak, games):
             return None
@@ -142,9 +149,13 @@ def _finished_set(parts: list[_Part], score: Score) -> Pair | None:
     if min(games) != rules.tiebreak_at:
         if first.tiebreak is not None:
             raise NetcordError(f"a set that ends {first.text} has no tiebreak")
-    elif parts and parts[0].bracketed and _is_won(tiebreak, parts[0].numbers or (0, 0)):
-        # The points of the set's own tiebreak, as in 7-6(7-4).
-        del parts[0]
+    elif parts and parts[0].bracket and _is_won(tiebreak, parts[0].numbers or (0, 0)):
+        # The points of the set's own tiebreak, as in 7-6(7-4). Some write the winner's first.
+        own, other = parts.pop(0).numbers or (0, 0)
+        if games[A] > games[B] and own < other:
+            raise NetcordError(
+                f"a set won {first.text} cannot have its tiebreak lost {own}-{other}"
+            )
     return games
 
 
@@ -189,7 +200,7 @@ def _points(part: _Part, score: Score) -> Pair:
     if part.text not in _CALLED:
         raise NetcordError(
             f"set {len(score.sets) + 1} is not over at {'{}-{}'.format(*score.games)}, and "
-            f"{part.text} is not the score of a game, which goes 0, 15, 30, 40, AD"
+            f"{part.text.upper()} is not the score of a game, which goes 0, 15, 30, 40, AD"
         )
     if not rules.is_under_way(*_CALLED[part.text]):
         raise NetcordError("there is no advantage in a no-ad game")

@@ -6,7 +6,10 @@ import unicodedata
 from netcord.errors import NetcordError
 
 _NO_PRICE = re.compile(r"[-?]*|n/?a|#n/a|sp|susp(ended)?|tb[acd]|nan|none|null")
-_EVENS = re.compile(r"ev(s|ens?)?|even money|pk|pick(.?em)?")
+_PICK = r"pk|pick(.?em)?"
+_EVENS = re.compile(rf"ev(s|ens?)?|even money|{_PICK}")
+_OVER_UNDER = re.compile(r"^(o/?u|o(ver)?|u(nder)?) ?(?=\d)")
+_THOUSANDS = re.compile(r"^([+-]\d\d?)\.(\d00|\d50)$")  # as in +1,200
 _NUMBER = r"\d{1,6}(?:\.\d+)?(?:e[+-]?0?\d)?"
 _FRACTION = re.compile(rf"({_NUMBER}) ?(?:/|-|:|to) ?({_NUMBER})")
 _AMERICAN_FROM = 100
@@ -20,13 +23,15 @@ def decimal_prices(a: str, b: str) -> tuple[float | None, float | None]:
     >>> decimal_prices("5/2", "1,40"), decimal_prices("150", "-200"), decimal_prices("101", "1.01")
     ((3.5, 1.4), (2.5, 1.5), (101.0, 1.01))
     """
-    a, b = _plain(a), _plain(b)
+    a, b = (_THOUSANDS.sub(r"\1\2", _plain(each)) for each in (a, b))
     return _decimal(a, b), _decimal(b, a)
 
 
 def as_line(value: object) -> float | None:
-    """A number of games, as in 22.5 or '+3,5'. None where there is no line."""
-    text = _plain(str(value).replace("½", ".5"))
+    """A number of games, as in 22.5, 'O/U 22½', '+3,5' or 'pk'. None where there is no line."""
+    text = _OVER_UNDER.sub("", _plain(str(value).replace("½", ".5")))
+    if re.fullmatch(_PICK, text):
+        return 0.0
     if _NO_PRICE.fullmatch(text):
         return None
     if not re.fullmatch(rf"[+-]?({_NUMBER}|\.5)", text):
