@@ -1,11 +1,13 @@
+import datetime
 import os
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import polars as pl
 import pytest
 
 import netcord
-from netcord.data import cache
+from netcord.data import cache, repairs
 
 SHEET = "date,winner,loser,score\n2026-01-02,Ann,Bea,6-1 6-1\n2026-01-03,Bea,Cat,6-x\n"
 
@@ -56,6 +58,34 @@ def test_it_is_never_stale(sheet, monkeypatch):
     monkeypatch.setattr(cache, "_code_digest", lambda: "another version")
     netcord.load(sheet.parent)
     assert len(entries()) == held + 1
+
+
+def set_today(monkeypatch, day):
+    date = SimpleNamespace(today=lambda: datetime.date.fromisoformat(day))
+    for module in (cache, repairs):
+        clock = SimpleNamespace(date=date, timedelta=datetime.timedelta)
+        monkeypatch.setattr(module, "datetime", clock)
+
+
+def test_a_date_in_the_future_is_believed_once_it_has_come(sheet, monkeypatch):
+    sheet.write_text(SHEET + "2028-05-01,Cat,Ann,6-2 6-2\n")
+    for today, last in (("2028-04-30", "2026-01-03"), ("2028-05-01", "2028-05-01")):
+        set_today(monkeypatch, today)
+        matches = netcord.load(sheet)
+        fit = cache.remembered(matches, "fit", lambda matches=matches: {"table": matches.table})
+        assert str(fit["table"]["date"].max()) == last
+
+
+def test_a_tour_file_keeps_its_entry_from_day_to_day(sheet, monkeypatch):
+    sheet.unlink()
+    sheet.with_name("atp.csv").write_text(
+        "tourney_id,tourney_date,tourney_level,winner_name,loser_name,score\n"
+        "2026-1,20260105,A,Al Ash,Bo Birch,6-1 6-1\n"
+    )
+    for today in ("2026-02-01", "2026-02-02"):
+        set_today(monkeypatch, today)
+        netcord.load(sheet.parent)
+    assert len(entries()) == 1
 
 
 @pytest.mark.parametrize(

@@ -131,3 +131,11 @@ def test_valid_utf8_is_never_taken_for_a_code_page(tmp_path, text):
 
 def test_a_control_character_does_not_make_text_binary(write):
     assert read_sheet(write("a.csv", "a,b", "\x1b[1mAnn,Bea"))["a"][0] == "\x1b[1mAnn"
+
+
+@pytest.mark.parametrize("large", [False, True])
+def test_no_cell_of_a_late_wide_row_is_lost(tmp_path, monkeypatch, large):
+    if large:
+        monkeypatch.setattr("netcord.data.tabs.text._LARGE_BYTES", 0)
+    (path := tmp_path / "wide.csv").write_text("a,b\n" + "1,2\n" * 80 + "3,4,,,5,,\n")
+    assert read_sheet(path).row(-1) == ("3", "4", "5", 82)

@@ -1,9 +1,11 @@
 """Keeping large loads, and fits to them, in the user's cache.
 
-An entry is named by a digest of everything that made it: the files' bytes, the options and the
-code. So none is ever stale, and two runs can only write the same thing.
+An entry is named by a digest of everything that made it: the files' bytes, the options, the
+code and, for a club's sheet, the day. So none is ever stale, and two runs can only write
+the same thing.
 """
 
+import datetime
 import hashlib
 import io
 import json
@@ -39,14 +41,18 @@ def cached_load(files: Sequence[Path], options: object, read: Callable[[], Match
     digest = _digest_of(files, options)
     if digest is None:
         return read()
-    if frames := _recall(digest):
+    # Whether a sheet's date is in the future, and so mistyped, may be different tomorrow.
+    for_today = f"{digest}-{datetime.date.today()}"
+    if frames := _recall(digest) or _recall(for_today):
         matches = _as_matches(frames)
     else:
         matches = read()
         if _digest_of(files, options) != digest:  # A file changed while it was being read.
             return matches
-        _keep(digest, _as_frames(matches))
-    _digests[matches] = digest
+    entry = for_today if "sheet" in matches.audit.files["layout"] else digest
+    if not frames:
+        _keep(entry, _as_frames(matches))
+    _digests[matches] = entry
     return matches
 
 

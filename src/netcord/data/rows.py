@@ -52,10 +52,10 @@ def numbered(rows: pl.DataFrame, keys: Sequence[str]) -> tuple[pl.DataFrame, pl.
     """The distinct values of some columns, and each row's place among them."""
     values = rows.select(keys)
     # One 64-bit hash is far quicker to match than several columns, and as good.
-    hashes = values.select(pl.all().to_physical()).hash_rows().to_frame("hash")
-    firsts = hashes["hash"].arg_unique()
-    places = hashes[firsts].with_row_index("place")
-    return values[firsts], hashes.join(places, "hash", "left", maintain_order="left")["place"]
+    hashes = values.select(pl.all().to_physical()).hash_rows().to_frame("hash").with_row_index()
+    first = hashes.select(pl.col("index").first().over("hash")).to_series()
+    is_first = first == hashes["index"]
+    return values.filter(is_first), is_first.cum_sum().gather(first) - 1
 
 
 def seats_in(rows: pl.DataFrame) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Any table, as people save it, read as text under its header row."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 import polars as pl
@@ -43,11 +44,11 @@ def open_tabs(
     elif workbooks.is_workbook(content):
         tabs = workbooks.workbook_tabs(content, name)
     else:
-        decoded, encoding = text.decode(content, name, encoding)
-        if records.is_json(decoded):
-            tabs = records.record_tabs(decoded, name)
+        content, encoding = text.as_utf8(content, name, encoding)
+        if records.is_json(content):
+            tabs = records.record_tabs(content.decode(), name)
         else:
-            tabs = [Tab(text.split_cells(decoded, name, is_header), encoding=encoding)]
+            tabs = [Tab(text.split_cells(content, name, is_header), encoding=encoding)]
     tabs = [tab for tab in tabs if not tab.is_empty]
     if all(tab.hidden for tab in tabs):
         raise EmptyFile(f"{name} is empty.")
@@ -60,6 +61,7 @@ def frame_as_sheet(frame: pl.DataFrame) -> pl.DataFrame:
     return tidied(tab.under(*next(tab.top())))
 
 
+@lru_cache(maxsize=1024)
 def plain_header(header: str) -> str:
     """A header without case, spaces or punctuation."""
     return re.sub(r"[\W_]+", "", header.casefold())

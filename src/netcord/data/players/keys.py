@@ -10,7 +10,7 @@ from netcord.data.ledger import Ledger
 from netcord.data.players.ids import second_ids, with_stray_ids
 from netcord.data.players.names import folded
 from netcord.data.players.short_names import other_spellings
-from netcord.data.rows import SEATS, mentions, seats_in
+from netcord.data.rows import SEATS, mentions, numbered, seats_in
 from netcord.matches.schema import SIDES
 
 FACTS = ("id", "name", "hand", "height", "nation")
@@ -38,28 +38,22 @@ def identify_players(
         )
         for rows in disciplines
     )
-    spellings = (
-        named.with_row_index("at")
-        .group_by("source", "club_file", "in_doubles", *FACTS)
-        .agg("at", mentions=pl.len())
-        .with_columns(
-            text("name"),
-            # A spreadsheet may have saved an id as 104925.0.
-            text("id").str.replace(r"[.,]0+$", "").replace(_NO_ID, None),
-            pl.col("hand", "nation").cast(pl.String).str.strip_chars().str.to_uppercase(),
-        )
+    spellings, place = numbered(named, named.columns)
+    spellings = spellings.with_columns(
+        text("name"),
+        # A spreadsheet may have saved an id as 104925.0.
+        text("id").str.replace(r"[.,]0+$", "").replace(_NO_ID, None),
+        pl.col("hand", "nation").cast(pl.String).str.strip_chars().str.to_uppercase(),
+        mentions=place.unique_counts(),
     )
     spellings = _with_keys(spellings, aliases)
-    places = spellings.select(pl.int_range(pl.len(), dtype=pl.UInt32).alias("place"), "at")
-    places = places.explode("at", empty_as_null=False)
-    place = places["place"].clone().scatter(places["at"], places["place"])
     found, keyed = spellings.select("key", "by_name", "stray")[place], []
     for rows in disciplines:
         for seat in seats_in(rows):
             own, found = found.head(rows.height), found.slice(rows.height)
             rows = rows.with_columns(own.select(pl.all().name.prefix(f"{seat}_")))
         keyed.append(_with_real_players(rows, ledger))
-    spellings = spellings.drop("at").drop_nulls("key")
+    spellings = spellings.drop_nulls("key")
     main = second_ids(keyed, spellings, ledger) | other_spellings(keyed[0], spellings)
     spellings = spellings.with_columns(secondary=pl.col("key").replace(main) != pl.col("key"))
     return [rekeyed(rows, main) for rows in keyed], rekeyed(spellings, main)

@@ -8,12 +8,12 @@ from typing import Any
 from netcord.data.files import UnreadableFile, check_shape
 from netcord.data.tabs.tab import Tab, from_rows
 
-_OPENING = re.compile(r'\s*(\[\s*[\[{\]]|\{\s*["}])')
+_OPENING = re.compile(rb'\s*(\[\s*[\[{\]]|\{\s*["}])')
 _SPACE = re.compile(r"\s*")
 
 
-def is_json(text: str) -> bool:
-    return _OPENING.match(text) is not None
+def is_json(content: bytes) -> bool:
+    return _OPENING.match(content) is not None
 
 
 def record_tabs(text: str, name: object) -> list[Tab]:
