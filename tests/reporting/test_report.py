@@ -84,7 +84,7 @@ def test_a_winter_league_is_one_season(sheet):
     report = netcord.report(netcord.load(winter))
     assert report.tables()["ratings"]["matches_won"].sum() == sheet.height
     assert set(report.specs) == {"leaders", "form"}
-    assert "Court speed is left out" in report.html
+    assert report.notes == ()
 
 
 def test_events_that_everyone_enters_make_no_groups(sheet):
@@ -211,6 +211,14 @@ def test_the_papers_counts_have_totals(tour_report):
         == counts["total"][:-1].sum()
         == tables["table-5-player-memberships"].height
     )
+
+
+def test_the_headline_is_the_top_divisions_though_another_is_larger():
+    rows = [("Zed", "Yan", "Box 1"), ("Ann", "Bea", "Box 2"), ("Ann", "Cy", "Box 2")]
+    sheet = pl.DataFrame(rows, ["winner", "loser", "division"], orient="row")
+    report = netcord.report(netcord.load(sheet.with_columns(score=pl.lit("6-1 6-1"))))
+    assert report.headline == "Zed leads one of 2 separate groups"
+    assert "Zed" in report.specs["leaders"]["data"]["values"][0]["label"]
 
 
 def test_each_division_has_its_leader(divisions):

@@ -51,7 +51,7 @@ class Contents:
 def contents_of(found: Findings) -> Contents:
     stories, maps = overview(found), map_views(found)
     figures: list[Figure | None] = [
-        leaders(found.ratings.table),
+        _leaders(found),
         form_panels(found.history, found.players["player"]),
     ]
     tables = [
@@ -86,7 +86,17 @@ def contents_of(found: Findings) -> Contents:
     )
 
 
+def _leaders(found: Findings) -> Figure:
+    chart = leaders(found.rated.filter(group=found.lead_group).drop("group"))
+    if found.rated["group"].n_unique() == 1:
+        return chart
+    scope = f"Only group {found.lead_group} is shown, as the groups never meet."
+    return replace(chart, caption=f"{chart.caption} {scope}")
+
+
 def _left_out(found: Findings, mapped: bool, figures: dict[str, Figure]) -> dict[str, str]:
+    if found.known.tour == "club" and not mapped:  # Nobody expects a club to have these.
+        return {}
     if found.known.is_doubles:
         return {"paper": "Styles, clusters and court speeds are for singles only."}
     why, lines = found.left_out, {}
@@ -98,7 +108,7 @@ def _left_out(found: Findings, mapped: bool, figures: dict[str, Figure]) -> dict
             f"Players are grouped by raw percentages only. {why['style']} Without them, clusters "
             "mostly show how strong players are, not how they play."
         )
-    if "court-speed" not in figures:
+    if "court-speed" not in figures and found.known.tour != "club":
         lines["courts"] = (
             "Court speed is left out: it takes regular players’ serve statistics at two events."
         )

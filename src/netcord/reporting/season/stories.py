@@ -40,9 +40,9 @@ def overview(found: Findings) -> Overview:
     items: list[Story | str] = []
     where = "the doubles ratings" if found.known.is_doubles else "the ratings"
     if rated["group"].n_unique() > 1:
-        where = _first_group(rated["group"])
-        items += [_group_leaders(rated)] if found.known.tour == "club" else []
-        rated = rated.filter(group=1)
+        where = _one_group(rated["group"], found.lead_group)
+        items += [_group_leaders(rated, found.lead_group)] if found.known.tour == "club" else []
+        rated = rated.filter(group=found.lead_group)
     headline, standfirst = _lead(rated, where, enough)
     if found.ranking:
         items += [_misranked(found.ranking, word) for word in ("underrated", "overrated")]
@@ -55,18 +55,20 @@ def overview(found: Findings) -> Overview:
     return Overview(headline, standfirst, stories, [x for x in items if isinstance(x, str)])
 
 
-def _first_group(groups: pl.Series) -> str:
+def _one_group(groups: pl.Series, shown: int) -> str:
     first, second = ((groups == group).sum() for group in (1, 2))
     total = groups.n_unique()
-    which = "one" if first == second else "the larger" if total == 2 else "the largest"
+    which = (
+        "one" if first == second or shown != 1 else "the larger" if total == 2 else "the largest"
+    )
     return f"{which} of {total} separate groups"
 
 
-def _group_leaders(rated: pl.DataFrame) -> Story:
+def _group_leaders(rated: pl.DataFrame, shown: int) -> Story:
     """A club's divisions never meet, and each has its own leader."""
     leaders = rated.with_columns(players=pl.len().over("group")).filter(rank=1)
     frame = leaders.select("group", "player", "matches_won", "matches_lost", "players")
-    second = frame.filter(group=2)
+    second = frame.filter(group=2 if shown == 1 else 1)
     columns = [
         Column("Group", "{group}", "brief"),
         player("Leader"),
