@@ -7,8 +7,10 @@ import pytest
 
 import netcord
 from netcord import Format, NetcordError
+from netcord.forecast.match.markets import MARGINS, SET_SCORES, TOTALS
 from netcord.forecast.match.score_errors import score_errors
-from netcord.forecast.scoring import CLUB, fit_scoring
+from netcord.forecast.scoring import CLUB, fit_scoring, scoring_for
+from netcord.simulation.league import simulate_league
 from netcord.tennis.match_model import match_outcomes
 
 RESULTS = [
@@ -144,3 +146,14 @@ def test_the_first_season_is_scored_with_nothing_before_it(demo, model):
     errors = score_errors(demo, model.walk_forward(), first)
     assert errors.height == first.sum()
     assert errors["games_crps"].mean() < (errors["games"] - errors["games_mean"]).abs().mean()
+
+
+def test_a_clubs_constants_need_no_second_pass():
+    fit = netcord.forecaster(netcord.load(simulate_league().sheet))
+    assert fit.scoring == scoring_for(fit.matches, fit.walk_forward) != CLUB
+
+
+def test_every_frame_has_its_documented_types(model, pair):
+    result = model.predict(*pair, score="6-4 2-3", server="A")
+    found = [each.schema for each in (result.set_scores, result.totals, result.margins)]
+    assert found == [SET_SCORES, TOTALS, MARGINS]

@@ -13,8 +13,9 @@ from scipy.sparse.csgraph import connected_components
 
 from netcord.errors import NetcordError
 from netcord.forecast.arguments import files_among
-from netcord.forecast.models.base import Floats, Keys, Skills
+from netcord.forecast.models.base import Floats, Keys, Skills, logistic
 from netcord.forecast.models.choice import model_for, parameters_for, walk_forward
+from netcord.forecast.models.club.skills import ClubSkills
 from netcord.forecast.models.parameters import Parameters
 from netcord.forecast.protocol import INFORMATIVE
 from netcord.forecast.scoring import Scoring, is_tour_singles, scoring_for
@@ -62,7 +63,7 @@ class Fit:
     @cached_property
     def scoring(self) -> Scoring:
         """The point model's constants."""
-        return scoring_for(self.matches, lambda: walk_forward(self.matches, self.parameters))
+        return scoring_for(self.matches, self._past_forecasts)
 
     def nearest_format(self, rules: Format) -> Format:
         """What to ask the skill model about. A tour's knows the usual three and five sets only."""
@@ -156,6 +157,14 @@ class Fit:
         return (
             f"No chain of matches links {one} to {other}, so the gap between them rests only on "
             "the order of their divisions and on any ratings given.",
+        )
+
+    def _past_forecasts(self) -> pl.DataFrame:
+        logits = self.skills.past_logits if isinstance(self.skills, ClubSkills) else None
+        if logits is None:
+            return walk_forward(self.matches, self.parameters)
+        return pl.DataFrame({"p_winner": logistic(logits)}).with_columns(
+            serve_sum=pl.lit(None, pl.Float64)
         )
 
     @cached_property

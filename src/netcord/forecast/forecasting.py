@@ -27,7 +27,7 @@ class Forecaster(Fit):
 
     def prepare(self) -> None:
         super().prepare()
-        # Other data's constants need a pass of their own, which `form` and `draw` seldom want.
+        # Other data's constants have to be fitted, which `form` and `draw` seldom want.
         if has_tour_constants(self.matches):
             serve_sums = self.scoring.usual_sum + np.arange(-0.15, 0.2, STEP)
             even = np.full(len(serve_sums), 0.5)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -94,14 +94,6 @@ def outcomes(points: IndependentPoints, starts: Iterable[Score] = ()) -> Outcome
     starts = list(starts) or [Score(rules, A), Score(rules, B)]
     share = np.full(points.point.shape[1], 1 / len(starts))
 
-    @cache
-    def endings(set_rules: SetRules, server: int, games: Pair, at: Pair) -> dict[Pair, _Sets]:
-        """The ways in which a set ends, by who wins it and who serves next."""
-        grouped: dict[Pair, dict[Pair, Chances]] = defaultdict(dict)
-        for end, chance in points.set_endings(set_rules, server, games, at).items():
-            grouped[int(end[A] < end[B]), (server + sum(end) - sum(games)) % 2][end] = chance
-        return {way: _of_endings(set_rules, ends) for way, ends in grouped.items()}
-
     ahead: dict[tuple[Pair, int, Pair, Pair], list[_Sets]] = defaultdict(list)
     for start in starts:
         so_far = _Sets(share[None], share[None], share[None])
@@ -115,13 +107,25 @@ def outcomes(points: IndependentPoints, starts: Iterable[Score] = ()) -> Outcome
         if sets in ended:
             ended[sets].append(so_far)
             continue
-        for (winner, server), way in endings(rules.set_rules(sum(sets) + 1), *state[1:]).items():
+        ways = _set_ways(points, rules.set_rules(sum(sets) + 1), *state[1:])
+        for (winner, server), way in ways.items():
             ahead[one_more(sets, winner), server, (0, 0), (0, 0)].append(so_far.then(way))
 
-    by_sets = [sum((way.total.sum(axis=0) for way in ways), 0 * share) for ways in ended.values()]
-    total, margin, no_tiebreak = _summed([way for ways in ended.values() for way in ways])
+    by_sets = [sum((way.total.sum(axis=0) for way in each), 0 * share) for each in ended.values()]
+    total, margin, no_tiebreak = _summed([way for each in ended.values() for way in each])
     tiebreak = np.clip(1 - no_tiebreak[0], 0, 1)
     return Outcomes(np.column_stack(by_sets), total.T, margin.T, tiebreak, points.holds)
+
+
+@lru_cache(maxsize=32)  # The sets yet to start are the same at every point of a live match.
+def _set_ways(
+    points: IndependentPoints, rules: SetRules, server: int, games: Pair, at: Pair
+) -> dict[Pair, _Sets]:
+    """The ways in which a set ends, by who wins it and who serves next."""
+    grouped: dict[Pair, dict[Pair, Chances]] = defaultdict(dict)
+    for end, chance in points.set_endings(rules, server, games, at).items():
+        grouped[int(end[A] < end[B]), (server + sum(end) - sum(games)) % 2][end] = chance
+    return {way: _of_endings(rules, ends) for way, ends in grouped.items()}
 
 
 def _of_endings(rules: SetRules, endings: dict[Pair, Chances]) -> _Sets:
@@ -138,6 +142,8 @@ def _of_endings(rules: SetRules, endings: dict[Pair, Chances]) -> _Sets:
 
 def _convolved(first: Chances, second: Chances) -> Chances:
     """The distribution of a sum of two counts, column by column."""
+    if len(first) == 1:
+        return first * second
     result = np.zeros((len(first) + len(second) - 1, first.shape[1]))
     for shift in np.flatnonzero(second.any(axis=1)):
         result[shift : shift + len(first)] += first * second[shift]
@@ -145,6 +151,8 @@ def _convolved(first: Chances, second: Chances) -> Chances:
 
 
 def _summed(ways: Sequence[_Sets]) -> _Sets:
+    if len(ways) == 1:
+        return ways[0]
     result = _Sets(*(np.zeros_like(max(parts, key=len)) for parts in zip(*ways, strict=True)))
     for total, margin, no_tiebreak in ways:
         edge = (len(result.margin) - len(margin)) // 2

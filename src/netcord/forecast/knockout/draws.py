@@ -15,6 +15,7 @@ from netcord.forecast.knockout import draw_charts, preview
 from netcord.forecast.knockout.bracket import reach_chances
 from netcord.forecast.knockout.draw_files import DrawSource, Entrant, Played, read_draw
 from netcord.forecast.models.base import QUALIFIER
+from netcord.forecast.partners import partner_notes
 from netcord.matches.names import NEWCOMER, Player, PlayerFinder, name_words, side_name
 from netcord.matches.table import PAIR
 from netcord.results import Result
@@ -88,6 +89,7 @@ def forecast_draw(
             *finder.notes,
             *fit.absence_notes(entered),
             *fit.unlinked_note(entered.max(), entered),
+            *partner_notes(fit.matches, entered),
             *fit.notes,
         ),
         inputs=(*fit.inputs, *files_among(bracket)),

@@ -25,25 +25,28 @@ MARGINS = pl.Schema(
 
 
 class Markets(NamedTuple):
-    """The columns that some matches of one format add to each frame of a prediction."""
+    """The columns that some matches of one format add to each frame, in its schema's types."""
 
     set_scores: Columns
     totals: Columns
     margins: Columns
 
 
-def markets(rows: NDArray[np.intp], rules: Format, ends: Outcomes) -> Markets:
+def markets(rows: NDArray[np.uint32], rules: Format, ends: Outcomes) -> Markets:
     """`rows` are the matches' places in the prediction's table."""
-    sets = np.array(set_scores(rules))
+    sets = np.array(set_scores(rules), np.int16)
     match, at = np.indices(ends.set_scores.shape).reshape(2, -1)
     by_sets = (rows[match], *sets[at].T, ends.set_scores.ravel())
 
     match, at = np.nonzero(ends.total > _NEGLIGIBLE)
-    games, under = ends.totals[at], ends.total.cumsum(axis=1)[match, at].clip(0, 1)
+    games, under = ends.totals[at].astype(np.int16), ends.total.cumsum(axis=1)[match, at].clip(0, 1)
     totals = (rows[match], games, ends.total[match, at], games + 0.5, 1 - under, under)
 
     match, at = np.nonzero(ends.margin > _NEGLIGIBLE)
-    margin, short = ends.margins[at], ends.margin.cumsum(axis=1)[match, at].clip(0, 1)
+    margin, short = (
+        ends.margins[at].astype(np.int16),
+        ends.margin.cumsum(axis=1)[match, at].clip(0, 1),
+    )
     margins = (rows[match], margin, ends.margin[match, at], -0.5 - margin, 1 - short, short)
     return Markets(
         dict(zip(SET_SCORES, by_sets, strict=True)),
@@ -58,7 +61,7 @@ def stacked(parts: Sequence[Columns], schema: pl.Schema) -> pl.DataFrame:
         return schema.to_frame()
     columns = {name: np.concatenate([part[name] for part in parts]) for name in schema}
     order = np.argsort(columns["match"], kind="stable")
-    return pl.DataFrame([pl.Series(name, columns[name][order], schema[name]) for name in schema])
+    return pl.DataFrame([pl.Series(name, values[order]) for name, values in columns.items()])
 
 
 def about_line(

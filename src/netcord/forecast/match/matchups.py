@@ -89,10 +89,10 @@ class Frames:
     """Each match's players as they were typed, which is how one without a forecast is shown."""
     notes: dict[str, None] = field(default_factory=dict)
     _matchups: dict[int, Matchup] = field(default_factory=dict)
-    _parts: list[tuple[NDArray[np.intp], Forecast]] = field(default_factory=list)
+    _parts: list[tuple[NDArray[np.uint32], Forecast]] = field(default_factory=list)
 
     def add(self, rows: Sequence[int], part: Forecast) -> None:
-        self._parts.append((np.array(rows), part))
+        self._parts.append((np.array(rows, np.uint32), part))
         self._matchups |= zip(rows, part.matchups, strict=True)
         self.notes |= dict.fromkeys(part.notes)
 

@@ -129,11 +129,12 @@ class Live:
         gathered.add([0], now)
         frames = gathered.frames()
         if scores:
-            frames["table"] = frames["table"].with_columns(
-                score=pl.lit(str(scores[0])),
-                server=pl.lit(self._server(scores), pl.String),
-                p_a_before=self._before.win,
-            )
+            live = [
+                pl.Series("score", [str(scores[0])]),
+                pl.Series("server", [self._server(scores)], pl.String),
+                pl.Series("p_a_before", self._before.win),
+            ]
+            frames["table"] = frames["table"].hstack(live)
         return Prediction(
             title=self._title(scores),
             notes=now.notes,

@@ -81,13 +81,13 @@ class ClubModel(SkillModel[ClubParameters]):
             if batch.stop == last_then:
                 earlier.append(deepcopy(members))
 
-        members, _, slope = run(inputs, self._players, parameters, after=keep)
+        members, logits, slope = run(inputs, self._players, parameters, after=keep)
         for each in (members, *earlier):
             self._bring_up_to_date(each)
         if day is not None:
             members.carry_to(_number(day))
-        steps = history if inputs is self._by_line else None
-        return ClubSkills(self.matches, day, self, members, slope, steps, *earlier)
+        passed = (history, logits[self._places]) if inputs is self._by_line else (None, None)
+        return ClubSkills(self.matches, day, self, members, slope, *passed, *earlier)
 
     def history(self, parameters: ClubParameters, surface: int) -> "_History":
         history = _History(self._by_line, surface)
@@ -176,6 +176,8 @@ class ClubSkills(Skills):
     _members: Members
     _slope: float
     _history: _History | None
+    past_logits: Floats | None
+    """As `Forecasts.logits`, if this fit worked them out on its way."""
     _earlier: Members | None = None
 
     def earlier(self) -> Skills | None:
