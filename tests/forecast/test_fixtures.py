@@ -1,5 +1,5 @@
 import json
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pandas as pd
 import polars as pl
@@ -132,6 +132,16 @@ def test_frames_keep_their_numbers(model, names, frame):
     assert table.select("id", "stake").rows() == [(5, 1.5), (6, None)]
     assert table["id"].dtype == pl.Int64
     assert model.draw(frame({"player": names[:4]})).table.height == 4
+
+
+@pytest.mark.parametrize("frame", [pl.DataFrame, pd.DataFrame])
+@pytest.mark.parametrize(
+    "start", [datetime(2099, 1, 2), datetime(2099, 1, 2, 13, 30, tzinfo=UTC)], ids=["day", "utc"]
+)
+def test_frames_keep_their_dates_and_flags(model, names, frame, start):
+    given = {"a": names[:2], "b": names[2:4], "date": [start, None], "bet": [True, False]}
+    table = model.predict_fixtures(frame(given)).table
+    assert table.select("date", "bet").rows() == [(start, True), (None, False)]
 
 
 def test_a_bad_name_or_price_marks_only_its_own_row(cli, model, names, tmp_path):

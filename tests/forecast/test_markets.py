@@ -157,3 +157,10 @@ def test_every_frame_has_its_documented_types(model, pair):
     result = model.predict(*pair, score="6-4 2-3", server="A")
     found = [each.schema for each in (result.set_scores, result.totals, result.margins)]
     assert found == [SET_SCORES, TOTALS, MARGINS]
+
+
+def test_charts_leave_out_what_the_score_has_settled(model, pair):
+    chart = model.predict(*pair, score="6-4").charts()["set_scores"].to_json(ensure_ascii=False)
+    assert ("1–2" in chart, "0–2" in chart) == (True, False)
+    assert list(model.predict(*pair, points="A" * 48, server="A").charts()) == ["points"]
+    assert "<html" in netcord.page(model.predict(*pair, score="6-4 6-4")).html

@@ -188,3 +188,13 @@ def test_importance_is_the_gap_between_winning_and_losing_the_point():
     assert match.outcomes_after(*read_points(text, rules, A)).win == pytest.approx(course.win[-1])
     assert match.course(*read_points("A" * 48, rules, B)).win[-1] == 1
     assert match.course(*read_points("", rules, B)).win == pytest.approx([0.6])
+
+
+def test_a_long_advantage_set_is_followed_as_far_as_a_short_one():
+    rules = Format.parse("best of 1, advantage")
+    points = IndependentPoints(rules, np.array([0.7]), np.array([0.7]))
+    early, late = (
+        outcomes(points, [Score(rules, games=(level, level))]).mean_total - 2 * level
+        for level in (6, 68)
+    )
+    assert late == pytest.approx(early)

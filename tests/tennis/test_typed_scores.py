@@ -56,6 +56,7 @@ def test_scores_as_people_type_them(typed, rules, plain):
         ("7-6(4-7) 1-1", "bo3", "cannot have its tiebreak lost"),
         ("6-4 4-6 [5-3]", "bo3", "is a match tiebreak"),
         ("6-4 4-6 [10-8]", "final set advantage", "is a match tiebreak"),
+        ("6-4 4-6 3-2 30-15", "match tiebreak", "set 3 is a match tiebreak"),
         ("1-0 " * 99, "bo3", "short text"),
     ],
 )

@@ -52,6 +52,7 @@ class Forecaster(Fit):
 
         Once the match is on, give the `score` from `a`'s side and who serves next, or the `points`
         so far and who served first. `total` and `handicap` are lines in games, as 22.5 and -3.5.
+        To follow a match point by point, `live` is far quicker.
         """
         match = self.live(a, b, surface=surface, best_of=best_of, match_format=match_format)
         return match.predict(

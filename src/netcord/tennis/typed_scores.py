@@ -118,6 +118,10 @@ def _score(parts: list[_Part], score: Score) -> Score:
         raise NetcordError(f"the match is over at {score}")
     if parts and _is_games(parts, score):
         score = replace(score, games=_games(parts.pop(0), score))
+    if len(parts) > 1 and score.set_rules.is_match_tiebreak:
+        raise NetcordError(
+            f"set {len(score.sets) + 1} is a match tiebreak, so give its points alone"
+        )
     if len(parts) > 1:
         raise NetcordError(
             f"set {len(score.sets) + 1} is not over at {'{}-{}'.format(*score.games)}, so only "

@@ -22,5 +22,8 @@ def read_odds(odds: Odds, tour: str) -> Matches:
     if not isinstance(odds, Matches):
         odds = load(odds, tour=None if tour == "club" else tour)
     if not odds.table["winner_odds"].count():
-        raise NetcordError("The odds files hold no odds. Give tennis-data.co.uk workbooks.")
+        raise NetcordError(
+            "The odds files hold no odds that could be read. Give tennis-data.co.uk workbooks, or "
+            "their columns: Date, Winner, Loser, W1, L1 and prices such as B365W and B365L."
+        )
     return odds

@@ -16,6 +16,7 @@ def title_odds(table: pl.DataFrame) -> Figure:
     chances = [chance(each) if each < 1 else "won" for each in shown["title"]]
     x = number("title", "Chance of the title", axis={"format": ".0%", "tickCount": 5})
     caption = f"The {shown.height} likeliest champions of the {table.height} in the draw."
+    caption = caption if shown.height < table.height else ""
     return Figure("title_odds", "Who will win the title", caption, _bars(shown, x, chances))
 
 

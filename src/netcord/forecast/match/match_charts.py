@@ -25,10 +25,11 @@ _CHANCE = number("chance", "Chance", axis=_PERCENT)
 
 def set_score_chart(set_scores: pl.DataFrame, a: str, b: str) -> Figure:
     key = _sides(f"{a} wins", f"{b} wins")
-    rows = set_scores.with_columns(
+    possible = set_scores.filter(pl.col("chance") > 0)
+    rows = possible.with_columns(
         score=pl.format("{}–{}", "sets_a", "sets_b"),
         side=_side(pl.col("sets_a") - pl.col("sets_b"), key),
-        value=pl.Series([*map(chance, set_scores["chance"])]),
+        value=pl.Series([*map(chance, possible["chance"])]),
     )
     spec = {
         "data": data(rows.with_columns(tips(rows, "{side} {score}\n{value}"))),

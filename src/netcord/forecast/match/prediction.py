@@ -74,9 +74,12 @@ class Prediction(Result):
         a, b = row["player_a"], row["player_b"]
         if self.points.height:
             yield match_charts.point_chart(self.points, a, row["p_a_before"])
-        yield match_charts.set_score_chart(self.set_scores, a, b)
-        yield match_charts.total_chart(self.totals, row["games_mean"])
-        yield match_charts.margin_chart(self.margins, a, b)
+        if (self.set_scores["chance"] > 0).sum() > 1:
+            yield match_charts.set_score_chart(self.set_scores, a, b)
+        if self.totals.height > 1:
+            yield match_charts.total_chart(self.totals, row["games_mean"])
+        if self.margins.height > 1:
+            yield match_charts.margin_chart(self.margins, a, b)
 
     def _repeated(self, line: float) -> pl.Series:
         return pl.repeat(as_line(line), self.table.height, dtype=pl.Float64, eager=True)
