@@ -9,7 +9,7 @@ from hypothesis import settings
 import netcord
 from netcord.cli.app import main
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+SHARED = Path(os.environ.get("NETCORD_SHARED", Path(__file__).resolve().parents[2] / "shared"))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -30,12 +30,24 @@ def private_data_folder(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("NETCORD_BASE_URL", "unset://")
 
 
+class Shared:
+    """`shared / "data" / "atp"` is that folder's path, and skips the test if it is absent."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def __truediv__(self, name):
+        path = self.path / name
+        folder = path.relative_to(SHARED).parts[:2]
+        if not SHARED.joinpath(*folder).exists():
+            pytest.skip(f"needs {'/'.join(folder)} in ../shared or NETCORD_SHARED")
+        return Shared(path) if path == SHARED / "data" else path
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The real data and reference results, which are licensed apart and not in the repository."""
-    if not (SHARED / "data").is_dir():
-        pytest.skip("needs the real data in ../shared")
-    return SHARED
+    return Shared(SHARED)
 
 
 @pytest.fixture(scope="session")
