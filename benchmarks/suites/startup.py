@@ -24,21 +24,26 @@ def run():
 
 
 def beside_imports():
-    season = sorted((SHARED / "data" / "atp").glob("*_2023.csv.gz"))
+    atp, usual = SHARED / "data" / "atp", "polars, scipy.sparse"
+    season = sorted(atp.glob("*_2023.csv.gz"))
+    again = "all ATP history, asked again"
     cases = [
-        (
-            f"`netcord rate`, the {len(season)} ATP files of 2023",
-            ["rate", *season],
-            "polars, scipy.sparse",
-        ),
-        ("`netcord --help`", ["--help"], "typer, rich"),
+        (f"`netcord rate`, the {len(season)} ATP files of 2023", ["rate", *season], usual, 2),
+        (f"`netcord rate --season 2023`, {again}", ["rate", atp, "--season", "2023"], usual, 2),
+        (f"`netcord player`, {again}", ["player", "Nadal", atp], usual, 4),
+        (f"`netcord h2h`, {again}", ["h2h", "Djokovic", "Nadal", atp], usual, 4),
+        ("`netcord --help`", ["--help"], "typer, rich", 2),
     ]
-    for work, words, imports in cases:
+    for work, words, imports, most in cases:
+        command = process(PROGRAM, *words)
+        command()  # Fills the cache.
         own, bare = best_times(
-            process(PROGRAM, *words), process(sys.executable, "-c", f"import {imports}"), repeats=15
+            command, process(sys.executable, "-c", f"import {imports}"), repeats=15
         )
         detail = f"{own * 1e3:.0f} ms against {bare * 1e3:.0f} ms for `import {imports}`"
-        yield Row(work, f"{own / bare:.2f}× the time", "within 2×", own <= 2 * bare, detail)
+        yield Row(
+            work, f"{own / bare:.2f}× the time", f"within {most}×", own <= most * bare, detail
+        )
 
 
 def first_runs():

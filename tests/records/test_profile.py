@@ -1,3 +1,5 @@
+from dataclasses import replace
+from datetime import timedelta
 from itertools import product
 
 import numpy as np
@@ -103,3 +105,44 @@ def test_doubles_players_and_pairs(club):
         netcord.predict(club, pair, rivals).probability
     )
     assert netcord.h2h(club.doubles(), one, rivals.split(" / ")[0]).probability is None
+
+
+def test_a_few_measured_matches_do_not_speak_for_a_career(demo):
+    late = pl.col("date") > demo.span[1] - timedelta(weeks=12)
+    table = demo.table.with_columns(pl.when(late).then(pl.col("^.*_serve_games$")).name.keep())
+    profile = netcord.player(replace(demo, table=table), "Castroni")
+    assert profile.total["hold", "break"].row(0) == (None, None)
+    assert profile.style is None
+    assert profile.table["hold"].count()
+    assert any("too few for an overall hold" in note for note in profile.notes)
+
+
+def test_thirds_are_of_a_members_own_opponents(club):
+    name = netcord.rate(club).table["player"][0]
+    thirds = netcord.player(club, name).by_opponent
+    assert thirds["opponent"].to_list() == ["strongest third", "middle third", "weakest third"]
+
+
+def test_a_retired_player_is_met_with_the_seasons_played():
+    sheet = {
+        "date": ["2019-05-01", "2023-05-01"],
+        "winner": ["Ann", "Bea"],
+        "loser": ["Bea", "Cat"],
+    }
+    sheet |= {"event": ["Roland Garros", "US Open"], "score": ["6-1 6-1"] * 2}
+    matches = netcord.load(pl.DataFrame(sheet))
+    with pytest.raises(NetcordError, match="Seasons played: 2019"):
+        netcord.player(matches, "Ann", season=2023)
+    with pytest.raises(NetcordError, match="as in 'Ann 2019'"):
+        netcord.compare(matches, "Ann", "Bea")
+    assert netcord.h2h(matches, "Ann", "Cat").headline == "Ann and Cat have not played each other"
+    assert netcord.list_matches(matches, event="French Open").table["winner"].to_list() == ["Ann"]
+
+
+def test_upsets_and_profiles_quote_one_forecast_under_a_cut_off(demo):
+    upset = netcord.upsets(demo, season=2025, end="2025-06-04").table.row(0, named=True)
+    results = netcord.player(demo, upset["winner"], end="2025-06-04").results
+    assert (
+        results.filter(date=upset["date"], opponent=upset["loser"])["chance"].item()
+        == upset["chance"]
+    )

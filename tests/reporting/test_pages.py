@@ -78,7 +78,7 @@ def test_a_rivalrys_page_has_its_headline_and_chance(results):
 
 
 def test_players_who_never_met_on_any_date_have_pages(divisions):
-    assert "have no win over each other" in words(netcord.h2h(divisions, "Ann Ash", "Ann Birch"))
+    assert "have not played each other" in words(netcord.h2h(divisions, "Ann Ash", "Ann Birch"))
     assert "Won 3 and lost 0." in words(netcord.player(divisions, "Ann Ash"))
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import netcord
 from netcord.simulation.tour import simulate_tour
-from netcord.style.seasons import player_style
+from netcord.style.seasons import season_profiles
 from netcord.style.words import TRAIT_WORDS, TRAITS
 
 
@@ -107,7 +107,10 @@ def test_words_are_against_the_tour_unless_they_say_otherwise(tour):
     player = netcord.styles(tour.matches).profiles().sort("aces").row(-1, named=True)
     result = netcord.similar(tour.matches, player["player"], keep_level=False)
     assert result.profile["style"][0] == player["style"]
-    assert player_style(tour.matches, player["key"])["style"][0] == player["style"]
+    assert (
+        season_profiles(tour.matches, None, None).filter(key=player["key"])["style"].item()
+        == player["style"]
+    )
     assert {words[-15:] for words in result.table["shared"]} == {"", "for their level"}
     assert "same strength" in result.charts()["neighbours"].to_dict()["title"]["subtitle"][0]
 

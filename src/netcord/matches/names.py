@@ -3,7 +3,6 @@
 import copy
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +10,7 @@ from functools import cached_property
 import polars as pl
 
 from netcord.errors import NetcordError
-from netcord.matches.table import PAIR, Matches
+from netcord.matches.table import PAIR, Matches, appearances
 from netcord.tennis.levels import INDIVIDUAL_TOUR
 from netcord.wording import listed
 
@@ -62,6 +61,7 @@ class PlayerFinder:
         players = matches.players[matches.player_keys]
         self._names: dict[int, str] = dict(zip(players["key"], players["player"], strict=True))
         self._ids: dict[str, int] = dict(zip(players["id"], players["key"], strict=True))
+        self._listed = list(self._names)
         self._keys = {name: key for key, name in self._names.items()}
 
     @property
@@ -70,7 +70,7 @@ class PlayerFinder:
 
     def fresh(self) -> "PlayerFinder":
         """A finder that shares this one's index of names, and has no notes yet."""
-        _ = self._by_word, self._present, self._ever
+        _ = self._spellings
         other = copy.copy(self)
         other._notes = {}
         return other
@@ -124,10 +124,10 @@ class PlayerFinder:
         if name.strip() in self._keys:
             return [self._keys[name.strip()]]
         typed = name_words(name)
-        pool = dict.fromkeys(key for word in typed for key in self._by_word.get(word, ()))
-        fitting = [key for key in pool if _fits(typed, self._words[key])]
+        pool = self._with_any(typed)
+        fitting = [key for key in pool if _fits(typed, self._words(key))]
         return (
-            [key for key in fitting if sorted(self._words[key]) == sorted(typed)]
+            [key for key in fitting if sorted(self._words(key)) == sorted(typed)]
             or ([self._ids[name.strip()]] if name.strip() in self._ids else [])
             or fitting
             # A namesake keeps the id that another period needs.
@@ -140,9 +140,9 @@ class PlayerFinder:
     def _choose(self, name: str, fitting: list[int]) -> int:
         """Prefer those who played in the period, then a surname, then a tour regular."""
         typed = set(name_words(name))
-        by_surname = [key for key in fitting if typed & set(self._words[key][1:])]
-        present = self._present.filter(pl.col("key").is_in(fitting))
-        records = present if present.height else self._ever.filter(pl.col("key").is_in(fitting))
+        by_surname = [key for key in fitting if typed & set(self._words(key)[1:])]
+        present = _records(self._during, fitting)
+        records = present if present.height else _records(self._matches, fitting)
         named = records.filter(pl.col("key").is_in(by_surname))
         keys, on_tour = (named if named.height else records).select("key", "on_tour")
         regular = on_tour.len() and on_tour[0] >= max(
@@ -162,8 +162,8 @@ class PlayerFinder:
         from rapidfuzz import fuzz, process
 
         # Equally near names are offered in this order, the most prominent first.
-        keys = dict.fromkeys([*self._present["key"], *self._ever["key"], *self._words])
-        spellings = {key: " ".join(self._words[key]) for key in keys if key in self._words}
+        keys = dict.fromkeys([*self._by_prominence, *self._names])
+        spellings = {key: " ".join(self._words(key)) for key in keys if key in self._names}
         typed = " ".join(name_words(name))
         found = process.extract(typed, spellings, scorer=fuzz.WRatio, limit=3, score_cutoff=72)
         message = f"No player is called {name!r}."
@@ -174,9 +174,7 @@ class PlayerFinder:
         return NetcordError(message)
 
     def _describe(self, keys: list[int]) -> str:
-        last = dict(
-            self._ever.filter(pl.col("key").is_in(keys)).select("key", "season").iter_rows()
-        )
+        last = dict(_records(self._matches, keys).select("key", "season").iter_rows())
         names = [
             self._names[key] + (f" (last played {last[key]})" if last.get(key) else "")
             for key in keys
@@ -184,24 +182,30 @@ class PlayerFinder:
         return listed(names, "or", most=_SHOWN_CANDIDATES)
 
     @cached_property
-    def _present(self) -> pl.DataFrame:
-        return _records(self._during)
+    def _by_prominence(self) -> list[int]:
+        return [
+            key
+            for each in (self._during, self._matches)
+            for key in _records(each, self._listed)["key"]
+        ]
+
+    def _words(self, key: int) -> tuple[str, ...]:
+        return name_words(self._names[key])
+
+    def _with_any(self, words: tuple[str, ...]) -> list[int]:
+        """The keys of those who have one of these words in their name."""
+        found = (
+            self._spellings.str.contains(f" {word} ", literal=True).arg_true() for word in words
+        )
+        return list(dict.fromkeys(self._listed[at] for places in found for at in places))
 
     @cached_property
-    def _ever(self) -> pl.DataFrame:
-        return _records(self._matches)
-
-    @cached_property
-    def _words(self) -> dict[int, tuple[str, ...]]:
-        return {key: name_words(name) for key, name in self._names.items()}
-
-    @cached_property
-    def _by_word(self) -> dict[str, list[int]]:
-        index = defaultdict(list)
-        for key, words in self._words.items():
-            for word in set(words):
-                index[word].append(key)
-        return index
+    def _spellings(self) -> pl.Series:
+        """Each name's words between spaces. Most names are plain, and need no Python."""
+        names = pl.Series(list(self._names.values()), dtype=pl.String)
+        odd = names.str.contains("[^A-Za-z ]").arg_true()
+        plain = [" ".join(name_words(name)) for name in names[odd]]
+        return " " + names.str.to_lowercase().scatter(odd, plain) + " "
 
 
 def side_name(side: Iterable[Player]) -> str:
@@ -209,9 +213,12 @@ def side_name(side: Iterable[Player]) -> str:
     return PAIR.join(player.name for player in side)
 
 
-def _records(matches: Matches) -> pl.DataFrame:
-    """key, on_tour and last season, for those who played: the most prominent first."""
-    own = matches.appearances("season", "level", "qualifying")
+def _records(matches: Matches, keys: list[int]) -> pl.DataFrame:
+    """key, on_tour and last season, for those of `keys` who played: the most prominent first."""
+    seats = pl.col("^(winner|loser)_(partner_)?key$")
+    table = matches.table.select(seats, *(columns := ("season", "level", "qualifying")))
+    table = table.filter(pl.any_horizontal(seats.is_in(keys)))
+    own = appearances(table, *columns, doubles=matches.is_doubles).filter(pl.col("key").is_in(keys))
     records = own.group_by("key").agg(pl.col("season").max(), on_tour=_ON_TOUR.sum())
     return records.sort("on_tour", "season", "key", descending=True, nulls_last=True)
 

@@ -86,7 +86,7 @@ def compare(matches: Matches, a: str, b: str, **options: Any) -> Comparison:
     rated = cache(lambda season: rate(matches, **options | {"season": season}))
     finders = [PlayerFinder(known, rated(season).matches) for season in seasons]
     first, second = sides = [
-        _side(finder.find_side(name), rated(season))
+        _side(finder.find_side(name), rated(season), known)
         for finder, (name, _), season in zip(finders, typed, seasons, strict=True)
     ]
     names = [side_name(side.players) for side in sides]
@@ -146,10 +146,17 @@ def _name_and_season(name: str, finder: PlayerFinder) -> tuple[str, int | None]:
     return found[1].rstrip(":@,"), int(found[2])
 
 
-def _side(players: tuple[Player, ...], ratings: Ratings) -> _Side:
+def _side(players: tuple[Player, ...], ratings: Ratings, known: Matches) -> _Side:
     for player in players:
         if player.key not in ratings.details["key"]:
-            raise NetcordError(f"{player.name} has no counted games here ({ratings.title}).")
+            where = ratings.title.removeprefix("Ratings, ")
+            last = (
+                known.appearances("season").filter(key=player.key).select(pl.max("season")).item()
+            )
+            hint = f" A name may be followed by a season, as in '{player.name} {last}'."
+            raise NetcordError(
+                f"{player.name} has no counted games here ({where}).{hint if last else ''}"
+            )
     group = next(group for group in ratings.groups if players[0].key in group.keys)
     inside = np.isin(group.keys, [player.key for player in players])
     if inside.sum() < len(players):

@@ -13,6 +13,8 @@ from netcord.results import Result
 from netcord.tennis.surfaces import as_surface
 from netcord.wording import count, listed, setting
 
+_SAME_EVENT = {("french", "open"), ("roland", "garros")}
+
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class MatchList(Result):
@@ -97,7 +99,8 @@ def at_event(table: pl.DataFrame, typed: str) -> pl.Expr:
     columns = ("event", "division")
     names = sorted({name for column in columns for name in table[column].drop_nulls().unique()})
     words = name_words(str(typed))
-    fitting = [name for name in names if name_words(name) == words] or [
+    same = _SAME_EVENT if words in _SAME_EVENT else {words}
+    fitting = [name for name in names if name_words(name) in same] or [
         name for name in names if words and set(words) <= set(name_words(name))
     ]
     if not fitting:

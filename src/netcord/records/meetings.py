@@ -51,6 +51,8 @@ class HeadToHead(Result):
     def headline(self) -> str:
         """As in "Nadal leads Federer 24–16"."""
         a, b, wins_a, wins_b = self.record.row(0)[:4]
+        if self.table.is_empty():
+            return f"{a} and {b} have not played each other"
         if wins_a == wins_b:
             return f"{a} and {b} " + (
                 f"are level at {wins_a}–{wins_b}" if wins_a else "have no win over each other"

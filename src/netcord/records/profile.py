@@ -1,14 +1,14 @@
 """`player`: a career, or part of one."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 import polars as pl
 
 from netcord.charting.figure import Figure
+from netcord.data.cache import Frames, remembered
 from netcord.errors import NetcordError
 from netcord.matches.names import side_name
-from netcord.matches.period import DateLike
+from netcord.matches.period import DateLike, as_date
 from netcord.matches.schema import DECIDED
 from netcord.matches.table import Matches
 from netcord.rating import career_charts, careers
@@ -23,10 +23,11 @@ from netcord.records.results import (
     record_by_level,
 )
 from netcord.results import Result
-from netcord.style.seasons import player_style
 from netcord.tennis.levels import TEAM_EVENTS
 
 _NOTABLE = 10
+# Serve statistics begin in 1991, so they may cover no more than the tail of a career.
+_LEAST_MEASURED_SHARE, _NEARLY_ALL, _LEAST_FOR_STYLE = 0.25, 0.75, 10
 _RANK_BANDS = {"top 10": 10, "11–50": 50, "51–100": 100, "101–250": 250}
 _THIRDS = ("strongest third", "middle third", "weakest third")
 _FINAL = (
@@ -45,12 +46,13 @@ class Profile(Result):
     break (shares of games), tiebreaks_won, tiebreaks_lost, and lower_won and lower_lost for
     qualifying and lower levels."""
     total: pl.DataFrame
-    """One row of the same columns, with the first and last date."""
+    """One row of the same columns, with the first and last date. It has no hold or break if under
+    a quarter of the matches have serve statistics."""
     by_surface: pl.DataFrame
     """surface, won, lost, drawn and expected; and likewise the next three."""
     by_level: pl.DataFrame
     by_opponent: pl.DataFrame
-    """By the opponent's official rank on the day or, without ranks, by thirds of form."""
+    """By the opponent's official rank on the day or, without ranks, by their form, in thirds."""
     by_partner: pl.DataFrame
     results: pl.DataFrame
     """Every match, the latest first: date, event, round, surface, level, partner, opponent,
@@ -63,7 +65,7 @@ class Profile(Result):
     """As in `curves`. Empty without dates."""
     peak: pl.DataFrame
     style: pl.DataFrame | None
-    """player, season, style in words and the traits, if there are serve statistics."""
+    """player, season, style in words and the traits, if there are enough serve statistics."""
     player: str
 
     def worksheets(self) -> dict[str, pl.DataFrame]:
@@ -101,6 +103,16 @@ def player(
     counted = every.filter("counted")
     if counted.height < every.height:
         notes.append("Records are at tour level, apart from those by level and those called lower.")
+    total = every.select(**_totals(), first=pl.min("date"), last=pl.max("date"))
+    measured, played = counted["serve_games"].count(), counted.filter(DECIDED).height
+    representative = measured >= _LEAST_MEASURED_SHARE * played
+    if not representative:
+        total = total.with_columns(pl.lit(None, pl.Float64).alias(key) for key in ("hold", "break"))
+    if 0 < measured < _NEARLY_ALL * played:
+        notes.append(
+            f"Only {measured:,} of the {played:,} matches have serve statistics"
+            + ("." if representative else ", too few for an overall hold, break or style.")
+        )
     curve = asked.curves(surface)
     notes += [careers.HINDSIGHT] * bool(curve.height)
     completed = counted.filter(pl.col("outcome").is_in(["completed", "unknown"]))
@@ -112,7 +124,7 @@ def player(
         inputs=matches.inputs,
         credits=matches.credits,
         table=every.group_by("season").agg(**_totals()).sort("season"),
-        total=every.select(**_totals(), first=pl.min("date"), last=pl.max("date")),
+        total=total,
         by_surface=record_by(counted, pl.col("surface")),
         by_level=record_by_level(every),
         by_opponent=record_by(counted, _strength(counted, asked).alias("opponent")),
@@ -123,7 +135,7 @@ def player(
         worst_losses=_listed(by_chance.filter(~pl.col("won")).reverse().head(_NOTABLE)),
         curve=curve,
         peak=careers.peaks(curve),
-        style=_style(asked, counted),
+        style=_style(asked, counted) if representative else None,
         player=side_name(side),
     )
 
@@ -165,7 +177,8 @@ def _strength(results: pl.DataFrame, asked: Enquiry) -> pl.Expr:
         place = pl.when(rank.is_null()).then(len(labels) - 1).otherwise(band)
     else:
         labels = list(_THIRDS)
-        place = pl.sum_horizontal(pl.col("opponent_skill") < cut for cut in asked.skill_thirds())
+        skill = pl.col("opponent_skill")
+        place = pl.sum_horizontal(skill < skill.quantile(share) for share in (1 / 3, 2 / 3))
     return pl.lit(pl.Series(labels, dtype=pl.Enum(labels))).gather(place)
 
 
@@ -189,6 +202,16 @@ def _style(asked: Enquiry, counted: pl.DataFrame) -> pl.DataFrame | None:
         return None
     plenty = pl.col("len").clip(upper_bound=measured.select(pl.max("len")).item() // 2)
     season = measured.sort(plenty, "season")["season"][-1]
-    with suppress(NetcordError):  # That season has too few regular players to measure against.
-        return player_style(asked.loaded, asked.sides[0][0].key, season=season, end=asked.end)
-    return None
+    end = None if asked.end is None else as_date(asked.end)
+
+    def everyone() -> Frames:
+        from netcord.style.seasons import season_profiles
+
+        return {"styles": season_profiles(asked.loaded, season, end)}
+
+    try:
+        styles = remembered(asked.loaded, f"styles of {season} to {end}", everyone)["styles"]
+    except NetcordError:  # That season has too few regular players to measure against.
+        return None
+    own = styles.filter(pl.col("measured") >= _LEAST_FOR_STYLE, key=asked.sides[0][0].key)
+    return own.drop("key", "measured") if own.height else None

@@ -6,14 +6,14 @@ from functools import cached_property
 
 import polars as pl
 
-from netcord.data.cache import Frames, remembered
 from netcord.errors import NetcordError
-from netcord.forecast.models.choice import walk_forward
 from netcord.matches.names import Player, PlayerFinder, side_name
-from netcord.matches.period import DateLike, Period, as_date, select_period
+from netcord.matches.period import DateLike, Period, select_period
 from netcord.matches.schema import DECIDED, SIDES
+from netcord.matches.seasons import name_seasons
 from netcord.matches.table import Matches, require_matches
 from netcord.rating import careers
+from netcord.records.forecasts import forecasts
 from netcord.records.listing import between
 from netcord.tennis.levels import LEVELS, TOP_LEVEL
 from netcord.tennis.surfaces import as_surface
@@ -53,7 +53,9 @@ class Enquiry:
     """Uncut, as fits to them are kept in the cache."""
     end: DateLike | None
     period: Period
-    """Its tables have a `row` number, and only the surface asked about."""
+    """Its tables have a `row` number."""
+    played: Matches
+    """The period's matches of the sides, on the surface asked about."""
     sides: tuple[Side, ...]
     about: str
     """The end of a title."""
@@ -61,7 +63,7 @@ class Enquiry:
 
     def matches_of(self, *sides: Side) -> Matches:
         """The period's matches of one side, or between two."""
-        return self.period.matches.filter(between(*([each.key for each in side] for side in sides)))
+        return self.played.filter(_between(*sides))
 
     def results(self, *sides: Side) -> pl.DataFrame:
         """Those matches from the first side, with `chance` and `opponent_skill` beforehand."""
@@ -69,9 +71,9 @@ class Enquiry:
         counts = (f"{whose}{count}" for count in _COUNTS for whose in ("", "opponent_"))
         rows = own.appearances(*_FACTS, "opponent_rank", *counts).filter(key=sides[0][0].key)
         winners, losers = (own.side_names(side)[rows["match"]] for side in SIDES)
-        won = pl.col("won")
+        won, known = pl.col("won"), self.period.known.table["row"]
         return (
-            rows.join(self._forecasts, "row", "left", maintain_order="left")
+            rows.hstack(self._forecasts[known.search_sorted(rows["row"])])
             .with_columns(
                 pl.col("event", "score").cast(pl.String),
                 partner=names[rows["partner"]],
@@ -82,30 +84,18 @@ class Enquiry:
             .sort("row")
         )
 
-    def skill_thirds(self) -> list[float]:
-        """The skills that part the period's weakest, middle and strongest thirds of opponents."""
-        rows = self._forecasts.join(self.period.matches.table.select("row"), "row", "semi")
-        skills = pl.concat(rows[f"{side}_skill"] for side in SIDES)
-        return [skills.quantile(share) or 0.0 for share in (1 / 3, 2 / 3)]
-
     def curves(self, surface: str | None) -> pl.DataFrame:
         """Everyone named, as in `netcord.curves`. Empty if there are no dates."""
         keys = [player.key for side in self.sides for player in side]
         try:
-            rows = careers.during(careers.fitted(self.loaded, self.end)["curves"], self.period)
+            rows = careers.fitted(self.loaded, self.end)["curves"].filter(pl.col("key").is_in(keys))
         except NetcordError:
             return pl.DataFrame(schema=["player", "date", "lead", "lead_low", "lead_high"])
-        return careers.named(rows.filter(pl.col("key").is_in(keys)), self.period, surface)
+        return careers.named(careers.during(rows, self.period), self.period, surface)
 
     @cached_property
     def _forecasts(self) -> pl.DataFrame:
-        def forecast() -> Frames:
-            known = self.period.known
-            before = walk_forward(known).select("p_winner", "winner_skill", "loser_skill")
-            return {"forecasts": before.with_columns(known.table["row"])}
-
-        name = f"forecasts to {self.end and as_date(self.end)}"
-        return remembered(self.loaded, name, forecast)["forecasts"]
+        return forecasts(self.loaded, self.end)
 
 
 def enquire(
@@ -123,14 +113,20 @@ def enquire(
     period = select_period(numbered, season=season, start=start, end=end, whole=True)
     finder = PlayerFinder(period.known, period.matches)
     sides, about = tuple(map(finder.find_side, names)), f"{matches.label}, {period.label}"
+    played = period.matches.filter(pl.any_horizontal(map(_between, sides)))
     if surface is not None:
-        on_surface = period.matches.filter(pl.col("surface") == as_surface(surface))
-        period, about = replace(period, matches=on_surface), f"{about}, on {as_surface(surface)}"
-    enquiry = Enquiry(matches, end, period, sides, about, finder.notes)
+        surface = as_surface(surface)
+        played, about = played.filter(pl.col("surface") == surface), f"{about}, on {surface}"
     for side in sides:
-        if not len(enquiry.matches_of(side)):
-            raise NetcordError(f"{side_name(side)} has no matches here ({about}).")
-    return enquiry
+        if not len(played.filter(_between(side))):
+            seasons = period.known.table.filter(_between(side))["season"].drop_nulls()
+            hint = f" Seasons played: {name_seasons(sorted(set(seasons)))}." if len(seasons) else ""
+            raise NetcordError(f"{side_name(side)} has no matches here ({about}).{hint}")
+    return Enquiry(matches, end, period, played, sides, about, finder.notes)
+
+
+def _between(*sides: Side) -> pl.Expr:
+    return between(*([each.key for each in side] for side in sides))
 
 
 def record_by(results: pl.DataFrame, group: pl.Expr) -> pl.DataFrame:

@@ -13,6 +13,7 @@ from netcord.forecast.protocol import FINISHED
 from netcord.matches.period import DateLike, select_period
 from netcord.matches.table import Matches
 from netcord.output import PathLike
+from netcord.records.forecasts import forecasts
 from netcord.records.listing import named_matches
 from netcord.records.ranked_charts import upsets_chart
 from netcord.records.selection import chosen_matches, enough_matches, list_title
@@ -53,12 +54,11 @@ def upsets(
     True
     """
     period = select_period(matches, season=season, start=start, end=end, whole=True)
-    enough, history = enough_matches(matches, min_matches), period.history
+    enough, known = enough_matches(matches, min_matches), period.known
+    before = forecasts(matches, end) if parameters is None else walk_forward(known, parameters)
     # The period is chosen again, from rows that carry what was known before each.
-    forecast = history.table.with_columns(
-        _experience(history), chance=walk_forward(history, parameters)["p_winner"]
-    )
-    scored = select_period(replace(history, table=forecast), season=season, start=start, whole=True)
+    table = known.table.with_columns(_experience(known), chance=before["p_winner"])
+    scored = select_period(replace(known, table=table), season=season, start=start, whole=True)
     chosen = chosen_matches(scored, levels, surface, INDIVIDUAL_TOUR)
     surprising = (FINISHED, pl.col("experience") >= enough, pl.col("chance") < 0.5)
     chosen = replace(chosen, table=chosen.table.filter(surprising))

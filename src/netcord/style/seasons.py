@@ -6,33 +6,21 @@ import polars as pl
 
 from netcord.errors import ConvergenceError, NetcordError
 from netcord.matches.period import DateLike, as_date
-from netcord.matches.sample import (
-    default_season,
-)
+from netcord.matches.sample import default_season
 from netcord.matches.schema import SIDES
 from netcord.matches.seasons import name_seasons
 from netcord.matches.table import Matches
 from netcord.methods.threads import in_threads
 from netcord.style.serves import points_won
-from netcord.style.traits import Styles, measured_matches, require_measurable, styles
+from netcord.style.traits import Styles, measured_matches, styles
 from netcord.style.words import TRAITS
 
 
-def player_style(
-    matches: Matches,
-    key: int,
-    *,
-    season: int | str | None = None,
-    end: DateLike | None = None,
-    min_matches: int = 10,
-) -> pl.DataFrame:
-    """One row on a player against the tour: player, season, style in words, then the traits.
-
-    The season is by default the player's latest with enough serve statistics.
-    """
-    require_measurable(matches, min_matches)
-    found = styles_in_season_of(matches, key, season, end, min_matches)
-    return found.profiles([key]).select("player", "season", "style", *TRAITS)
+def season_profiles(matches: Matches, season: int | None, end: DateLike | None) -> pl.DataFrame:
+    """Everyone with statistics: key, measured, player, season, style in words, then the traits."""
+    found = styles(matches, season=season, end=end)
+    keys = points_won(found.period.matches.table)["key"].sort().to_list()
+    return found.profiles(keys).select("key", "measured", "player", "season", "style", *TRAITS)
 
 
 def styles_in_season_of(

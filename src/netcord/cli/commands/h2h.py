@@ -31,10 +31,10 @@ def h2h(
 
     result = meetings.h2h(source.load(), a, b, season=season, start=start, end=end, surface=surface)
     if not options.deliver(result, format, output):
-        _show(result, top)
+        _show(result, top, "today" if end is None else "at the cut-off")
 
 
-def _show(result: "HeadToHead", top: int) -> None:
+def _show(result: "HeadToHead", top: int, when: str) -> None:
     import polars as pl
 
     record = result.record.row(0, named=True)
@@ -56,4 +56,4 @@ def _show(result: "HeadToHead", top: int) -> None:
     common = result.common_opponents.head(top).select("opponent", *records)
     show_section(common, f"Against common opponents (A is {a}, B is {b})")
     today = result.today.select(pl.col("surface").fill_null("any"), "format")
-    show_section(today.with_columns(chance=chances(result.today["p_a"])), f"{a}'s chance today")
+    show_section(today.with_columns(chance=chances(result.today["p_a"])), f"{a}'s chance {when}")

@@ -40,9 +40,12 @@ def _show_summary(result: "Profile") -> None:
     titles = (
         f"{wording.count(total['titles'], 'title')} from {wording.count(total['finals'], 'final')}."
     )
-    terminal.show(
-        f"Won {total['won']:,}, lost {total['lost']:,}. {titles * bool(total['finals'])}".strip()
+    record = ", ".join(
+        f"{word} {total[name]:,}"
+        for word, name in (("Won", "won"), ("drew", "drawn"), ("lost", "lost"))
+        if total[name] or name != "drawn"
     )
+    terminal.show(f"{record}. {titles}" if total["finals"] else f"{record}.")
     if total["hold"] is not None and total["break"] is not None:
         terminal.show(
             f"Held {total['hold']:.1%} of service games, and broke in {total['break']:.1%}."
