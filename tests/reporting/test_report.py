@@ -233,7 +233,7 @@ def test_a_card_names_titles(tour, tour_report, page_data):
         card["name"] for card in cards for _, how, _ in card["schedule"] if "· Title ·" in how
     ]
     finals = netcord.list_matches(tour, season=2024).table.filter(round="F")
-    assert sorted(titles) == sorted(finals["winner"])
+    assert sorted(titles) == sorted(name for name in finals["winner"] if " / " not in name)
 
 
 def test_a_card_gives_traits_with_level_and_without(tour, tour_report, page_data):

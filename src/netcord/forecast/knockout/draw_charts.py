@@ -47,7 +47,7 @@ def _bars(players: pl.DataFrame, x: Spec, values: list[str]) -> Spec:
     axis = {"labelExpr": "slice(datum.label, indexof(datum.label, ' ') + 1)", "labelLimit": 220}
     return {
         "data": data(rows),
-        "height": {"step": 22},
+        "height": 22 * rows.height,
         "encoding": {"y": y | {"axis": axis}},
         "layer": [
             layer("bar", {"x": x, "color": colour, **TOOLTIP}, height=14),

@@ -115,7 +115,7 @@ def fixture_chart(table: pl.DataFrame) -> Figure | None:
     y = category("label", axis={"labelLimit": 320, "grid": True})
     spec = {
         "data": data(rows.with_columns(tips(rows, "{label}\n{source} {chance:.1%}"))),
-        "height": {"step": 22},
+        "height": 22 * rows["label"].n_unique(),
         **layer("point", {"x": x, "y": y, **keyed("source", key), **TOOLTIP}, filled=True, size=70),
     }
     caption = f"The first {shown.height} fixtures." if shown.height < forecast.height else ""

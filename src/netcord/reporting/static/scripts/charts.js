@@ -1,10 +1,10 @@
 // Drawing each chart when it is shown and when its width changes, and saving it as a file.
 const PANEL_WIDTH = 220;
 const AXIS_WIDTH = 46;
+const MOST_FOR_LABELS = 0.54;
 const PNG_SCALE = 3;
 // With `ast`, Vega interprets expressions instead of evaluating them, which the policy forbids.
-// Level 1 logs errors only.
-const EMBEDDING = { mode: "vega-lite", ast: true, renderer: "svg", actions: false, defaultStyle: false, logLevel: 1 };
+const EMBEDDING = { mode: "vega-lite", ast: true, renderer: "svg", actions: false, defaultStyle: false };
 const charts = new Map();
 let drawing = Promise.resolve();
 
@@ -19,12 +19,21 @@ function fitted({ title, ...standalone }, width) {
   return { ...spec, columns, facet, spec: { ...spec.spec, width: panel } };
 }
 
+/** Cut long labels short where they would leave no room for the marks. */
+function narrowLabels(axis, width) {
+  const excess = axis?.labelLimit - MOST_FOR_LABELS * width;
+  if (!(excess > 0)) return;
+  axis.labelLimit -= excess;
+  if (axis.labelAlign === "left") axis.labelPadding -= excess;
+}
+
 async function draw(box) {
   const chart = charts.get(box);
   if (!box.clientWidth || chart.width === box.clientWidth) return;
   chart.width = box.clientWidth;
   chart.view?.finalize();
   const spec = structuredClone(fitted(chart.spec, chart.width));
+  narrowLabels(spec.encoding?.y?.axis, chart.width);
   // Drawn apart and then put in place, so that the page keeps its length meanwhile.
   const holder = element("div", { ariaHidden: "true" });
   chart.view = (await vegaEmbed(holder, spec, { ...EMBEDDING, tooltip: () => {} })).view;
