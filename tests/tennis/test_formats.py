@@ -35,6 +35,8 @@ def test_a_format_is_read_back_from_its_words(rules):
         ("Fast4", Format(sets=FAST4_SET, no_ad=True)),
         ("8-game pro set", Format(1, SetRules(8, 8))),
         ("first to 9", Format(1, SetRules(9, 8))),
+        ("sets to 4, final set advantage", Format(3, SetRules(4, 4), SetRules(4, None))),
+        ("final set tiebreak to 10, short sets", Format(3, SetRules(4, 4), SetRules(4, 4, 10))),
         ("timed", Format(1, timed=True)),
     ],
 )
@@ -42,7 +44,9 @@ def test_formats_as_people_say_them(typed, meant):
     assert Format.parse(typed) == meant
 
 
-@pytest.mark.parametrize("typed", ["", "best of 4", "cricket", "pro set to 99", "tiebreak at 2"])
+@pytest.mark.parametrize(
+    "typed", ["", -1, "best of 4", "cricket", "pro set to 99", "tiebreak at 2"]
+)
 def test_what_is_no_format_is_refused(typed):
     with pytest.raises(NetcordError):
         Format.parse(typed)

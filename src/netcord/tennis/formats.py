@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from netcord.errors import NetcordError
 
 _MOST_GAMES = 30
+_MATCH_TIEBREAK = re.compile(r"(?:match|super|champions) ?tiebreak(?: to (\d\d?))?")
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,10 @@ class Format:
     def __post_init__(self) -> None:
         if self.best_of not in (1, 3, 5):
             raise NetcordError(f"A match is the best of 1, 3 or 5 sets, not {self.best_of!r}.")
+        if not isinstance(self.sets, SetRules) or not isinstance(self.final_set, SetRules | None):
+            raise NetcordError('Give the sets\' rules in words, as in Format.parse("sets to 4").')
         # One spelling for each format, so that equal rules compare equal.
+        object.__setattr__(self, "best_of", int(self.best_of))
         if self.best_of == 1 and self.final_set is not None:
             object.__setattr__(self, "sets", self.final_set)
         if self.final_set == self.sets:
@@ -94,18 +98,21 @@ class Format:
         """A format from phrases such as "best of 5, final set tiebreak to 10" or "pro set to 8"."""
         if isinstance(text, Format):
             return text
-        words = re.sub(r"[\s_-]+", " ", str(text).lower()).replace("tie break", "tiebreak")
-        rules, final = cls(), None
-        for phrase in map(str.strip, re.split("[,;]", words)):
-            general, of_final = re.subn(r" ?\b(final|deciding|last) set\b ?", "", phrase)
-            if found := re.fullmatch(
-                r"(?:match|super|champions) ?tiebreak(?: to (\d\d?))?", general
-            ):
-                final = SetRules(1, 0, int(found[1] or 10))
-            elif of_final:
-                final = _changed_set(final or TIEBREAK_SET, general, text)
+        words = re.sub(r"(?:[\s_]|\b-)+", " ", str(text).lower().replace(" - ", " "))
+        rules, of_final = cls(), []
+        for phrase in map(str.strip, re.split("[,;]", words.replace("tie break", "tiebreak"))):
+            general, names_final = re.subn(r" ?\b(final|deciding|last) set\b ?", "", phrase)
+            if names_final or _MATCH_TIEBREAK.fullmatch(general):
+                of_final.append(general)
             else:
                 rules = _with_phrase(rules, phrase, text)
+        # The final set is like the others in whatever is not said of it.
+        final = rules.sets
+        for phrase in of_final:
+            if found := _MATCH_TIEBREAK.fullmatch(phrase):
+                final = SetRules(1, 0, int(found[1] or 10))
+            else:
+                final = _changed_set(final, phrase, text)
         return replace(rules, final_set=final)
 
     def __str__(self) -> str:
@@ -123,13 +130,19 @@ class Format:
             if final.is_match_tiebreak and not final.sudden_death:
                 phrases.append(f"match tiebreak to {final.tiebreak_points}".removesuffix(" to 10"))
             else:
-                own = _set_phrases(final) or ["tiebreak to 7"]
-                phrases += [f"final set {phrase.removeprefix('sets ')}" for phrase in own]
+                phrases += [f"final set {each}" for each in _differences(final, self.sets)]
         return ", ".join(phrases)
 
 
 def _set_phrases(rules: SetRules) -> list[str]:
     return [*([] if rules.games == 6 else [f"sets to {rules.games}"]), *_tiebreak_phrases(rules)]
+
+
+def _differences(final: SetRules, others: SetRules) -> list[str]:
+    length = [] if final.games == others.games else [f"to {final.games}"]
+    if length and final == replace(others, games=final.games, tiebreak_at=final.games):
+        return length
+    return [*length, *(_tiebreak_phrases(final) or ["tiebreak to 7"])]
 
 
 def _tiebreak_phrases(rules: SetRules) -> list[str]:
@@ -163,7 +176,7 @@ def _with_phrase(rules: Format, phrase: str, text: object) -> Format:
 
 def _changed_set(rules: SetRules, phrase: str, text: object) -> SetRules:
     if re.fullmatch(r"advantage( sets?)?|no tiebreaks?", phrase):
-        return replace(rules, tiebreak_at=None)
+        return SetRules(rules.games, None)
     if found := re.fullmatch(r"(?:sets? )?to (\d\d?)|short sets?", phrase):
         games = int(found[1] or 4)
         return replace(rules, games=games, tiebreak_at=games)
