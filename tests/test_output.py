@@ -1,3 +1,4 @@
+import io
 import json
 from pathlib import Path
 
@@ -71,3 +72,19 @@ def test_a_read_only_file_is_kept(tmp_path):
     with pytest.raises(NetcordError, match="read-only"):
         write_table(TABLE, path)
     assert path.read_text() == "kept"
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    write_table(pl.DataFrame({"a": [1]}), "~/table.csv")
+    assert [each.name for each in tmp_path.rglob("*")] == ["home", "table.csv"]
+    with pytest.raises(NetcordError, match="it is an input"):
+        write_table(pl.DataFrame({"a": [2]}), "home/table.csv", inputs=[Path("~/table.csv")])
+
+
+@pytest.mark.parametrize("path", [None, 3, "", "a\0.csv", io.StringIO()])
+def test_what_is_no_path_is_refused(path):
+    with pytest.raises(NetcordError, match="is not the path"):
+        write_table(pl.DataFrame({"a": [1]}), path)

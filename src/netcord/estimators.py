@@ -1,14 +1,14 @@
 """scikit-learn estimators for spatial fuzzy PAM and the blockmodel."""
 
 from collections.abc import Sequence
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any, Self
 from warnings import warn
 
 import numpy as np
 from scipy import sparse
 
-from netcord.errors import NetcordError
+from netcord.errors import NetcordError, require_number, require_whole
 from netcord.methods.blockmodel import fit_blockmodel
 from netcord.methods.cosine import Cosine
 from netcord.methods.distances import Space, varies
@@ -93,19 +93,13 @@ class SpatialFuzzyPAM(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def _check_settings(self, units: int, attributes: int) -> None:
-        limits = (
-            ("n_clusters", Integral, 1, units),
-            ("fuzziness", Real, 1, 10),
-            ("beta", Real, 0, 1_000_000),
-            ("threshold", Real, 0, 1),
-        )
-        for name, kind, low, high in limits:
-            value = getattr(self, name)
-            if value is None and name != "threshold":
-                continue
-            if not (isinstance(value, kind) and low <= float(value) <= high):
-                noun = "a whole number" if kind is Integral else "a number"
-                raise NetcordError(f"{name} must be {noun} from {low} to {high:,}, not {value!r}.")
+        if self.n_clusters is not None:
+            require_whole("n_clusters", self.n_clusters, 1, units)
+        if self.fuzziness is not None:
+            require_number("fuzziness", self.fuzziness, 1, 10)
+        if self.beta is not None:
+            require_number("beta", self.beta, 0, 1_000_000)
+        require_number("threshold", self.threshold, 0, 1)
         for column in self.categorical:
             if isinstance(column, bool | np.bool_):
                 raise NetcordError("categorical takes column numbers, not a mask.")

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from netcord.errors import NetcordError
-from netcord.wording import call
+from netcord.wording import as_typed
 
 PathLike = str | os.PathLike[str]
 TABLE_FORMATS = ("csv", "json", "parquet", "xlsx")
@@ -18,16 +18,22 @@ _XLSX_ROWS = 1_048_575
 _FORMULA_START = r"^([=+\-@\t\r])"
 
 
+def as_path(path: PathLike) -> Path:
+    """A path from text or a path, with `~` for the home folder."""
+    if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in str(path):
+        raise NetcordError(f"{path!r:.80} is not the path of a file or a folder.")
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on "~$book.xlsx")
+
+
 def table_format(path: PathLike) -> str:
     """The format that a file's ending asks for."""
-    ending = Path(path).suffix.lower().removeprefix(".")
-    if ending == "html":
-        raise NetcordError(
-            f"Cannot write a table as {path}: end its name in .csv, .json, .parquet or .xlsx. "
-            f"For a page, see {call('report')}, or `netcord.page` in Python."
-        )
+    ending = as_path(path).suffix.lower().removeprefix(".")
     if ending not in TABLE_FORMATS:
-        raise NetcordError(f"Cannot write {path}: end its name in .csv, .json, .parquet or .xlsx.")
+        page = as_typed(python="`netcord.page`", shell="`netcord report`")
+        raise NetcordError(
+            f"Cannot write a table as {path}: end its name in .csv, .json, .parquet or .xlsx."
+            + f" For a page, see {page}." * (ending == "html")
+        )
     return ending
 
 
@@ -81,12 +87,13 @@ def encode_workbook(sheets: Mapping[str, pl.DataFrame], title: str = "") -> byte
 
 def write_table(table: pl.DataFrame, path: PathLike, *, inputs: Iterable[Path] = ()) -> None:
     """Write a table in the format that the file's ending names."""
-    write_files({Path(path): encode_table(table, table_format(path))}, inputs=inputs)
+    write_files({as_path(path): encode_table(table, table_format(path))}, inputs=inputs)
 
 
 def write_files(contents: Mapping[Path, bytes], *, inputs: Iterable[Path] = ()) -> None:
     """Write every file or none, making folders as needed and refusing to replace an input."""
-    sources = [source for source in inputs if source.exists()]
+    contents = {as_path(path): content for path, content in contents.items()}
+    sources = [source for source in map(as_path, inputs) if source.exists()]
     for path in contents:
         if path.exists() and not path.is_file():
             raise NetcordError(f"Cannot write {path}: it is not an ordinary file.")

@@ -19,9 +19,16 @@ def for_command_line() -> Iterator[None]:
         _on_command_line.reset(token)
 
 
+def as_typed(*, python: str, shell: str) -> str:
+    """Whichever of the two this user would type."""
+    return shell if _on_command_line.get() else python
+
+
 def setting(argument: str, value: object = None) -> str:
     """A setting as this user gives it: `dummy_games=1` in Python, or `--dummy-games 1`."""
     if not _on_command_line.get():
+        if argument == "doubles":  # An option of every command, and an argument of no call.
+            return "`matches.doubles()`"
         return f"`{argument}`" if value is None else f"{argument}={value!r}"
     option = "--" + _OPTION_NAMES.get(argument, argument).replace("_", "-")
     if value is None or value is True:
@@ -32,7 +39,7 @@ def setting(argument: str, value: object = None) -> str:
 
 def call(name: str) -> str:
     """A command as this user runs it: `netcord.check` in Python, `netcord check` in a shell."""
-    return f"`netcord{' ' if _on_command_line.get() else '.'}{name}`"
+    return as_typed(python=f"`netcord.{name}`", shell=f"`netcord {name}`")
 
 
 def chance(probability: float) -> str:

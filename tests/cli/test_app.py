@@ -82,3 +82,9 @@ def test_ctrl_c_ends_quietly(cli, monkeypatch):
     monkeypatch.setattr(Source, "load", interrupted)
     run = cli("rate")
     assert (run.code, run.err.strip()) == (130, "")
+
+
+def test_the_list_of_commands_cuts_no_summary_short(cli):
+    commands = cli("--help").out.partition("Commands:")[2]
+    assert "predict" in commands
+    assert "..." not in commands

@@ -8,6 +8,7 @@ import pytest
 import netcord
 from netcord import NetcordError
 from netcord.matches.period import as_date, select_period
+from netcord.matches.seasons import as_seasons
 
 
 @pytest.mark.parametrize("doubles", [False, True])
@@ -66,8 +67,45 @@ def test_what_is_no_day_is_refused(value):
         as_date(value)
 
 
-def test_a_season_may_be_text(demo):
-    assert select_period(demo, season="2025").season == 2025
+@pytest.mark.parametrize("season", ["2025", np.int16(2025), np.float64(2025), ["2025"]])
+def test_a_season_in_any_usual_type(demo, season):
+    assert select_period(demo, season=season).season == 2025
+
+
+@pytest.mark.parametrize(
+    "seasons",
+    ["2021, 2023-2024", ["2023-2024", 2021], pd.Series([2024.0, 2021, 2023]), {2021, 2023, 2024}],
+)
+def test_seasons_in_any_usual_type(seasons):
+    assert as_seasons(seasons) == [2021, 2023, 2024]
+
+
+@pytest.mark.parametrize("seasons", [[], 2023.5, 23, True, "2024-2023", [None], np.array(np.nan)])
+def test_what_is_no_season_is_refused(seasons):
+    with pytest.raises(NetcordError, match="names no seasons"):
+        as_seasons(seasons)
+
+
+def test_matches_are_chosen_by_value_and_by_a_day_as_text(demo):
+    clay = demo.filter(pl.col("season") == 2025, surface="clay").table
+    assert clay.select("season", "surface").unique().rows() == [(2025, "clay")]
+    assert demo.up_to("2024-06-01").table.equals(demo.up_to(date(2024, 6, 1)).table)
+
+
+@pytest.mark.parametrize(
+    ("slip", "cause"),
+    [
+        (lambda matches: matches.filter(pl.col("year") == 2025), "year"),
+        (lambda matches: matches.filter("season == 2025"), "polars expressions"),
+        (lambda matches: matches.filter(season="2025"), "polars expressions"),
+        (lambda matches: matches.filter(lambda row: True), "polars expressions"),
+        (lambda matches: matches.appearances("year"), "year"),
+        (lambda matches: matches.side_names("home"), "home"),
+    ],
+)
+def test_a_slip_in_a_selection_is_refused_in_words(demo, slip, cause):
+    with pytest.raises(NetcordError, match=cause):
+        slip(demo)
 
 
 def test_the_list_holds_singles_and_doubles_and_can_be_narrowed(club):

@@ -59,7 +59,9 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     for name in names:
-        app.command(name)(getattr(import_module(f"netcord.cli.commands.{name}"), name))
+        command = getattr(import_module(f"netcord.cli.commands.{name}"), name)
+        # Left to itself, typer cuts the list's summaries to fit the line.
+        app.command(name, short_help=(command.__doc__ or "").partition("\n")[0])(command)
     return app
 
 
@@ -76,12 +78,18 @@ def main(arguments: list[str] | None = None) -> None:
                 _flush()
     except BrokenPipeError:
         sys.exit(141)
-    except (NetcordError, OSError) as error:
-        terminal.say(f"Error: {error}")
-        sys.exit(1)
+    except NetcordError as error:
+        sys.exit(_failure(str(error)))
+    except OSError as error:
+        where = f": {error.filename}" if error.filename else ""
+        sys.exit(_failure(f"{error.strerror or error}{where}."))
     except MemoryError:
-        terminal.say("Error: out of memory. Try fewer files or a shorter period.")
-        sys.exit(1)
+        sys.exit(_failure("out of memory. Try fewer files or a shorter period."))
+
+
+def _failure(cause: str) -> int:
+    terminal.say(f"Error: {cause}")
+    return 1
 
 
 def _flush() -> None:

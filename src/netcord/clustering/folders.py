@@ -9,7 +9,7 @@ import polars as pl
 
 from netcord.charting.figure import Figure
 from netcord.errors import NetcordError
-from netcord.output import PathLike, encode_table, write_files
+from netcord.output import PathLike, as_path, encode_table, write_files
 from netcord.results import Result
 
 SUMMARY_FILE = "summary.json"
@@ -44,7 +44,7 @@ _CONTENTS = {
 
 def output_folder(path: PathLike) -> Path:
     """`path` as a folder to save in. Call it before the work, to refuse a file early."""
-    folder = Path(path)
+    folder = as_path(path)
     if folder.exists() and not folder.is_dir():
         raise NetcordError(f"Cannot write to {folder}: it is a file, and clusters need a folder.")
     return folder

@@ -25,7 +25,7 @@ from netcord.download.store import Store
 from netcord.download.transfer import MAX_WAIT_SECONDS, MissingError, TransientError, download
 from netcord.errors import NetcordError
 from netcord.matches.seasons import Seasons
-from netcord.output import PathLike
+from netcord.output import PathLike, as_path
 from netcord.progress import track
 from netcord.results import Result
 
@@ -53,9 +53,9 @@ def fetch(
     `folder` and `base_url` default to NETCORD_DATA and NETCORD_BASE_URL. A file that fails keeps
     its earlier copy; the others are still fetched, and then a `NetcordError` lists the failures.
     """
-    wanted = wanted_files(tour.strip().lower(), seasons, date.today())
+    wanted = wanted_files(str(tour).strip().lower(), seasons, date.today())
     address = _as_address(base_url or os.environ.get("NETCORD_BASE_URL") or BASE_URL)
-    store = Store(data_folder() if folder is None else Path(folder).expanduser())
+    store = Store(data_folder() if folder is None else as_path(folder))
     with _client(address) as client:
         done, failures = _update_all(client, store, wanted)
 
@@ -77,7 +77,7 @@ def fetch(
 
 def _as_address(text: str) -> httpx.URL:
     try:
-        address = httpx.URL(text.strip())
+        address = httpx.URL(str(text).strip())
         if address.scheme in ("http", "https") and address.host:
             return address
     except httpx.InvalidURL:

@@ -8,6 +8,8 @@ import platformdirs
 
 from netcord.errors import NetcordError
 from netcord.matches.table import Matches
+from netcord.output import as_path
+from netcord.wording import count
 
 _STALE_DAYS = 14
 
@@ -16,7 +18,7 @@ def data_folder() -> Path:
     """NETCORD_DATA, or else the system's place for a user's data."""
     chosen = os.environ.get("NETCORD_DATA")
     if chosen:
-        return Path(chosen).expanduser()
+        return as_path(chosen)
     return platformdirs.user_data_path("netcord", appauthor=False)
 
 
@@ -38,6 +40,6 @@ def freshness(matches: Matches) -> str:
     if span is None:
         return f"{using}."
     age = (date.today() - span[1]).days
-    ago = f", {age:,} day{'s' * (age > 1)} ago" if age > 0 else ""
+    ago = f", {count(age, 'day')} ago" if age > 0 else ""
     advice = " Run `netcord fetch` for newer results." if age > _STALE_DAYS else ""
     return f"{using}: the latest are dated {span[1]}{ago}.{advice}"

@@ -22,7 +22,7 @@ from netcord.forecast.models.tour.inputs import LOW_TIER, TIER
 from netcord.forecast.protocol import FINISHED, SCORED
 from netcord.matches.seasons import as_season
 from netcord.matches.table import Matches, require_matches
-from netcord.output import PathLike, write_files
+from netcord.output import PathLike, as_path, write_files
 from netcord.results import Result
 from netcord.tennis.levels import TOP_LEVEL
 
@@ -52,7 +52,7 @@ class Tuning(Result):
 
     def save(self, path: PathLike) -> None:
         """Write a parameter file if `path` ends in .json, and otherwise the table."""
-        if Path(path).suffix.lower() != ".json":
+        if as_path(path).suffix.lower() != ".json":
             return super().save(path)
         content = encode_parameters(self.parameters)
         return write_files({Path(path): content}, inputs=self.inputs)

@@ -1,19 +1,18 @@
 """Choosing a stretch of time: a season, two dates, the last 52 weeks, or everything up to a day."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from itertools import pairwise
 from typing import cast
 
-import numpy as np
 import polars as pl
 
 from netcord.errors import NetcordError
+from netcord.matches.seasons import DateLike as DateLike
+from netcord.matches.seasons import as_date as as_date
 from netcord.matches.seasons import as_season, name_seasons
 from netcord.matches.table import Matches, require_matches
 
-DateLike = date | str | np.datetime64
 YEAR = timedelta(weeks=52)
 _BREAK = timedelta(weeks=8)
 _MOST_STRAY_DAYS = 3
@@ -40,19 +39,6 @@ class Period:
         if self.season is None:
             return self.known.filter(pl.col("date") <= self.end)
         return self.known.filter(pl.col("date") <= self.end, pl.col("season") <= self.season)
-
-
-def as_date(value: DateLike) -> date:
-    """A date from a date, a datetime or ISO text."""
-    day: object = (
-        value.astype("datetime64[D]").item() if isinstance(value, np.datetime64) else value
-    )
-    # pandas' missing time passes for a datetime, but does not equal itself.
-    if isinstance(day, date) and day == day:
-        return day.date() if isinstance(day, datetime) else day
-    with suppress(ValueError):
-        return date.fromisoformat(str(day).strip())
-    raise NetcordError(f"{value!r} is not a date: write it as 2023-11-19.")
 
 
 def last_regular_day(dates: pl.Series, pause: timedelta) -> date | None:

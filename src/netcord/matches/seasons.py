@@ -1,25 +1,42 @@
-"""Seasons as people give them: 2023, "2019-2023", "2019,2021" or any collection of years."""
+"""Days and seasons as people give them."""
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, datetime
 from itertools import islice
-from numbers import Integral
+
+import numpy as np
 
 from netcord.errors import NetcordError
 
-Seasons = int | str | Iterable[int]
+DateLike = date | str | np.datetime64
+Seasons = int | str | Iterable[int | str]
 _YEARS = range(1800, 2200)
 
 
+def as_date(value: DateLike) -> date:
+    """A date from a date, a datetime or ISO text."""
+    day: object = (
+        value.astype("datetime64[D]").item() if isinstance(value, np.datetime64) else value
+    )
+    # pandas' missing time passes for a datetime, but does not equal itself.
+    if isinstance(day, date) and day == day:
+        return day.date() if isinstance(day, datetime) else day
+    with suppress(ValueError):
+        return date.fromisoformat(str(day).strip())
+    raise NetcordError(f"{value!r} is not a date: write it as 2023-11-19.")
+
+
 def as_seasons(seasons: Seasons) -> list[int]:
-    """The years meant, in order."""
-    if isinstance(seasons, str):
-        years = [year for part in seasons.split(",") for year in _span(part)]
-    else:
-        years = list(islice(seasons, 10_000)) if isinstance(seasons, Iterable) else [seasons]
-    if not years or not all(isinstance(year, Integral) and year in _YEARS for year in years):
-        raise NetcordError(f"{seasons!r} names no seasons: write them as 2023 or 2019-2023.")
-    return sorted({int(year) for year in years})
+    """The years meant by 2023, "2019-2023", "2019,2021" or a collection of those, in order."""
+    items = seasons.tolist() if isinstance(seasons, np.ndarray) else seasons
+    if isinstance(items, str) or not isinstance(items, Iterable):
+        items = [items]
+    spans = [_span(part) for item in islice(items, 10_000) for part in str(item).split(",")]
+    if not spans or not all(span and span[0] in _YEARS and span[-1] in _YEARS for span in spans):
+        raise NetcordError(f"{seasons!r:.80} names no seasons: write them as 2023 or 2019-2023.")
+    return sorted({year for span in spans for year in span})
 
 
 def as_season(season: int | str) -> int:
@@ -38,8 +55,6 @@ def name_seasons(years: list[int]) -> str:
 
 
 def _span(text: str) -> range:
-    found = re.fullmatch(r"\s*(\d{4})(?:\s*(?:[-–:]|\.\.)\s*(\d{4}))?\s*", text)
-    years = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
-    if not years:
-        raise NetcordError(f"{text!r} names no seasons: write them as 2023 or 2019-2023.")
-    return years
+    # pandas holds whole numbers as floats once one is missing.
+    found = re.fullmatch(r"\s*(\d{4})(?:\.0|\s*(?:[-–:]|\.\.)\s*(\d{4}))?\s*", text)
+    return range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)

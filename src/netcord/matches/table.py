@@ -1,5 +1,6 @@
 """The table of matches that every analysis starts from."""
 
+import re
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -11,6 +12,7 @@ import polars as pl
 from netcord.errors import NetcordError
 from netcord.matches.audit import Audit
 from netcord.matches.schema import MATCH_SCHEMA, PLAYER_FACTS, SIDE_FACTS, SIDES
+from netcord.matches.seasons import DateLike, as_date
 from netcord.tennis.formats import Format
 
 Tour = Literal["atp", "wta", "club"]
@@ -82,17 +84,26 @@ class Matches:
         """The doubles if any of these names is a pair's, as in "A / B"."""
         return self.doubles() if any(PAIR.strip() in str(name) for name in names) else self
 
-    def filter(self, *conditions: pl.Expr) -> "Matches":
-        """The singles and doubles that meet every condition. Player keys stay as they are."""
-        return replace(
-            self,
-            table=self.table.filter(*conditions),
-            other_discipline=self.other_discipline.filter(*conditions),
-        )
+    def filter(self, *conditions: pl.Expr, **values: object) -> "Matches":
+        """The singles and doubles that meet every condition. Player keys stay as they are.
 
-    def up_to(self, day: date) -> "Matches":
+        A condition is a polars expression on the columns of `table`, or a column and its value.
+        """
+        try:
+            table, other = (
+                each.filter(*conditions, **values) for each in (self.table, self.other_discipline)
+            )
+        except (pl.exceptions.PolarsError, TypeError) as error:
+            cause = re.split(r"[;\n]", str(error))[0].rstrip(".")
+            raise NetcordError(
+                f"Cannot filter the matches: {cause}. Give polars expressions on the columns of "
+                '`table`, as in pl.col("season") >= 2020, or values, as in surface="clay".'
+            ) from error
+        return replace(self, table=table, other_discipline=other)
+
+    def up_to(self, day: DateLike) -> "Matches":
         """The matches that must have been played by the end of a day."""
-        return self.filter(pl.col("played_by") <= day)
+        return self.filter(pl.col("played_by") <= as_date(day))
 
     def appearances(self, *columns: str) -> pl.DataFrame:
         """A row for each player in each match: the winners' rows, then the losers'.
@@ -102,10 +113,17 @@ class Matches:
         is a column of the match, as `date`; of the player, as `games` or `rank`; or of the
         opponent, as `opponent_games`.
         """
-        return appearances(self.table, *columns, doubles=self.is_doubles)
+        try:
+            return appearances(self.table, *columns, doubles=self.is_doubles)
+        except (pl.exceptions.ColumnNotFoundError, AttributeError) as error:
+            raise NetcordError(
+                f"Not all of {columns} are columns of a match or a player, as 'date' and 'games'."
+            ) from error
 
     def side_names(self, side: str) -> pl.Series:
         """Each match's "winner" or "loser" by name, a pair as "A / B"."""
+        if side not in SIDES:
+            raise NetcordError(f'A side is "winner" or "loser", not {side!r}.')
         first, second = (
             self.players["player"].gather(self.table[f"{side}_{key}"])
             for key in ("key", "partner_key")

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from netcord.data.loading import load
-from netcord.errors import NetcordError
+from netcord.errors import require_number, require_whole
 from netcord.matches.table import PAIR, Matches
 from netcord.simulation import names
 from netcord.simulation.scoring import Floats, Ints
@@ -70,10 +70,13 @@ def simulate_club(
     Skills are normal with standard deviation `spread`, and move by `drift` in a year. After each
     round a share `turnover` of the members leave, and newcomers join at about their own level.
     """
-    if boxes < 1 or box_size < 2 or rounds < 1:
-        raise NetcordError("A club needs at least one box of two members, and one round.")
-    if not (spread >= 0 and drift >= 0 and 0 <= turnover <= 1 and seed >= 0):
-        raise NetcordError("The spread, drift and seed must be 0 or more, and turnover a share.")
+    require_whole("boxes", boxes, 1)
+    require_whole("box_size", box_size, 2)
+    require_whole("rounds", rounds, 1)
+    require_whole("seed", seed, 0)
+    require_number("spread", spread, 0)
+    require_number("drift", drift, 0)
+    require_number("turnover", turnover, 0, 1)
     rng, doubles_rng = np.random.default_rng(seed).spawn(2)
     size, rules = boxes * box_size, Format.parse(match_format)
     joining = rng.binomial(size, turnover, rounds) * (np.arange(rounds) > 0)

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from netcord.errors import NetcordError
+from netcord.errors import require_number, require_whole
 from netcord.simulation import names
 
 _GAMES = 13  # the longest set; its tiebreak counts as one game
@@ -42,10 +42,12 @@ def simulate_league(
     Skills are normal with standard deviation `spread`. In each match each player's skill is moved
     by a normal draw with standard deviation `form`, and the difference gives a game's log-odds.
     """
-    if players < 2 or matches < 1 or days < 1:
-        raise NetcordError("A league needs at least two players, one match and one day.")
-    if not (spread >= 0 and form >= 0 and seed >= 0):
-        raise NetcordError("The spread, the form and the seed must be 0 or more.")
+    require_whole("players", players, 2)
+    require_whole("matches", matches, 1)
+    require_whole("days", days, 1)
+    require_whole("seed", seed, 0)
+    require_number("spread", spread, 0)
+    require_number("form", form, 0)
     rng = np.random.default_rng(seed)
     people = names.people(players, rng)
     skill = rng.normal(0, spread, players)

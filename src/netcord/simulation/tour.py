@@ -7,7 +7,7 @@ import polars as pl
 
 from netcord.data.cache import cached_simulation
 from netcord.data.loading import load
-from netcord.errors import NetcordError
+from netcord.errors import require_whole
 from netcord.matches.table import Matches
 from netcord.simulation.calendar import CHALLENGER, make_calendar, make_draws
 from netcord.simulation.doubles import play_doubles
@@ -42,10 +42,8 @@ def demo(seed: int = 0) -> Matches:
 
 def simulate_tour(*, seed: int = 0, seasons: int = 4) -> SimulatedTour:
     """Play `seasons` seasons point by point, ending with 2025."""
-    if seed < 0:
-        raise NetcordError(f"The seed must be 0 or more, not {seed}.")
-    if not 1 <= seasons <= _MOST_SEASONS:
-        raise NetcordError(f"Simulate from 1 to {_MOST_SEASONS} seasons, not {seasons}.")
+    require_whole("seed", seed, 0)
+    require_whole("seasons", seasons, 1, _MOST_SEASONS)
     rng = np.random.default_rng(seed)
     # One more season is played first and dropped, so that the first has a ranking.
     years = range(LAST_SEASON - seasons, LAST_SEASON + 1)
@@ -115,7 +113,7 @@ def _true_players(matches: Matches, players: Players, years: range) -> pl.DataFr
             "schedule": np.tile(np.array(SCHEDULES)[players.schedule], len(years)),
         }
     )
-    played = matches.table.unpivot(["winner_key", "loser_key"], index="season", value_name="key")
+    played = matches.appearances("season")
     return (
         matches.players.select("key", "player")
         .join(truth, on="player")

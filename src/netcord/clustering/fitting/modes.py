@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from numbers import Real
 from typing import Literal
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-from netcord.errors import NetcordError, require_whole
+from netcord.errors import NetcordError, require_number, require_whole
 from netcord.methods.cosine import Cosine
 from netcord.methods.distances import Indices, Space, varies
 from netcord.methods.features import Features
@@ -22,7 +21,6 @@ from netcord.methods.fuzzy_selection import (
     cluster_counts,
     silhouette_grid,
 )
-from netcord.wording import setting
 
 ModeName = Literal["player", "event"]
 MIN_UNITS = 4
@@ -45,11 +43,10 @@ class Choices:
             require_whole(f"{self.mode}_clusters", self.clusters, 2)
         if self.blocks is not None:
             require_whole(f"{self.mode}_blocks", self.blocks, 1, MAX_CLUSTERS)
-        limits = (("fuzziness", self.fuzziness, 1, 10), ("beta", self.beta, 0, 1_000_000))
-        for name, value, low, high in limits:
-            if value is not None and not (isinstance(value, Real) and low <= value <= high):
-                argument = setting(f"{self.mode}_{name}")
-                raise NetcordError(f"{argument} must be from {low} to {high:,}, not {value!r}.")
+        if self.fuzziness is not None:
+            require_number(f"{self.mode}_fuzziness", self.fuzziness, 1, 10)
+        if self.beta is not None:
+            require_number(f"{self.mode}_beta", self.beta, 0, 1_000_000)
 
     @property
     def fixed(self) -> list[str]:

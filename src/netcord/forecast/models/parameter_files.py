@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from netcord.errors import NetcordError
 from netcord.forecast.models.parameters import Parameters
-from netcord.output import PathLike
+from netcord.output import PathLike, as_path
 from netcord.wording import call
 
 FILE_FORMAT = "netcord forecast parameters"
@@ -36,7 +36,7 @@ def encode_parameters(parameters: Parameters) -> bytes:
 
 def read_parameters(path: PathLike, kinds: Iterable[type[P]]) -> P:
     """The parameters in a file, which must be of one of these kinds."""
-    content, again = _read_file(Path(path)), f"Make it again with {call('tune')}."
+    content, again = _read_file(as_path(path)), f"Make it again with {call('tune')}."
     if content.get("version") == 1:
         content = _from_version_1(content)
     if content.get("version") != FILE_VERSION:
