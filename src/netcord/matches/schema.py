@@ -56,6 +56,7 @@ MATCH_SCHEMA = pl.Schema(
         "event_id": pl.Categorical(),  # as in the source, where two events may share one
         "event": pl.Categorical(),
         "division": pl.Categorical(),  # a club's division or box, as written
+        "league_round": pl.Categorical(),  # a club's month, week or round, as written
         "season": pl.Int16(),
         "date": pl.Date(),  # the match's day where the source has it, else the event's first
         "played_by": pl.Date(),  # the day by which it must have been played: what a cut-off reads
