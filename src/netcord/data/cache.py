@@ -17,7 +17,6 @@ from functools import cache
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-import numpy as np
 import platformdirs
 import polars as pl
 
@@ -108,6 +107,8 @@ def _file_digest(path: Path) -> str:
 @cache
 def _code_digest() -> str:
     """The code itself, since a checkout changes without its version number."""
+    import numpy as np  # Slow, and a small file is read without it.
+
     digest = hashlib.sha256(f"{pl.__version__} {np.__version__}".encode())
     for folder, folders, names in os.walk(Path(__file__).parents[1]):
         folders[:] = sorted(set(folders) - {"__pycache__"})
@@ -148,12 +149,12 @@ def _write_frame(entry: zipfile.ZipFile, name: str, frame: pl.DataFrame) -> None
     filled = frame.drop(column.name for column in frame.get_columns()[1:] if not column.count())
     for part, table in (("schema", frame.clear()), ("rows", filled)):
         content = io.BytesIO()
-        table.write_parquet(content, compression="lz4", statistics=False)
+        table.write_ipc(content, compression="lz4")
         entry.writestr(f"{name}.{part}", content.getbuffer())
 
 
 def _read_frame(entry: zipfile.ZipFile, name: str) -> pl.DataFrame:
-    schema, rows = (pl.read_parquet(entry.read(f"{name}.{part}")) for part in ("schema", "rows"))
+    schema, rows = (pl.read_ipc(entry.read(f"{name}.{part}")) for part in ("schema", "rows"))
     return pl.concat([schema, rows], how="diagonal", rechunk=True)
 
 

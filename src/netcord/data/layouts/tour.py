@@ -139,7 +139,7 @@ def source_of(rows: pl.DataFrame) -> str:
     if "indoor_text" in rows.columns:
         return "TennisMyLife"
     ids = rows.get_column("winner_id", default=pl.Series([], dtype=pl.String)).head(50)
-    return "TennisMyLife" if ids.cast(pl.String).str.contains("^[A-Z]").any() else "Sackmann"
+    return "TennisMyLife" if any(each and "A" <= each[0] <= "Z" for each in ids) else "Sackmann"
 
 
 def convert(rows: pl.DataFrame, tour: str, ledger: Ledger) -> pl.DataFrame:

@@ -27,6 +27,9 @@ _WORD = re.compile(rb"[@-\xff]+")
 
 def as_utf8(content: bytes, name: object, encoding: str | None) -> tuple[bytes, str | None]:
     """The text in UTF-8, with plain line ends, and its own encoding unless that is Unicode."""
+    if not encoding and content.isascii() and b"\0" not in content:
+        lines = content.replace(b"\r\n", b"\n") if b"\r" in content else content
+        return lines.replace(b"\r", b"\n"), None
     encoding = encoding or _encoding_of(content)
     if encoding is None:
         raise UnreadableFile(f"{name} is not text, a workbook or Parquet. Save it as UTF-8 CSV.")
@@ -49,8 +52,6 @@ def as_utf8(content: bytes, name: object, encoding: str | None) -> tuple[bytes, 
 
 
 def _encoding_of(content: bytes) -> str | None:
-    if content.isascii() and b"\0" not in content:
-        return "ascii"
     import chardet
 
     eras = chardet.EncodingEra.ALL & ~chardet.EncodingEra.DOS & ~chardet.EncodingEra.MAINFRAME
