@@ -89,3 +89,26 @@ def test_an_id_is_shown_only_in_a_period_that_has_both_namesakes():
         == "Al Lee"
     )
     assert netcord.rate(matches, season=2023).table["player"][0] == "Al Lee"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Ash / Ash", {"Ann Ash", "Bea Ash"}),
+        ("Dale / Elm", {"Cy Dale", "Fay Elm"}),
+        ("Di Dale / Fay Elm", {"Di Dale", "Fay Elm"}),
+    ],
+)
+def test_a_pair_of_namesakes_is_the_one_that_played_together(typed, meant):
+    losers = ["Cy Dale / Fay Elm", "Di Dale / Gus Fir"]
+    sheet = pl.DataFrame({"winner": "Ann Ash / Bea Ash", "loser": losers, "score": "6-1 6-1"})
+    finder = PlayerFinder(netcord.load(sheet))
+    assert {player.name for player in finder.find_side(typed)} == meant
+    assert len(finder.notes) == (typed != "Di Dale / Fay Elm")
+
+
+def test_a_newcomer_who_has_results_is_pointed_out(club):
+    finder, name = PlayerFinder(club, newcomers=True), club.players["player"][0]
+    finder.find("Nobody Yet (new)")
+    finder.find(f"{name} (new)")
+    assert finder.notes == (f"{name} has results, which (new) sets aside.",)

@@ -82,7 +82,10 @@ class PlayerFinder:
         if len(name) > _LONGEST_NAME:
             raise NetcordError(f"{name[:40]!r}... is too long to be a name.")
         if self._newcomers and _NEW.search(name):
-            return Player(NEWCOMER, _NEW.sub("", name).strip() or "Newcomer")
+            bare = _NEW.sub("", name).strip()
+            if bare in self._keys:
+                self._notes[f"{bare} has results, which (new) sets aside."] = None
+            return Player(NEWCOMER, bare or "Newcomer")
         fitting = self.candidates(name)
         if not fitting:
             raise self._unknown(name)
@@ -96,7 +99,7 @@ class PlayerFinder:
         parts = names.split(PAIR.strip())
         if len(parts) > 2:
             raise NetcordError(f"{names[:80]!r} is neither a player nor a pair, as in 'A / B'.")
-        side = tuple(self.find(part.strip()) for part in parts)
+        side = self._partners(names, parts) or tuple(self.find(part.strip()) for part in parts)
         if len(side) == 2 and side[0].key == side[1].key != NEWCOMER:
             raise NetcordError(f"Both players of the pair are {side[0].name}.")
         return side
@@ -136,6 +139,25 @@ class PlayerFinder:
 
     def _id_of(self, key: int) -> str:
         return str(self._matches.players["id"][key])
+
+    def _partners(self, names: str, parts: list[str]) -> tuple[Player, ...]:
+        """Of several pairs whom two names fit, the only one that has played together."""
+        if len(parts) != 2 or len(names) > _LONGEST_NAME or _NEW.search(names):
+            return ()
+        firsts, seconds = map(self.candidates, parts)
+        if len(firsts) * len(seconds) < 2:
+            return ()
+        fits = pl.col("key").is_in(firsts) & pl.col("partner").is_in(seconds)
+        for matches in (self._during, self._matches):
+            doubles = matches.table if matches.is_doubles else matches.other_discipline
+            pairs = appearances(doubles, doubles=True).filter(fits)["key", "partner"].rows()
+            if len(set(map(frozenset, pairs))) == 1:
+                side = tuple(Player(key, self._names[key]) for key in min(pairs))
+                self._notes[f"Took {names!r} as {side_name(side)}, who played together."] = None
+                return side
+            if pairs:
+                break
+        return ()
 
     def _choose(self, name: str, fitting: list[int]) -> int:
         """Prefer those who played in the period, then a surname, then a tour regular."""
