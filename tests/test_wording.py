@@ -5,11 +5,14 @@ import re
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 import typer
 
 import netcord
+from netcord.charting.figure import tips
 from netcord.cli.app import build_app
+from netcord.cli.terminal import show_table
 from netcord.errors import NetcordError, require_number, require_whole
 from netcord.wording import for_command_line, setting
 
@@ -47,3 +50,10 @@ def test_a_number_is_held_to_its_limits(require):
 def test_a_demo_checks_its_seed(demo):
     with pytest.raises(NetcordError, match="`seed` must be a whole number"):
         getattr(netcord, demo)(None)
+
+
+def test_tables_and_tooltips_word_a_chance_alike(capsys):
+    table = pl.DataFrame({"p": [0.99999, 0.25]})
+    show_table(table, formats={"p": "chance"})
+    shown = [line.strip() for line in capsys.readouterr().out.splitlines()[2:]]
+    assert shown == tips(table, "{p:chance}").to_list() == ["over 99.9%", "25.0%"]

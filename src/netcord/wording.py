@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import date
+from typing import Any
 
 _OPTION_NAMES = {"start": "from", "end": "to"}
 _on_command_line = ContextVar("on_command_line", default=False)
@@ -47,6 +48,11 @@ def chance(probability: float) -> str:
     if 0.001 <= probability <= 0.999:
         return f"{probability:.1%}"
     return "over 99.9%" if probability > 0.5 else "under 0.1%"
+
+
+def formatted(value: Any, spec: str) -> str:
+    """`format`, with one more spec: "chance"."""
+    return chance(value) if spec == "chance" else format(value, spec)
 
 
 def day(value: date, *, year: bool = True) -> str:

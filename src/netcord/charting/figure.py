@@ -6,6 +6,7 @@ a bare category either: Vega keeps categories as keys of JavaScript objects.
 
 import json
 import re
+import string
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from netcord.charting.theme import CONFIG, PAPER, Swatch, surface_swatch
+from netcord.wording import formatted
 
 if TYPE_CHECKING:
     from altair import TopLevelMixin
@@ -70,9 +72,15 @@ def data(frame: pl.DataFrame) -> Spec:
     return {"values": json.loads(tidy.write_json())}
 
 
+class _Formatter(string.Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        return formatted(value, format_spec)
+
+
 def tips(frame: pl.DataFrame, template: str) -> pl.Series:
-    """Each row's tooltip, from a format string over the columns."""
-    return pl.Series("tip", [template.format_map(row) for row in frame.to_dicts()], pl.String)
+    """Each row's tooltip, from a format string over the columns, as in "{p_a:chance}"."""
+    rows = frame.to_dicts()
+    return pl.Series("tip", [_Formatter().vformat(template, (), row) for row in rows], pl.String)
 
 
 def number(field: str, title: str | list[str] | None = None, **more: Any) -> Spec:

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, TypeVar
 
+from netcord.wording import formatted
+
 if TYPE_CHECKING:
     import polars as pl
 
@@ -34,14 +36,14 @@ def show_table(
 ) -> None:
     """Print a frame in aligned columns, never cutting a value short.
 
-    `formats` maps a column to a format spec; other decimals get two places.
+    `formats` maps a column to a format spec, or to "chance"; other decimals get two places.
     """
     from rich.cells import cell_len
 
     columns = []
     for column in table.iter_columns():
         spec = (formats or {}).get(column.name, ".2f" if column.dtype.is_float() else "")
-        values = ("" if value is None else format(value, spec) for value in column)
+        values = ("" if value is None else formatted(value, spec) for value in column)
         cells = [printable(cell).replace("\n", " ") for cell in (column.name, *values)]
         width = max(map(cell_len, cells))
         cells.insert(1, "-" * width)

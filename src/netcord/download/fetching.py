@@ -126,6 +126,7 @@ def _update(
     The listing can be older or newer than the file, so the file itself is always asked for.
     """
     held = store.held(file)
+    held_rows = held.rows if held else None
     stamp = f"{listed.size} {listed.modified}" if listed else None
     # A listing that has changed outranks HTTP dates, which are only good to the second.
     conditions = held.conditions if held and stamp in (None, held.listed) else {}
@@ -136,13 +137,13 @@ def _update(
             raise
         return "not on the site", None
     if got.content is None:
-        return "unchanged", held and held.rows
+        return "unchanged", held_rows
     try:
         rows = verify_layout(got.content, file.name)
     except NetcordError:
         if file.main:
             raise
-        return _DAMAGED, held and held.rows
+        return _DAMAGED, held_rows
     describes = listed is not None and listed.size == len(got.content)
     return store.put(file, got.content, rows, stamp if describes else None, got.conditions), rows
 

@@ -12,7 +12,6 @@ from datetime import date
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote_plus
 
@@ -25,7 +24,7 @@ from netcord.data.cache import kept
 from netcord.errors import NetcordError
 from netcord.matches.names import name_words
 from netcord.matches.table import PAIR
-from netcord.output import PathLike
+from netcord.output import PathLike, as_path
 from netcord.reporting.brackets import BYE
 from netcord.reporting.tables import written
 
@@ -98,7 +97,7 @@ class Document:
 
 def require_page_path(path: PathLike) -> None:
     """Refuse a place that a page cannot go. Call it before the work, to refuse it early."""
-    if Path(path).suffix.lower() not in (".html", ".htm") or Path(path).is_dir():
+    if as_path(path).suffix.lower() not in (".html", ".htm") or as_path(path).is_dir():
         raise NetcordError(f"Cannot write the page to {path}: name a file that ends in .html.")
 
 

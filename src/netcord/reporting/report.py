@@ -12,7 +12,7 @@ from netcord.forecast.arguments import files_among
 from netcord.forecast.models.parameters import Parameters
 from netcord.matches.period import DateLike, Period, as_date
 from netcord.matches.table import Matches
-from netcord.output import PathLike, write_files
+from netcord.output import PathLike, as_path, write_files
 from netcord.progress import track
 from netcord.reporting.document import Document, require_page_path
 from netcord.reporting.season.cards import cards, shared_form
@@ -156,6 +156,6 @@ def check_destinations(path: PathLike, figures: PathLike | None) -> None:
     """Refuse places that a report cannot go. Call it before the work, to refuse them early."""
     require_page_path(path)
     if figures is not None:
-        folder = Path(figures).resolve()
-        if folder.is_file() or folder.is_relative_to(Path(path).resolve()):
+        folder = as_path(figures).resolve()
+        if folder.is_file() or folder.is_relative_to(as_path(path).resolve()):
             raise NetcordError(f"Cannot write figures to {figures}: that is a file, not a folder.")
