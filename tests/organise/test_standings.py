@@ -90,7 +90,7 @@ def test_a_ladder_that_names_no_rounds_is_cut_where_members_move(shared):
 @pytest.mark.parametrize(
     "options",
     [{"points": "3-1"}, {"points": "aces=1"}, {"points": {"win": "x"}}, {"points": "win=nan"},
-     {"tiebreaks": "luck"}, {"by": "team"}, {"event": "Wimbledon"}],
+     {"tiebreaks": "luck"}, {"by": "club"}, {"event": "Wimbledon"}],
 )  # fmt: skip
 def test_unusable_rules_are_refused(club, options):
     with pytest.raises(NetcordError):

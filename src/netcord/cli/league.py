@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from netcord import wording
 from netcord.cli import terminal
 
 if TYPE_CHECKING:
@@ -32,3 +33,11 @@ def show_filled(table: "pl.DataFrame", title: str) -> None:
     terminal.show()
     filled = table.select(column for column in table if column.count())
     terminal.show_table(filled, title, {"rating": ".0f", "points": "g", "moved": "+d"})
+
+
+def show_matches(table: "pl.DataFrame", first: str, side: str, title: str) -> None:
+    """Show planned matches by their `first` column, their two sides and their chance."""
+    import polars as pl
+
+    chances = {"A wins": pl.Series(map(wording.chance, table["p_a"]))}
+    show_filled(table.select(first, A=f"{side}_a", B=f"{side}_b", **chances), title)

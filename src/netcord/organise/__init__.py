@@ -1,1 +1,1 @@
-"""What an organiser plans next: seeded brackets, boxes and social pairings."""
+"""What an organiser keeps and plans: standings, seeded brackets, boxes and social pairings."""

@@ -13,7 +13,7 @@ from netcord.errors import NetcordError, require_whole
 from netcord.forecast.fitting import Fit
 from netcord.forecast.models.parameters import Parameters
 from netcord.matches.period import DateLike, select_period
-from netcord.matches.table import Matches
+from netcord.matches.table import PAIR, Matches
 from netcord.organise import charts
 from netcord.organise.entrants import (
     MOST_NAMES,
@@ -25,14 +25,13 @@ from netcord.organise.entrants import (
     read_entries,
 )
 from netcord.organise.league_rules import DEFAULT_POINTS, DEFAULT_TIEBREAKS, Points
-from netcord.organise.standings import standings
-from netcord.organise.strength import form_ratings
+from netcord.organise.promotion import last_round, promoted
+from netcord.organise.strength import best_first, form_ratings
 from netcord.output import PathLike
 from netcord.results import Result
-from netcord.wording import count, setting
+from netcord.wording import call, count, setting
 
 _USUAL_SIZE, _LARGEST_SIZE, _USUAL_PROMOTED = 6, 40, 2
-_LAST_ROUND = pl.Schema({"player": pl.String, "last_box": pl.Int64, "last_place": pl.Int64})
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -56,6 +55,7 @@ def boxes(
     size: int | None = None,
     by: Literal["rating", "promotion"] | None = None,
     promote: int | None = None,
+    event: str | None = None,
     players: Names | None = None,
     add: Iterable[str] = (),
     without: Iterable[str] = (),
@@ -70,6 +70,7 @@ def boxes(
     Args:
         size: the most in a box; sizes differ by one at most. By default as last round, or 6.
         promote: how many go up from each box, and down. Giving it implies promotion; 2 by default.
+        event: words of the name of an event or its divisions, if the club runs several leagues.
         players: who plays: a file, a frame or a list. A `box` column places those for whom it is
             filled. By default, those of the last round or, with no boxes yet, the last 52 weeks.
         add, without: names to put in and to leave out. Under promotion, someone coming back is
@@ -98,10 +99,11 @@ def boxes(
         *(each.name for each in [*(listed or []), *added])
     )
 
-    last, notes = _last_round(fit, points, tiebreaks)
+    last, notes = last_round(fit, event, points, tiebreaks)
     if by == "promotion" and last.is_empty():
+        cause = notes[0] if notes else "These data name no divisions or boxes."
         raise NetcordError(
-            "Promotion needs a last round: a sheet with a column of divisions or boxes. "
+            f"Promotion needs a last round. {cause} "
             f"For a first round, use {setting('by', 'rating')}."
         )
     entries = [*(_regulars(fit, last) if listed is None else listed), *added]
@@ -121,12 +123,9 @@ def boxes(
         raise NetcordError(f"Boxes need at least two players, not {members.height}.")
     members = members.with_columns(rating=form_ratings(field)[members["entry"].to_numpy()])
     random = np.random.default_rng(seed)
-    members = members.join(last, "player", "left").sort("player")[
-        random.permutation(members.height)
-    ]
-    members = members.sort(pl.col("rating").round(6), descending=True, maintain_order=True)
+    members = best_first(members.join(last, "player", "left"), random)
     if by == "promotion":
-        members = _promoted(members, last, promote)
+        members = promoted(members, last, promote)
     table = _filled(members, _box_sizes(members.height, size, last))
 
     box, last_box = pl.col("box"), pl.col("last_box")
@@ -154,40 +153,17 @@ def round_robin(players: int) -> Iterator[tuple[int, int, int]]:
             yield turn + 1, (turn + step) % circle, (turn - step) % circle
 
 
-def _last_round(
-    fit: Fit, points: Points, tiebreaks: str | Iterable[str]
-) -> tuple[pl.DataFrame, tuple[str, ...]]:
-    """Each member's box, from the top, and place in it."""
-    boxed = fit.matches.filter(pl.col("division").is_not_null(), pl.col("winner_team").is_null())
-    if not len(boxed):
-        return _LAST_ROUND.to_frame(), ()
-    by: Literal["pair", "player"] = "pair" if boxed.is_doubles else "player"
-    found = standings(boxed, latest=True, by=by, points=points, tiebreaks=tiebreaks)
-    # A substitute's own box is the one with most of their matches.
-    table = found.table.sort("played", descending=True, maintain_order=True).unique(
-        "player", keep="first", maintain_order=True
-    )
-    order = pl.col("table")
-    if not found.leagues["division"].str.contains(r"\d|\b[A-Z]$").all():
-        # Names such as Gold and Premier give no order, so the members' ratings must.
-        finder = fit.finder()
-        field = Field(fit, [finder.find_side(name) for name in table["player"]], ())
-        table = table.with_columns(rating=form_ratings(field))
-        order = pl.struct(-pl.col("rating").mean().over("table"), "table")
-    last = table.select("player", last_box=order.rank("dense"), last_place="place").cast(
-        _LAST_ROUND
-    )
-    first_day, last_day = found.leagues["start"].min(), found.leagues["end"].max()
-    return last, (f"The last round's results run from {first_day!s} to {last_day!s}.",) * bool(
-        last_day
-    )
-
-
 def _regulars(fit: Fit, last: pl.DataFrame) -> list[Entry]:
     names = last["player"]
     if last.is_empty():
         recent = select_period(fit.matches).matches
         names = pl.concat([recent.side_names("winner"), recent.side_names("loser")]).unique()
+    people = names.str.split(PAIR).explode()
+    if people.is_duplicated().any():
+        raise NetcordError(
+            "Boxes of doubles need fixed pairs, and partners have changed: list the pairs with "
+            f"{setting('players')}, or see {call('pairings')}."
+        )
     if len(names) > MOST_NAMES:
         raise NetcordError(
             f"{len(names):,} have played lately: choose among them with {setting('players')}."
@@ -202,31 +178,6 @@ def _box_number(entry: Entry) -> int | None:
     if not found:
         raise NetcordError(f"{entry.place}: {entry.box!r} is not the number of a box.")
     return int(found[1])
-
-
-def _promoted(members: pl.DataFrame, last: pl.DataFrame, promote: int) -> pl.DataFrame:
-    """The members, given by rating, in the order in which they fill the boxes.
-
-    A vacancy goes first to someone who would have gone down, and then to one who came up.
-    """
-    box, lowest = pl.col("last_box"), last.select(pl.max("last_box")).item()
-    # Those who are leaving keep their places, so that the rest move as their table says.
-    places = last.join(members.select("player", given=pl.int_range(pl.len())), "player", "left")
-    place = pl.int_range(pl.len()).over(box)
-    movers = pl.min_horizontal(promote, pl.len().over(box) // 2)
-    moves = places.sort(box, "last_place", "given", "player", nulls_last=True).select(
-        "player",
-        order=pl.int_range(pl.len()),
-        target=(box - (place < movers) + (place >= pl.len().over(box) - movers)).clip(1, lowest),
-    )
-    members = members.join(moves, "player", "left", maintain_order="left")
-    # Someone coming back joins the box of those who rank beside them.
-    by_rating = pl.lit(moves["target"].sort()).gather(
-        pl.col("target").is_not_null().cum_sum().clip(upper_bound=moves.height - 1)
-    )
-    new = pl.col("player").str.contains("(new)", literal=True)
-    target = pl.coalesce("target", pl.when(new).then(lowest + 1), by_rating)
-    return members.sort(target, "order", nulls_last=True, maintain_order=True)
 
 
 def _box_sizes(players: int, size: int | None, last: pl.DataFrame) -> list[int]:

@@ -1,58 +1,176 @@
-"""Telling a league's rounds apart when its sheet names only the divisions."""
+"""Telling apart the editions of a league: the rounds or seasons that each get their own tables."""
 
-from datetime import date
+import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 import polars as pl
 
-from netcord.matches.table import Matches
+from netcord.matches.schema import SIDES
+from netcord.matches.table import appearances
 
 # Fewer would be a substitute, or a slip of the pen.
 _MATCHES_OF_A_MEMBER, _MOVERS = 2, 2
+_MOST_SUBSTITUTES = 0.05
+_BREAK_DAYS, _RECENT_DAYS = 120, 28
+_MONTHS = (
+    *("jan(uary)?|winter", "feb(ruary)?", "mar(ch)?", "apr(il)?|spring", "may", "june?"),
+    *("july?|summer", "aug(ust)?", "sep(t|tember)?", "oct(ober)?|autumn|fall"),
+    *("nov(ember)?", "dec(ember)?"),
+)
+_EVENT, _DIVISION = pl.col("event").cast(pl.String), pl.col("division").cast(pl.String)
+_OWN_EVENT = pl.when(_EVENT.ne_missing(_DIVISION)).then(_EVENT)
 
 
-def edition_numbers(matches: Matches) -> pl.Series:
-    """For each match, a number that it shares with the same round of the same league.
+def with_editions(table: pl.DataFrame) -> pl.DataFrame:
+    """Add `league`, `edition`, `moment` (when, as a number) and `round_name` to rows of matches.
 
-    That is its event, cut in two wherever members change division. Where each division is an event
-    of its own, the divisions are cut together.
+    An edition ends at a long break, or where members change division. Where each division is an
+    event of its own, they are one league. Matches `in_teams` are a league apart from the others.
     """
-    table = matches.table
-    unnamed = pl.col("event").cast(pl.String) == pl.col("division").cast(pl.String)
-    league = pl.when(unnamed).then(-1).otherwise(pl.col("event_key").cast(pl.Int64))
-    leagues = table.select(league=league)["league"]
-    entries = matches.appearances("date", "division", "team").drop_nulls(["date", "division"])
-    entries = entries.filter(pl.col("team").is_null())
-    parts = pl.zeros(table.height, pl.Int64, eager=True)
-    for (own_league,), own in entries.with_columns(league=leagues[entries["match"]]).group_by(
-        "league"
-    ):
-        for first_day in _first_days(own):
-            parts += ((leagues == own_league) & (table["date"] >= first_day)).fill_null(False)
-    return pl.DataFrame([leagues, parts]).to_struct().rank("dense").alias("edition")
+    # Singles and doubles number their events apart, so only the name can join a team's matches.
+    event = pl.when(pl.col("level") == "club").then(_OWN_EVENT.str.to_lowercase())
+    tour_event = pl.when(pl.col("level") != "club").then("event_key")
+    tab = pl.col("file").cast(pl.String).str.extract(r"([^/\\\[]+?)(?:\]|\.\w+)?$")
+    names = pl.when(tab.n_unique() > 1).then(tab), pl.col("league_round").cast(pl.String)
+    table = table.with_columns(
+        league=pl.struct(event, tour_event, "in_teams").rank("dense"),
+        round_name=pl.concat_str(names, separator=" ", ignore_nulls=True).replace("", None),
+        moment=pl.col("date").cast(pl.Int64),
+    )
+    if not table["date"].count():
+        label = pl.concat_str(_OWN_EVENT, "round_name", separator=" ", ignore_nulls=True)
+        table = table.with_columns(moment=_in_order(table.select(label).to_series()))
+    leagues = [
+        _cut(own) if own["level"][0] == "club" else own.with_columns(part=pl.lit(0, pl.Int64))
+        for own in table.partition_by("league")
+    ]
+    edition = pl.struct("league", "part").rank("dense")
+    return pl.concat(leagues).with_columns(edition=edition).drop("part")
 
 
-def _first_days(entries: pl.DataFrame) -> list[date]:
-    """The first day of each round but the first: the end of the longest pause as members move."""
-    spells = (
-        entries.sort("key", "date", pl.col("division").cast(pl.String))
-        .group_by(
-            "key", "division", spell=pl.struct("key", "division").rle_id(), maintain_order=True
-        )
-        .agg(pl.len(), first=pl.min("date"), last=pl.max("date"))
-        .filter(pl.col("len") >= _MATCHES_OF_A_MEMBER)
+def latest_editions(table: pl.DataFrame) -> pl.DataFrame:
+    """The matches of the edition last played in, and of other leagues' that ran beside it."""
+    moment, edition = pl.col("moment"), pl.col("edition")
+    last = edition.sort_by("moment", "edition").last()
+    began = pl.max_horizontal(moment.filter(edition == last).min(), moment.max() - _RECENT_DAYS)
+    beside = (edition == last.over("league")) & (moment.max().over("edition") >= began)
+    return table.filter(beside)
+
+
+def rounds_run_together(table: pl.DataFrame) -> bool:
+    """Whether matches that nothing puts in order have members in more than one division."""
+    if table["moment"].n_unique() > 1 or table["date"].count():
+        return False
+    entries = appearances(table.filter(~pl.col("in_teams")), "edition", "division").drop_nulls(
+        "division"
     )
-    moves = (
-        spells.with_columns(pl.col("last", "division").shift().over("key").name.prefix("old_"))
-        .filter(pl.col("division") != pl.col("old_division"), pl.col("old_last") < pl.col("first"))
-        .select("old_last", "first")
-    )
-    days, found = entries["date"].unique().sort(), []
+    own = entries.group_by("edition", "key", "division").len()
+    members = own.filter(pl.col("len") >= _MATCHES_OF_A_MEMBER).select("edition", "key")
+    return members.height - members.n_unique() >= _MOVERS
+
+
+def _in_order(labels: pl.Series) -> pl.Series:
+    """Number labels such as "Round 10" or "May 2026" by their year, month and other numbers."""
+    months = {label: _month(label) for label in labels.unique()}
+    named = sorted(set(months.values()) - {0})
+    # With no year, November comes before January: the longest gap ends the year.
+    gaps = zip(named[-1:] + named, named, strict=False)
+    first = max(gaps, key=lambda gap: (gap[1] - gap[0]) % 12, default=(0, 0))[1]
+
+    def key(label: str) -> tuple[int, ...]:
+        numbers = [int(each) for each in re.findall(r"\d{1,8}", label)]
+        year = next((each for each in numbers if 1900 < each < 2200), 0)
+        return year, months[label] if year else (months[label] - first) % 12, *numbers
+
+    keys = {label: key(label) for label in months}
+    places = {each: place for place, each in enumerate(sorted(set(keys.values())))}
+    return labels.replace_strict({label: places[each] for label, each in keys.items()})
+
+
+def _month(label: str) -> int:
+    words = re.findall(r"[a-z]+", label.lower())
+    named = (n for word in words for n, name in enumerate(_MONTHS, 1) if re.fullmatch(name, word))
+    return next(named, 0)
+
+
+def _cut(league: pl.DataFrame) -> pl.DataFrame:
+    """One league's matches with their `part`, which counts its editions."""
+    moment = pl.col("moment")
+    if _names_its_rounds(league):
+        # A match that is played late still belongs to its round.
+        league = league.with_columns(moment.median().over("league_round").cast(pl.Int64))
+    # An undated match is as late as it can be, with both its players still in its division.
+    seen = appearances(league, "division", "moment").select(moment.max().over("key", "division"))
+    both_seen = pl.min_horizontal(seen[: league.height, 0], seen[league.height :, 0])
+    league = league.with_columns(moment=pl.coalesce(moment, both_seen, moment.max(), 0))
+    moments = league["moment"].unique().sort()
+    starts = {*moments.filter(moments.diff() > _BREAK_DAYS)}
+    starts.update(_starts_of_rounds(league.filter(~pl.col("in_teams")).drop_nulls("division")))
+    parts = pl.Series(sorted(starts), dtype=pl.Int64).search_sorted(league["moment"], "right")
+    return league.with_columns(part=parts.cast(pl.Int64))
+
+
+def _names_its_rounds(league: pl.DataFrame) -> bool:
+    """Whether `league_round` is what a dated league's members keep a division for.
+
+    It is not if it counts the weeks within each round, and so begins again.
+    """
+    if not league["date"].count() or not league["division"].count():
+        return False
+    if league["league_round"].has_nulls() or league["league_round"].n_unique() == 1:
+        return False
+    divisions = appearances(league, "league_round", "division").group_by("key", "league_round")
+    several = divisions.agg(pl.n_unique("division") > 1)["division"]
+    return bool(several.sum() <= _MOST_SUBSTITUTES * len(several))
+
+
+def _starts_of_rounds(boxed: pl.DataFrame) -> Iterator[int]:
+    """The first moment of each round but the first: between movers' old matches and their new."""
+    moves, moments = _moves(boxed), boxed["moment"].unique().sort()
     while moves.height:
         latest = moves["first"].min()
         together = moves.filter(pl.col("old_last") < latest)
         if together.height >= _MOVERS:
-            between = days.filter(days.is_between(together["old_last"].max(), latest))
-            found.append(max(pairwise(between), key=lambda pause: pause[1] - pause[0])[1])
+            between = moments.filter(moments.is_between(together["old_last"].max(), latest))
+            yield (start := _best_start(between, boxed))
+            boxed = boxed.filter(pl.col("moment") >= start)
         moves = moves.filter(pl.col("old_last") >= latest)
-    return found
+
+
+def _best_start(moments: pl.Series, boxed: pl.DataFrame) -> int:
+    """The moment that parts the most first meetings from their rematches, or ends a pause."""
+    keys, when = [f"{side}_key" for side in SIDES], pl.col("moment").sort()
+    meetings = boxed.group_by("division", a=pl.min_horizontal(keys), b=pl.max_horizontal(keys)).agg(
+        first=when.first(), second=when.shift(-1).first()
+    )
+
+    def merit(pause: tuple[int, int]) -> tuple[int, int]:
+        parted = (meetings["first"] < pause[1]) & (meetings["second"] >= pause[1])
+        return int(parted.sum()), pause[1] - pause[0]
+
+    return int(max(pairwise(moments), key=merit)[1])
+
+
+def _moves(boxed: pl.DataFrame) -> pl.DataFrame:
+    """old_last and first: each mover's last moment in one division, and first in the next."""
+    settled = pl.col("len") >= _MATCHES_OF_A_MEMBER
+    spells = (
+        appearances(boxed, "moment", "division")
+        .sort("key", "moment", _DIVISION)
+        .group_by("key", _DIVISION, spell=pl.struct("key", "division").rle_id())
+        .agg(pl.len(), first=pl.min("moment"), last=pl.max("moment"))
+        .sort("spell")
+        .filter(settled | pl.col("key").is_last_distinct())
+    )
+    moves = spells.with_columns(
+        pl.col("last", "division").shift().over("key").name.prefix("old_")
+    ).filter(pl.col("division") != pl.col("old_division"), pl.col("old_last") < pl.col("first"))
+    # Early in a round, one match shows a move if someone else has just gone the other way.
+    route = "old_division", "division"
+    fresh = moves.filter(~settled)
+    exchanged = fresh.join(moves, left_on=route, right_on=route[::-1], suffix="_other").filter(
+        pl.col("old_last") < pl.col("first_other"), pl.col("old_last_other") < pl.col("first")
+    )
+    sure = moves.filter(settled | pl.col("spell").is_in(exchanged["spell"].implode()))
+    return sure.select("old_last", "first")

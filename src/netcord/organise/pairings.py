@@ -148,7 +148,7 @@ def _strengths(chance: Callable[[Seats], Floats], players: int) -> Floats:
     fours = trials.argsort(axis=1)[:, :4]
     design = np.zeros(trials.shape)
     np.put_along_axis(design, fours, _SIGNS, axis=1)
-    return np.linalg.lstsq(design, logit(chance(fours)))[0]
+    return np.asarray(np.linalg.lstsq(design, logit(chance(fours)))[0], np.float64)
 
 
 def _matches_table(seats: Seats, courts: int, names: pl.Series, chances: Floats) -> pl.DataFrame:
@@ -190,4 +190,7 @@ def _repeats_note(fours: Seats) -> str:
         met = np.sort(fours[:, seats].reshape(-1, 2))
         return len(met) - len(np.unique(met, axis=0))
 
-    return f"Repeats: {repeats(False)} of partners and {repeats(True)} of opponents."
+    partners, opponents = (
+        count(again, "time") if again else "never" for again in (repeats(False), repeats(True))
+    )
+    return f"The same two meet again as partners: {partners}. As opponents: {opponents}."

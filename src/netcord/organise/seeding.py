@@ -14,7 +14,7 @@ from netcord.matches.period import DateLike
 from netcord.matches.table import Matches
 from netcord.organise import charts
 from netcord.organise.entrants import Names, files_of, find_field, read_entries
-from netcord.organise.strength import form_ratings
+from netcord.organise.strength import best_first, form_ratings
 from netcord.output import PathLike
 from netcord.results import Result
 from netcord.tennis.surfaces import as_surface
@@ -75,9 +75,7 @@ def seed(
     table = pl.DataFrame({"player": field.names, "rating": form_ratings(field, surface)})
     random = np.random.default_rng(seed)
     if by == "rating":
-        # Lots settle equal ratings, whatever the order of the list.
-        table = table.sort("player")[random.permutation(table.height)]
-        table = table.sort(pl.col("rating").round(6), descending=True, maintain_order=True)
+        table = best_first(table, random)
     table = table[[*range(seeds), *(seeds + random.permutation(table.height - seeds))]]
     rank = pl.col("rank")
     lines = pl.DataFrame({"line": range(1, size + 1), "rank": standard_order(size)})

@@ -25,6 +25,7 @@ OUT_TWICE_RUNNING = 5.0
 
 _STEPS_A_SEAT, _LEAST_STEPS, _MOST_STEPS = 5_000, 300_000, 6_000_000
 _HOTTEST, _COLDEST = 3.0, 1e-5
+_MULTIPLIER, _MODULUS = 48_271, 2**31 - 1
 
 
 def anneal(
@@ -37,7 +38,13 @@ def anneal(
     random = np.random.default_rng(seed)
     seats = _rota(women, courts, rounds, random)
     steps = int(np.clip(_STEPS_A_SEAT * seats.size, _LEAST_STEPS, _MOST_STEPS))
-    return _anneal(seats, 4 * courts, strength, _unmixed(women), steps, int(random.integers(2**31)))
+    met = np.zeros((2, len(women), len(women)), np.int64)  # as partners, and as opponents
+    for one, two in combinations(range(4), 2):
+        ends = np.sort([seats[:, seat : 4 * courts : 4].ravel() for seat in (one, two)], axis=0)
+        np.add.at(met[int(one // 2 != two // 2)], tuple(ends), 1)
+    best, state = seats.copy(), random.integers(1, _MODULUS, 1)
+    _anneal(seats, seats.argsort(), best, 4 * courts, met, strength, _unmixed(women), steps, state)
+    return best
 
 
 def can_try_all(women: NDArray[np.bool_], courts: int, rounds: int) -> bool:
@@ -70,7 +77,9 @@ def best_of_eight(chances: Floats, women: NDArray[np.bool_], rounds: int) -> Sea
     partners = 1.0 * (pairs[:, a] == pairs[:, b])
     opponents = (courts[:, a] == courts[:, b]) - partners
     clash = REPEATED_PARTNERS * partners @ partners.T + REPEATED_OPPONENTS * opponents @ opponents.T
-    return options[_branch_and_bound(np.tile(own, (rounds, 1)), clash)]
+    chosen, best = np.full((2, rounds), -1)
+    _branch_and_bound(np.tile(own, (rounds, 1)), clash, chosen, np.zeros(rounds), best)
+    return options[best]
 
 
 def _line_ups(a: int, b: int, c: int, d: int) -> list[tuple[int, ...]]:
@@ -98,23 +107,20 @@ def _rota(women: NDArray[np.bool_], courts: int, rounds: int, random: np.random.
 
 @kernel
 def _anneal(
-    seats: Seats, playing: int, strength: Floats, unmixed: Floats, steps: int, seed: int
-) -> Seats:
-    """Swap two players in a round. If one was to sit out, they swap back in another round."""
-    np.random.seed(seed)  # noqa: NPY002 (numba's own generator, not NumPy's)
+    seats: Seats, seat_of: Seats, best: Seats, playing: int,
+    met: Seats, strength: Floats, unmixed: Floats, steps: int, state: Seats,
+) -> None:  # fmt: skip
+    """Swap two players in a round. If one was to sit out, they swap back in another round.
+
+    The cheapest schedule met is left in `best`. Kernels that make no arrays compile much faster.
+    """
     rounds, players = seats.shape
-    met = np.zeros((2, players, players), np.int64)  # as partners, and as opponents
-    seat_of = np.empty_like(seats)
-    for row in range(rounds):
-        for seat in range(players):
-            seat_of[row, seats[row, seat]] = seat
-        for court in range(0, playing, 4):
-            _count(seats[row, court : court + 4], 1, met, strength, unmixed)
-    best, cost, lowest = seats.copy(), 0.0, 0.0
+    cost, lowest = 0.0, 0.0
     for step in range(steps):
         heat = _HOTTEST * (_COLDEST / _HOTTEST) ** (step / steps)
-        row, other = _draw(rounds), _draw(rounds)
-        a, b = seats[row, _draw(playing)], seats[row, _draw(players)]
+        row, other = int(_uniform(state) * rounds), int(_uniform(state) * rounds)
+        a = seats[row, int(_uniform(state) * playing)]
+        b = seats[row, int(_uniform(state) * players)]
         rests = seat_of[row, b] >= playing
         if a == b or (rests and not seat_of[other, a] >= playing > seat_of[other, b]):
             continue
@@ -123,18 +129,21 @@ def _anneal(
             for each in range(2 if rests else 1):
                 at = other if each else row
                 change += _swap(seats, seat_of, at, a, b, playing, met, strength, unmixed)
-            if turn or change <= -heat * math.log(1 - np.random.random()):  # noqa: NPY002
+            if turn or change <= -heat * math.log(_uniform(state)):
                 break
         cost += change
         if cost < lowest - 1e-9:
             lowest = cost
-            best = seats.copy()
-    return best
+            for row in range(rounds):
+                for seat in range(players):
+                    best[row, seat] = seats[row, seat]
 
 
 @kernel
-def _draw(count: int) -> int:
-    return int(np.random.random() * count)  # noqa: NPY002
+def _uniform(state: Seats) -> float:
+    """A number strictly between 0 and 1, by Park and Miller's generator."""
+    state[0] = state[0] * _MULTIPLIER % _MODULUS
+    return float(state[0] / _MODULUS)
 
 
 @kernel
@@ -170,23 +179,24 @@ def _count(four: Seats, sign: int, met: Seats, strength: Floats, unmixed: Floats
     for one in range(3):
         for two in range(one + 1, 4):
             across = int(one // 2 != two // 2)
-            a, b = min(four[one], four[two]), max(four[one], four[two])
-            earlier = met[across, a, b] + min(sign, 0)
+            a, b = (four[one], four[two]) if four[one] < four[two] else (four[two], four[one])
+            earlier = met[across, a, b] - (sign < 0)
             cost += earlier * (REPEATED_OPPONENTS if across else REPEATED_PARTNERS)
             met[across, a, b] += sign
     return float(sign * cost)
 
 
 @kernel
-def _branch_and_bound(added: Floats, clash: Floats) -> Seats:
-    """An option a round, with the least sum of their own costs and of the `clash` of each two.
+def _branch_and_bound(
+    added: Floats, clash: Floats, chosen: Seats, spent: Floats, best: Seats
+) -> None:
+    """Leave in `best` an option a round, with the least own costs and `clash` of each two.
 
     `added` starts with the own costs in every row. Row k is then kept as what each option would add
     to the first k chosen.
     """
     rounds, options = added.shape
-    chosen, spent = np.full(rounds, -1), np.zeros(rounds)
-    best, lowest, depth = chosen, np.inf, 0
+    lowest, depth = np.inf, 0
     while depth >= 0:
         chosen[depth] += 1
         option = chosen[depth]
@@ -198,7 +208,8 @@ def _branch_and_bound(added: Floats, clash: Floats) -> Seats:
             continue
         if depth == rounds - 1:
             lowest = cost
-            best = chosen.copy()
+            for each in range(rounds):
+                best[each] = chosen[each]
             continue
         # The order of rounds is free, so later ones take no earlier option.
         least = np.inf
@@ -208,4 +219,3 @@ def _branch_and_bound(added: Floats, clash: Floats) -> Seats:
         if cost + (rounds - depth - 1) * least < lowest:
             depth += 1
             chosen[depth], spent[depth] = option - 1, cost
-    return best

@@ -9,19 +9,24 @@ import polars as pl
 
 from netcord.charting.figure import Figure
 from netcord.errors import NetcordError
+from netcord.forecast.models.club.inputs import place_of
 from netcord.matches.period import DateLike, as_date, select_period
-from netcord.matches.schema import DECIDED, SIDES
-from netcord.matches.table import Matches
+from netcord.matches.schema import DECIDED
+from netcord.matches.table import Matches, require_matches
 from netcord.organise import charts, league_rules
-from netcord.organise.editions import edition_numbers
+from netcord.organise.editions import latest_editions, rounds_run_together, with_editions
 from netcord.organise.league_rules import DEFAULT_POINTS, DEFAULT_TIEBREAKS, Points
+from netcord.organise.totals import RECORD, TIES, ranked, results_of
 from netcord.records.listing import at_event
 from netcord.results import Result
 from netcord.wording import count, listed, setting
 
 Competitor = Literal["player", "pair", "team"]
-_RECORD = ("played", "won", "drawn", "lost", "sets_won", "sets_lost", "games_won", "games_lost")
-_TIES = ("ties_won", "ties_drawn", "ties_lost")
+RUN_TOGETHER = (
+    "Members play in several divisions, and nothing tells the rounds apart: "
+    "add a column of dates, months or rounds."
+)
+_HAS_TEAMS = pl.col("winner_team").is_not_null() & pl.col("loser_team").is_not_null()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -31,8 +36,9 @@ class Standings(Result):
     lost, sets_won, sets_lost, games_won, games_lost, points; for teams, ties_won, ties_drawn and
     ties_lost; with `since`, movement (places gained); and `table`, its number in `leagues`."""
     leagues: pl.DataFrame
-    """A row for each table, the latest first: table, heading, event, division, start, end, edition
-    (shared by the divisions of one round) and competitor (player, pair or team)."""
+    """A row for each table, the latest first: table, heading, event, division, start, end,
+    round_name (the sheet's own), edition (shared by the divisions of one round) and competitor
+    (player, pair or team)."""
     since: date | None
 
     @property
@@ -62,7 +68,7 @@ def standings(
 
     Args:
         event: words of the name of an event or a division.
-        latest: only the tables of the round that was last played in.
+        latest: only the tables of the round last played in, and of any league beside it.
         by: by default teams where there are teams, pairs where partners never change, and
             otherwise players. A team's singles and doubles count together.
         points: those for a win, a draw and a loss, as in "3-1-0"; or for any of win, draw, loss,
@@ -79,38 +85,42 @@ def standings(
     scheme, rules = league_rules.as_points(points), league_rules.as_tiebreaks(tiebreaks)
     if by not in (None, "player", "pair", "team"):
         raise NetcordError(f"Cannot total by {by!r}: choose player, pair or team.")
+    require_matches(matches)
+    if by == "pair":
+        matches = matches.doubles()
     period = select_period(matches, season=season, start=start, end=end, whole=True)
     chosen = _league_matches(period.matches, event, by)
-    results = _results(chosen, by)
     if latest:
-        results = results.filter(
-            pl.col("edition") == pl.col("edition").sort_by("date", "edition").last()
-        )
+        chosen = replace(chosen, table=latest_editions(chosen.table))
+    results = results_of(chosen, by)
     leagues = _leagues(results)
     results = results.join(
         leagues.select("edition", "division", "table"), ["edition", "division"], nulls_equal=True
     )
-    table = _ranked(results, scheme, rules)
+    table = ranked(results, scheme, rules)
     day = None if since is None else as_date(since)
     if day is not None:
         if period.end is None:
             raise NetcordError("These matches have no dates, so there is no movement to show.")
-        before = _ranked(results.filter(pl.col("played_by") <= day), scheme, rules)
+        before = ranked(results.filter(pl.col("played_by") <= day), scheme, rules)
         earlier = before.select("table", "name", earlier="place")
         table = table.join(earlier, ["table", "name"], "left").with_columns(
             movement=pl.col("earlier") - pl.col("place")
         )
     teams = leagues["competitor"] == "team"
     table = table.join(leagues.select("table", "event", "division"), "table")
+    when = period.label
+    if latest:
+        when = "{} to {}".format(*chosen.span) if chosen.span else "the latest round"
     return Standings(
-        title=f"Standings, {matches.label}, {period.label}",
-        notes=_notes(chosen, scheme, rules),
+        title=f"Standings, {matches.label}, {when}",
+        notes=_notes(chosen, scheme, rules, by),
         inputs=matches.inputs,
         credits=matches.credits,
         table=table.sort("table", "place", "name").select(
             *("event", "division", "place"),
             pl.col("name").alias("team" if teams.all() else "player"),
-            *(*_RECORD, "points", *_TIES * teams.any()),
+            *(*RECORD, "points", *(TIES if teams.any() else ())),
             *(["movement"] if day else []),
             "table",
         ),
@@ -120,149 +130,79 @@ def standings(
 
 
 def _league_matches(matches: Matches, event: str | None, by: Competitor | None) -> Matches:
-    """The matches that tables are made of, each with its `edition`."""
-    table = matches.table.with_columns(edition_numbers(matches))
-    if by in (None, "team"):
-        # A team tie may mix singles and doubles.
-        teams = table.drop_nulls("winner_team").select("event_key", "edition").unique("event_key")
-        rubbers = matches.other_discipline.drop_nulls("winner_team").join(teams, "event_key")
-        table = pl.concat([table, rubbers])
+    """The matches that tables are made of, with their editions, beside those left for others."""
+    in_teams = _HAS_TEAMS & (by in (None, "team"))
+    other = matches.other_discipline.with_columns(in_teams=in_teams, own=False)
+    table = matches.table.with_columns(in_teams=in_teams, own=True)
+    # A team tie may mix singles and doubles.
+    table = with_editions(pl.concat([table, other.filter("in_teams")]))
+    counted = pl.col("own").any().over("league") | (by == "team")
+    apart = pl.concat([other.filter(~pl.col("in_teams")), table.filter(~counted)[other.columns]])
+    table = table.filter(counted)
+    if by == "team":
+        table = table.filter("in_teams")
+        if table.is_empty():
+            raise NetcordError("None of these matches names both its teams.")
     if event is not None:
         table = table.filter(at_event(table, event))
     in_group = pl.col("round").eq_missing("RR")
-    no_groups = ~in_group.any().over("event_key") & (pl.col("level") == "club")
-    table = table.filter(
-        in_group | no_groups | (pl.col("round").is_null() & (pl.col("level") == "club"))
-    )
+    not_knock_out = pl.col("round").is_null() | ~in_group.any().over("edition")
+    table = table.filter(in_group | ((pl.col("level") == "club") & not_knock_out))
     if table.filter(pl.col("outcome") != "unfinished").is_empty():
         raise NetcordError(
             "There are no finished league or round-robin matches to make a table of."
         )
-    return replace(matches, table=table)
-
-
-def _results(matches: Matches, by: Competitor | None) -> pl.DataFrame:
-    """A row for each competitor in each match."""
-    table = matches.table
-    if by == "team" and table["winner_team"].has_nulls():
-        raise NetcordError(
-            "Not all of these matches name their teams, so teams cannot be totalled."
-        )
-    facts = (
-        "edition",
-        "event",
-        "division",
-        "date",
-        "played_by",
-        "outcome",
-        "team",
-        "sets",
-        "games",
-    )
-    rows = matches.appearances(*facts, "opponent_team", "opponent_sets", "opponent_games")
-    own_table = ("edition", "division")
-    in_teams = (
-        pl.all_horizontal(pl.col("team", "opponent_team").is_not_null()).all().over(own_table)
-    )
-    fixed_pairs = (pl.col("partners").max().over(own_table) == 1) & matches.is_doubles
-    usual = pl.when(in_teams).then(pl.lit("team")).when(fixed_pairs).then(pl.lit("pair"))
-    winners, losers = (matches.side_names(side)[rows["match"]] for side in SIDES)
-    competitor = pl.col("competitor")
-    rows = (
-        rows.with_columns(partners=pl.col("partner").n_unique().over(*own_table, "key"))
-        .with_columns(
-            pl.col("event", "division", "team").cast(pl.String),
-            competitor=pl.lit(by) if by else usual.otherwise(pl.lit("player")),
-        )
-        .with_columns(
-            name=pl.when(competitor == "team")
-            .then("team")
-            .when(competitor == "pair")
-            .then(pl.when("won").then(winners).otherwise(losers))
-            .otherwise(matches.players["player"][rows["key"]])
-        )
-    )
-    return rows.drop_nulls("name").unique(["match", "won", "name"], maintain_order=True)
+    return replace(matches, table=table, other_discipline=apart)
 
 
 def _leagues(results: pl.DataFrame) -> pl.DataFrame:
-    event, division, start = pl.col("event"), pl.col("division"), pl.col("start")
+    """A row for each table: the latest edition first, and its divisions from the top."""
+    event, division = pl.col("event"), pl.col("division")
     leagues = results.group_by("edition", "division").agg(
-        pl.min("event", "competitor"), start=pl.min("date"), end=pl.max("date")
+        pl.min("event", "competitor"),
+        pl.max("moment"),
+        pl.col("round_name").sort_by("moment", "round_name").first(),
+        start=pl.min("date"),
+        end=pl.max("date"),
     )
+    titled = division.str.replace(r"^(\d+|[A-Z])$", "Division $1")
     name = pl.concat_str(
-        event, pl.when(division != event).then(division), separator=", ", ignore_nulls=True
+        pl.when(division.ne_missing(event)).then(event), titled, separator=", ", ignore_nulls=True
     )
-    dated = pl.concat_str(name, start.min().over("edition"), separator=", from ", ignore_nulls=True)
+    when = pl.coalesce(
+        pl.format("from {}", pl.min("start").over("edition")),
+        pl.col("round_name").str.replace(r"^(\d{1,3})$", "round $1"),
+    )
+    dated = pl.concat_str(name, when, separator=", ", ignore_nulls=True)
+    places = pl.Series([place_of(each or "") for each in leagues["division"]])
     number = division.str.extract(r"(\d{1,6})").cast(pl.Int64)
+    newest_first = -pl.max("moment").over("edition"), -pl.col("edition").cast(pl.Int64)
     return (
-        leagues.sort(
-            pl.col("end").max().over("edition"), "edition", number, division,
-            descending=[True, True, False, False], nulls_last=True,
-        )
+        leagues.sort(*newest_first, places, number, division, nulls_last=True)
         .with_row_index("table", 1)
         .with_columns(heading=pl.when(name.is_duplicated()).then(dated).otherwise(name))
-        .select("table", "heading", "event", "division", "start", "end", "edition", "competitor")
-    )  # fmt: skip
-
-
-def _ranked(results: pl.DataFrame, scheme: Mapping[str, float], rules: list[str]) -> pl.DataFrame:
-    """Each competitor's totals and place."""
-    won, lost = pl.col("win"), pl.col("loss")
-    walkover, drawn = pl.col("outcome") == "walkover", pl.col("outcome") == "drawn"
-    decided = DECIDED | walkover
-    results = results.with_columns(win=pl.col("won") & decided, loss=~pl.col("won") & decided)
-    ties = (
-        results.group_by("table", "name", "opponent_team", "date")
-        .agg(lead=won.sum().cast(pl.Int64) - lost.sum())
-        .group_by("table", "name")
-        .agg(
-            **{
-                name: (pl.col("lead").sign() == sign).sum()
-                for name, sign in zip(_TIES, (1, 0, -1), strict=True)
-            }
+        .select(
+            *("table", "heading", "event", "division", "start", "end"),
+            *("round_name", "edition", "competitor"),
         )
     )
-    totals = (
-        results.group_by("table", "name")
-        .agg(
-            played=(decided | drawn).sum(),
-            won=won.sum(),
-            drawn=drawn.sum(),
-            lost=lost.sum(),
-            lost_on_court=(lost & ~walkover).sum(),
-            turned_up=(won | drawn | (lost & ~walkover)).sum(),
-            **{f"{unit}_won": pl.sum(unit) for unit in ("sets", "games")},
-            **{f"{unit}_lost": pl.sum(f"opponent_{unit}") for unit in ("sets", "games")},
-        )
-        .join(ties, ["table", "name"])
-        .with_columns(pl.exclude("table", "name").cast(pl.Int64))
-        .with_columns(points=league_rules.points_earned(scheme))
-        .sort("table", "name")
-    )
-    rivals = results.select("match", rival="name", rival_won="won")
-    meetings = results.join(rivals, "match").filter(pl.col("won") != pl.col("rival_won"))
-    wins = meetings.group_by("table", "name", "rival").agg(won.sum()).rows_by_key("table")
-    places = [
-        place
-        for (number,), own in totals.group_by("table", maintain_order=True)
-        for place in league_rules.places(own, {(a, b): n for a, b, n in wins[number]}, rules)
-    ]
-    return totals.with_columns(place=pl.Series(places, dtype=pl.Int64))
 
 
-def _notes(chosen: Matches, scheme: Mapping[str, float], rules: list[str]) -> tuple[str, ...]:
+def _notes(
+    chosen: Matches, scheme: Mapping[str, float], rules: list[str], by: Competitor | None
+) -> tuple[str, ...]:
     awards = listed([f"{name} {value:g}" for name, value in scheme.items()])
-    notes = [f"Points: {awards}." + f" Ties are broken by {', then '.join(rules)}." * bool(rules)]
+    notes = [f"Points: {awards}."]
+    if rules:
+        notes[0] += f" Those level are ordered by {', then '.join(rules)}."
     if unfinished := chosen.table.filter(outcome="unfinished").height:
-        notes.append(
-            f"Only the games count of {count(unfinished, 'unfinished match', 'unfinished matches')}."
-        )
+        matches = count(unfinished, "unfinished match", "unfinished matches")
+        notes.append(f"Counted for sets and games only: {matches}.")
     if unscored := chosen.table.filter(DECIDED, pl.col("winner_games").is_null()).height:
         notes.append(f"Counted without games: {count(unscored, 'match', 'matches')} with no score.")
-    if not chosen.is_doubles and chosen.other_discipline.height > len(
-        chosen.table.drop_nulls("winner_partner_key")
-    ):
+    if rounds_run_together(chosen.table):
+        notes.append(RUN_TOGETHER)
+    if chosen.other_discipline.height and not chosen.is_doubles and by != "team":
         notes.append(
             f"The doubles have tables of their own: choose them with {setting('doubles', True)}."
         )

@@ -15,7 +15,17 @@ def form_ratings(field: Field, surface: str | None = None) -> NDArray[np.float64
     rated = skills.ratings(surface)
     known = pl.Series(keys.ravel()).replace_strict(rated["key"], rated["rating"], default=None)
     middle = rated.sort("rating")[rated.height // 2]
-    twice = (lambda each: np.stack([each, each], -1)) if keys.ndim == 2 else (lambda each: each)
-    chance = skills.win_probability(twice(keys.ravel()), twice(middle["key"].to_numpy()), surface)
+    seats = keys.shape[1:]  # In doubles, each is compared as a pair of equals.
+    own, usual = (
+        np.multiply.outer(each, np.ones(seats, np.int64))
+        for each in (keys.ravel(), middle["key"].to_numpy())
+    )
+    chance = skills.win_probability(own, usual, surface)
     implied = pl.Series(middle["rating"].item() + POINTS_PER_LOGIT * logit(chance))
     return np.asarray(known.fill_null(implied).to_numpy().reshape(len(keys), -1).mean(axis=1))
+
+
+def best_first(table: pl.DataFrame, random: np.random.Generator) -> pl.DataFrame:
+    """Rows by `rating`. Lots settle equal ones, whatever the order in which they came."""
+    shuffled = table.sort("player")[random.permutation(table.height)]
+    return shuffled.sort(pl.col("rating").round(6), descending=True, maintain_order=True)

@@ -3,7 +3,6 @@ from typing import Annotated, Literal
 
 import typer
 
-from netcord import wording
 from netcord.cli import league, options, terminal
 from netcord.cli.source import Source, reads_matches
 
@@ -21,6 +20,7 @@ def boxes(
     promote: Annotated[
         int | None, typer.Option(metavar="N", help="How many go up and down: 2 by default.")
     ] = None,
+    event: options.Event = None,
     players: Annotated[
         Path | None,
         typer.Option(
@@ -48,8 +48,6 @@ def boxes(
     output: options.OutputOrPage = None,
 ) -> None:
     """Plan next round's boxes, with their fixtures."""
-    import polars as pl
-
     from netcord.organise import boxes as library
 
     options.check_second_output("--fixtures", fixtures, output)
@@ -58,6 +56,7 @@ def boxes(
         size=size,
         by=by,
         promote=promote,
+        event=event,
         players=players,
         add=add or (),
         without=without or (),
@@ -74,6 +73,5 @@ def boxes(
     for (box,), members in result.table.group_by("box", maintain_order=True):
         last = {"last box": "last_box", "place": "last_place"}
         league.show_filled(members.select("player", "rating", **last, move="move"), f"Box {box}")
-        own = result.fixtures.filter(box=box)
-        chances = {"A wins": pl.Series(map(wording.chance, own["p_a"]))}
-        league.show_filled(own.select("round", A="player_a", B="player_b", **chances), "")
+        fixtures_of_box = result.fixtures.filter(box=box)
+        league.show_matches(fixtures_of_box, "round", "player", "")

@@ -3,7 +3,6 @@ from typing import Annotated
 
 import typer
 
-from netcord import wording
 from netcord.cli import league, options, terminal
 from netcord.cli.source import Source, reads_matches
 
@@ -27,8 +26,6 @@ def pairings(
     output: options.OutputOrPage = None,
 ) -> None:
     """Plan an evening of even social doubles."""
-    import polars as pl
-
     from netcord.organise import pairings as library
 
     result = library.pairings(
@@ -46,7 +43,6 @@ def pairings(
         return
     terminal.show(result.title)
     for (turn,), own in result.table.group_by("round", maintain_order=True):
-        chances = {"A wins": pl.Series(map(wording.chance, own["p_a"]))}
-        league.show_filled(own.select("court", A="pair_a", B="pair_b", **chances), f"Round {turn}")
+        league.show_matches(own, "court", "pair", f"Round {turn}")
         if resting := own["sitting_out"][0]:
             terminal.show(f"Sitting out: {resting}")

@@ -30,6 +30,7 @@ def standings(
     import polars as pl
 
     from netcord.organise import standings as library
+    from netcord.organise.totals import TIES
 
     result = library.standings(
         source.load(),
@@ -49,14 +50,22 @@ def standings(
     # The latest comes last, where a terminal leaves it in view.
     leagues = result.leagues.sort(-pl.col("table").min().over("edition").cast(pl.Int64), "table")
     for number, heading, competitor in leagues.select("table", "heading", "competitor").rows():
-        shown = result.table.filter(table=number).select(
+        rows = result.table.filter(table=number)
+        tallies = {
+            "sets": ("sets_won", "sets_lost"),
+            "games": ("games_won", "games_lost"),
+            **({"ties": TIES} if competitor == "team" else {}),
+        }
+        shown = rows.select(
             "place",
             pl.col(result.name_column).alias(competitor),
             *("played", "won", "drawn", "lost"),
-            *(pl.format("{}–{}", f"{n}_won", f"{n}_lost").alias(n) for n in ("sets", "games")),
-            *[pl.format("{}–{}–{}", "ties_won", "ties_drawn", "ties_lost").alias("ties")]
-            * (competitor == "team"),
+            *(
+                pl.concat_str(columns, separator="–").alias(name)
+                for name, columns in tallies.items()
+                if rows.select(columns).sum_horizontal().sum()
+            ),
             "points",
-            *[pl.col("movement").replace(0, None).alias("moved")] * bool(since),
+            moved=pl.col("movement").replace(0, None) if since else None,
         )
         league.show_filled(shown, heading)

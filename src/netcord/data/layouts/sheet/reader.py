@@ -144,11 +144,17 @@ def _circumstances(rows: pl.DataFrame, title: str) -> dict[str, pl.Expr]:
     occasion = pl.concat_str(
         *_OCCASIONS, *apart, separator=" ", ignore_nulls=True
     ).str.strip_chars()
+    league_round = pl.concat_str(
+        "year", "month", "round", "occasion", separator=" ", ignore_nulls=True
+    )
     formats = [by_distinct(_format, pl.String(), each) for each in rows.select(_KINDS)]
     return {
         "event": event,
         "event_id": event,
         "division": text("division"),
+        "league_round": pl.coalesce(
+            league_round.replace("", None), pl.when(undated).then("heading")
+        ),
         "season": pl.col("date").dt.year(),
         "level": pl.lit("club"),
         "surface": levels.surface_of(text("surface")),
