@@ -56,3 +56,19 @@ def test_divisions_with_names_are_ordered_by_strength(sheet):
 def test_promotion_needs_a_last_round(sheet):
     with pytest.raises(NetcordError, match="needs a last round"):
         netcord.boxes(sheet("winner,loser,score", "Ann,Bea,6-1 6-1"), by="promotion")
+
+
+@pytest.mark.parametrize(
+    ("asked", "expected"),
+    [("AAABBBBB", "11122222"), ("11223344", "11223344"), ("3-------", "31112223")],
+)
+def test_a_list_sets_the_number_and_size_of_boxes(club, members, asked, expected):
+    listed = pl.DataFrame({"name": members[:8], "box": [each.strip("-") or None for each in asked]})
+    boxes = dict(netcord.boxes(club, players=listed).table["player", "box"].rows())
+    assert "".join(str(boxes[name]) for name in members[:8]) == expected
+
+
+@pytest.mark.parametrize(("asked", "size"), [([1, 1, 1, 2], None), ([1, 1, 1, 1], 3)])
+def test_a_list_may_not_leave_one_alone_or_overfill_a_box(club, members, asked, size):
+    with pytest.raises(NetcordError, match="takes from 2 to"):
+        netcord.boxes(club, players=pl.DataFrame({"name": members[:4], "box": asked}), size=size)

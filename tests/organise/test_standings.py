@@ -90,8 +90,19 @@ def test_a_ladder_that_names_no_rounds_is_cut_where_members_move(shared):
 @pytest.mark.parametrize(
     "options",
     [{"points": "3-1"}, {"points": "aces=1"}, {"points": {"win": "x"}}, {"points": "win=nan"},
-     {"tiebreaks": "luck"}, {"by": "club"}, {"event": "Wimbledon"}],
+     {"tiebreaks": "luck"}, {"by": "club"}, {"points": "tie=2"}, {"event": "Wimbledon"}],
 )  # fmt: skip
 def test_unusable_rules_are_refused(club, options):
     with pytest.raises(NetcordError):
         netcord.standings(club, **options)
+
+
+def test_divisions_are_headed_ordered_and_chosen_by_name(sheet):
+    rows = ["10,Ann,Bea", "2,Cat,Dot", "Premier,Eve,Fay"]
+    league = sheet("division,winner,loser", *rows)
+    headings = netcord.standings(league).leagues["heading"].to_list()
+    assert headings == ["Premier", "Division 2", "Division 10"]
+    chosen = netcord.standings(
+        league, event="Division 2", points=(3, 1, 0), tiebreaks=iter(["wins"])
+    )
+    assert chosen.table["player", "points"].rows() == [("Cat", 3), ("Dot", 0)]

@@ -1,8 +1,8 @@
 """`boxes`: the next round of a box league, and each box's fixtures."""
 
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Literal
 
 import numpy as np
@@ -11,6 +11,7 @@ import polars as pl
 from netcord.charting.figure import Figure
 from netcord.errors import NetcordError, require_whole
 from netcord.forecast.fitting import Fit
+from netcord.forecast.models.club.inputs import place_of
 from netcord.forecast.models.parameters import Parameters
 from netcord.matches.period import DateLike, select_period
 from netcord.matches.table import PAIR, Matches
@@ -57,8 +58,8 @@ def boxes(
     promote: int | None = None,
     event: str | None = None,
     players: Names | None = None,
-    add: Iterable[str] = (),
-    without: Iterable[str] = (),
+    add: Iterable[str] | None = None,
+    without: Iterable[str] | None = None,
     points: Points = DEFAULT_POINTS,
     tiebreaks: str | Iterable[str] = DEFAULT_TIEBREAKS,
     as_of: DateLike | None = None,
@@ -92,9 +93,7 @@ def boxes(
     require_whole("size", _USUAL_SIZE if size is None else size, 2, _LARGEST_SIZE)
     require_whole("seed", seed, 0)
     listed = None if players is None else read_entries(players)
-    added, left_out = (
-        read_entries([each] if isinstance(each, str) else each) for each in (add, without)
-    )
+    added, left_out = _given("add", add), _given("without", without)
     fit = Fit(matches, as_of, parameters).implied_by(
         *(each.name for each in [*(listed or []), *added])
     )
@@ -126,7 +125,7 @@ def boxes(
     members = best_first(members.join(last, "player", "left"), random)
     if by == "promotion":
         members = promoted(members, last, promote)
-    table = _filled(members, _box_sizes(members.height, size, last))
+    table = _filled(members, _box_sizes(members["asked"], size, last))
 
     box, last_box = pl.col("box"), pl.col("last_box")
     move = pl.when(box < last_box).then(pl.lit("up")).when(box > last_box).then(pl.lit("down"))
@@ -153,6 +152,11 @@ def round_robin(players: int) -> Iterator[tuple[int, int, int]]:
             yield turn + 1, (turn + step) % circle, (turn - step) % circle
 
 
+def _given(argument: str, names: Iterable[str] | None) -> list[Entry]:
+    entries = read_entries([names] if isinstance(names, str) else () if names is None else names)
+    return [replace(entry, place=setting(argument)) for entry in entries]
+
+
 def _regulars(fit: Fit, last: pl.DataFrame) -> list[Entry]:
     names = last["player"]
     if last.is_empty():
@@ -174,32 +178,37 @@ def _regulars(fit: Fit, last: pl.DataFrame) -> list[Entry]:
 def _box_number(entry: Entry) -> int | None:
     if entry.box is None:
         return None
-    found = re.fullmatch(r"\D*(\d{1,3})(\.0)?", entry.box)
-    if not found:
-        raise NetcordError(f"{entry.place}: {entry.box!r} is not the number of a box.")
-    return int(found[1])
+    place = place_of(entry.box.removesuffix(".0"))
+    if not 1 <= place <= MOST_NAMES:
+        raise NetcordError(f"{entry.place}: {entry.box!r} is not the number or letter of a box.")
+    return int(place)
 
 
-def _box_sizes(players: int, size: int | None, last: pl.DataFrame) -> list[int]:
+def _box_sizes(asked: pl.Series, size: int | None, last: pl.DataFrame) -> list[int]:
+    """As last round if the numbers allow, and otherwise as even as the boxes `asked` for do."""
+    players = len(asked)
     before = last.group_by("last_box").len().sort("last_box")["len"].to_list()
-    if size is None and sum(before) == players:
+    sizes = np.bincount(asked.drop_nulls())[1:].tolist()
+    room = [held >= wanted for held, wanted in zip_longest(before, sizes, fillvalue=0)]
+    if size is None and sum(before) == players and all(room):
         return before
-    number = min(-(-players // (size or max(before, default=_USUAL_SIZE))), players // 2)
-    return [len(part) for part in np.array_split(range(players), number)]
+    if asked.has_nulls():
+        number = min(-(-players // (size or max(before, default=_USUAL_SIZE))), players // 2)
+        sizes += [0] * (number - len(sizes))
+    for _ in range(asked.null_count()):
+        sizes[sizes.index(min(sizes))] += 1
+    most = size or _LARGEST_SIZE
+    for box, held in enumerate(sizes, 1):
+        if held < 2 or (asked == box).sum() > most:
+            raise NetcordError(f"The list puts {held} in box {box}, which takes from 2 to {most}.")
+    return list(sizes)
 
 
 def _filled(members: pl.DataFrame, sizes: list[int]) -> pl.DataFrame:
     """Add `box`: the one asked for, or else the highest with room."""
-    room = dict(enumerate(sizes, 1))
-    for box in members["asked"].drop_nulls():
-        if not room.get(box):
-            cause = (
-                f"holds only {sizes[box - 1]}" if box in room else f"is not among the {len(sizes)}"
-            )
-            raise NetcordError(f"Box {box}, which the list asks for, {cause}.")
-        room[box] -= 1
-    free = (box for box, places in room.items() for _ in range(places))
-    chosen = pl.Series([box or next(free) for box in members["asked"]])
+    asked = members["asked"].to_list()
+    free = (box for box, size in enumerate(sizes, 1) for _ in range(size - asked.count(box)))
+    chosen = pl.Series([box or next(free) for box in asked])
     return members.with_columns(box=chosen).sort("box", maintain_order=True)
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 import polars as pl
@@ -10,7 +10,7 @@ import polars as pl
 from netcord.errors import NetcordError
 from netcord.wording import listed, setting
 
-Points = str | Mapping[str, float]
+Points = str | Sequence[float] | Mapping[str, float]
 DEFAULT_POINTS = "2-1-0"
 DEFAULT_TIEBREAKS = "head-to-head,sets,games"
 
@@ -40,8 +40,8 @@ def as_points(points: Points) -> dict[str, float]:
     if isinstance(points, Mapping):
         pairs = points.items()
     else:
-        text = str(points).strip().lower()
-        text = _SCHEMES.get(text, text)
+        text = "-".join(map(str, points)) if isinstance(points, list | tuple) else str(points)
+        text = _SCHEMES.get(text := text.strip().lower(), text)
         if found := re.fullmatch(r"([\d.]+) *[-,/] *([\d.]+) *[-,/] *([\d.]+)", text):
             pairs = zip(("win", "draw", "loss"), found.groups(), strict=True)
         else:
@@ -72,7 +72,8 @@ def points_earned(scheme: Mapping[str, float]) -> pl.Expr:
 
 def as_tiebreaks(tiebreaks: str | Iterable[str]) -> list[str]:
     """The rules in order, from a list or from text such as "head-to-head,games"."""
-    words = tiebreaks if isinstance(tiebreaks, list | tuple) else str(tiebreaks).split(",")
+    is_list = isinstance(tiebreaks, Iterable) and not isinstance(tiebreaks, str)
+    words = tiebreaks if is_list else str(tiebreaks).split(",")
     rules = [re.sub("[ _]", "-", str(word).strip().lower()) for word in words]
     rules = [_HEAD_TO_HEAD if rule == "h2h" else rule for rule in rules if rule not in ("", "none")]
     choices = [_HEAD_TO_HEAD, *TIEBREAKS]

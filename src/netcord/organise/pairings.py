@@ -112,7 +112,8 @@ def pairings(
         notes.append(f"{len(names)} players fill only {count(courts, 'court')}.")
     if mixed and (unmixed := int((women[fours[:, ::2]] == women[fours[:, 1::2]]).sum())):
         notes.append(
-            f"With {women.sum()} women and {(~women).sum()} men, "
+            f"With {count(int(women.sum()), 'woman', 'women')} and "
+            f"{count(int((~women).sum()), 'man', 'men')}, "
             f"{unmixed} of {2 * len(fours)} pairs are not mixed."
         )
     if not fit.matches.is_doubles:

@@ -26,6 +26,7 @@ RUN_TOGETHER = (
     "Members play in several divisions, and nothing tells the rounds apart: "
     "add a column of dates, months or rounds."
 )
+_TITLED = pl.col("division").cast(pl.String).str.replace(r"^(\d+|[A-Z])$", "Division $1")
 _HAS_TEAMS = pl.col("winner_team").is_not_null() & pl.col("loser_team").is_not_null()
 
 
@@ -108,6 +109,8 @@ def standings(
             movement=pl.col("earlier") - pl.col("place")
         )
     teams = leagues["competitor"] == "team"
+    if not teams.any() and {"tie", "drawn-tie"} & {*scheme}:
+        raise NetcordError("A tie is two teams' matches, and these tables are not of teams.")
     table = table.join(leagues.select("table", "event", "division"), "table")
     when = period.label
     if latest:
@@ -144,7 +147,8 @@ def _league_matches(matches: Matches, event: str | None, by: Competitor | None) 
         if table.is_empty():
             raise NetcordError("None of these matches names both its teams.")
     if event is not None:
-        table = table.filter(at_event(table, event))
+        named = table.select("event", _TITLED)
+        table = table.filter(named.select(at_event(named, event)).to_series())
     in_group = pl.col("round").eq_missing("RR")
     not_knock_out = pl.col("round").is_null() | ~in_group.any().over("edition")
     table = table.filter(in_group | ((pl.col("level") == "club") & not_knock_out))
@@ -165,9 +169,8 @@ def _leagues(results: pl.DataFrame) -> pl.DataFrame:
         start=pl.min("date"),
         end=pl.max("date"),
     )
-    titled = division.str.replace(r"^(\d+|[A-Z])$", "Division $1")
     name = pl.concat_str(
-        pl.when(division.ne_missing(event)).then(event), titled, separator=", ", ignore_nulls=True
+        pl.when(division.ne_missing(event)).then(event), _TITLED, separator=", ", ignore_nulls=True
     )
     when = pl.coalesce(
         pl.format("from {}", pl.min("start").over("edition")),
