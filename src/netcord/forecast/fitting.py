@@ -8,8 +8,6 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from netcord.errors import NetcordError
 from netcord.forecast.arguments import files_among
@@ -105,7 +103,7 @@ class Fit:
 
     def prepare(self) -> None:
         """Do now whatever would make the first forecast slow."""
-        _ = self._last_played, self.groups, self._finder.candidates("anyone")
+        _ = self._active, self._last_played, self.groups, self._finder.candidates("anyone")
         nobody = np.full((1, 2) if self.matches.is_doubles else 1, -1)
         self.skills.win_probability(nobody, nobody)
 
@@ -140,7 +138,7 @@ class Fit:
         return tuple(
             f"{self.matches.players['player'][key]} has not played since {self._last_played[key]}."
             for key in dict.fromkeys(np.ravel(keys).tolist())
-            if key in self._last_played
+            if key not in self._active and key in self._last_played
         )
 
     def unlinked_note(self, a: ArrayLike, b: ArrayLike) -> tuple[str, ...]:
@@ -177,6 +175,12 @@ class Fit:
         return PlayerFinder(self.matches, self.matches.filter(recent), newcomers=True)
 
     @cached_property
+    def _active(self) -> set[int]:
+        """Who has played in the last year, which is far quicker to find than `_last_played`."""
+        recent = pl.lit(self.as_of, pl.Date) - pl.col("date") < YEAR
+        return set(self.matches.filter(recent, INFORMATIVE).appearances()["key"])
+
+    @cached_property
     def _last_played(self) -> dict[int, date]:
         """By key, for those who have been away for a year."""
         away = pl.lit(self.as_of, pl.Date) - pl.col("last_played") >= YEAR
@@ -188,9 +192,11 @@ class Fit:
         size = self.matches.players.height
         if self.matches.table["winner_rank"].count():
             return np.zeros(size, np.int32)
+        from scipy.sparse import coo_array, csgraph
+
         met = self.matches.filter(INFORMATIVE).appearances()
         ends = met["key"].to_numpy(), met["opponent"].to_numpy()
         if self.matches.is_doubles:
             ends = np.tile(ends[0], 2), np.append(ends[1], met["partner"])
         graph = coo_array((np.ones(len(ends[0])), ends), (size, size))
-        return np.asarray(connected_components(graph, directed=False)[1])
+        return np.asarray(csgraph.connected_components(graph, directed=False)[1])
