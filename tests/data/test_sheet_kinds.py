@@ -15,7 +15,79 @@ from netcord import NetcordError
 
 SINGLES = ["Ann d. Bea 12-3", "Cy d. Ann 12-7"]
 DOUBLES = ["Ann/Bea d. Cy/Di 12-3", "Bea/Di d. Ann/Cy 12-7"]
+OWN_SIDE = ("Ann,Bea,6-1 6-2", "Ann,Cy,3-6 4-6")
+WINNERS_SIDE = ("Ann,Bea,6-1 6-2", "Ann,Cy,6-3 6-4")
+
+
+def beside(rows, header, *cells):
+    """The two singles, with more columns after their scores."""
+    return SINGLES, f"P1,P2,Score,{header}", *map(",".join, zip(rows, cells, strict=True))
+
+
 KINDS = {
+    "sets won, in one cell": beside(WINNERS_SIDE, "Sets", "2-0", "0-2"),
+    "each side's sets": beside(WINNERS_SIDE, "P1 sets,P2 sets", "2,0", "0,2"),
+    "each side's games": beside(WINNERS_SIDE, "P1 games,P2 games", "12,3", "7,12"),
+    "a flag for each side": beside(WINNERS_SIDE, "P1 won,P2 won", "1,0", "0,1"),
+    "a tick for each side": beside(WINNERS_SIDE, "P1 win,P2 win", "x,", ",x"),
+    "a tick or a blank": beside(WINNERS_SIDE, "P1 win", "x", ""),
+    "a numbered winner's flag": beside(WINNERS_SIDE, "Player 2 winner", "false", "true"),
+    "the away winner's flag": beside(WINNERS_SIDE, "away_winner", "false", "true"),
+    "verdicts in pictures": beside(WINNERS_SIDE, "Result", "✅", "❌"),
+    "verdicts in Dutch": beside(WINNERS_SIDE, "Uitslag", "gewonnen", "verloren"),
+    "verdicts in French letters": beside(WINNERS_SIDE, "V/D", "V", "D"),
+    "a defended place": beside(WINNERS_SIDE, "Outcome", "Challenger won", "Defended"),
+    "a pet name": beside(WINNERS_SIDE, "Winner", "Annie", "Cy"),
+    "bets": beside(OWN_SIDE, "Pick,Result", "Bea,Loss", "Cy,Win"),
+    "the team's result": beside(OWN_SIDE, "Team result", "L", "L"),
+    "the women's draw": beside(OWN_SIDE, "Section", "W", "W"),
+    "a later withdrawal": beside(OWN_SIDE, "Notes", "Ann withdrew after the match", ""),
+    "winners in the notes": beside(WINNERS_SIDE, "Notes", "Ann won", "Cy won"),
+    "ticks under W and L": beside(WINNERS_SIDE, "W,L", "X,", ",X"),
+    "games set apart by spaces": (SINGLES, "P1,P2,Score", "Ann,Bea,6 1 6 2", "Ann,Cy,3 6 4 6"),
+    "ditto marks": (SINGLES, "P1,P2,Score", "Ann,Bea,6-1 6-2", "'',Cy,3-6 4-6"),
+    "a name above a run of rows": (
+        [*SINGLES, "Di d. Bea 12-0", "Di d. Cy 12-1"],
+        "Player,Opponent,Score",
+        *("Ann,Bea,6-1 6-2", ",Cy,3-6 4-6", "Di,Bea,6-0 6-0", ",Cy,6-0 6-1"),
+    ),
+    "a dash between opponents": (SINGLES, "Match,Score", "Ann - Bea,6-1 6-2", "Ann - Cy,3-6 4-6"),
+    "lists of games": (
+        SINGLES,
+        *("P1,P2,score1,score2", 'Ann,Bea,"[6, 6]","[1, 2]"', 'Ann,Cy,"[3, 4]","[6, 6]"'),
+    ),
+    "a row a set": (
+        SINGLES,
+        "P1,P2,Set,P1 games,P2 games",
+        *("Ann,Bea,1,6,1", "Ann,Bea,2,6,2", "Ann,Cy,1,3,6", "Ann,Cy,2,4,6"),
+    ),
+    "a nation now and then": (SINGLES, "P1,P2,Score", "Ann (GBR),Bea,6-1 6-2", "Ann,Cy,3-6 4-6"),
+    "ratings after names": (
+        SINGLES,
+        *("Winner,Loser,Score", "Ann (4.0),No. 3 Bea,6-1 6-2", "Cy (UTR 6.21),Ann (4.5),6-3 6-4"),
+    ),
+    "places before names": (
+        SINGLES,
+        *("Winner,Loser,Score", "1. Ann,2. Bea,6-1 6-2", "1. Cy,2. Ann,6-3 6-4"),
+    ),
+    "a fuller column of the same names": (
+        SINGLES,
+        "winner,winner_player_name,loser,loser_player_name,score",
+        *("Ann,Ann,Bea,Bea,6-1 6-2", "Cy,,Ann,,6-3 6-4"),
+    ),
+    "each match under both players": (
+        SINGLES,
+        "id,player,opponent,score",
+        *("1,Ann,Bea,6-1 6-2", "2,Bea,Ann,1-6 2-6", "3,Ann,Cy,3-6 4-6", "4,Cy,Ann,6-3 6-4"),
+    ),
+    "partners in the row below": (
+        DOUBLES,
+        *("Court,Home,Away,Score", "1,Ann,Cy,6-1 6-2", ",Bea,Di,", "2,Bea,Ann,6-3 6-4", ",Di,Cy,"),
+    ),
+    "pairs in Spanish": (
+        DOUBLES,
+        *("Ganador,Perdedor,Score", "Ann y Bea,Cy y Di,6-1 6-2", "Bea y Di,Ann y Cy,6-3 6-4"),
+    ),
     "a winner's id": (
         SINGLES,
         "player1_id,player1_name,player2_id,player2_name,winner_id,score",
@@ -145,6 +217,18 @@ KINDS = {
 }
 # Each with the settings that its refusal offers, and what they give.
 DOUBTS = {
+    "away before home": (
+        ("Away,Home,Score", *OWN_SIDE),
+        [SINGLES, ["Bea d. Ann 12-3", "Ann d. Cy 12-7"]],
+    ),
+    "each side's points": (
+        ("P1,P2,Score,P1 pts,P2 pts", "Ann,Bea,6-1 6-2,3,0", "Ann,Cy,6-3 6-4,1,3"),
+        [SINGLES, ["Ann d. Bea 12-3", "Ann d. Cy 12-7"]],
+    ),
+    "each side's change of rating": (
+        ("P1,P2,Score,P1 Elo,P2 Elo", "Ann,Bea,6-1 6-2,+9,-9", "Ann,Cy,6-3 6-4,-4.5,+4.5"),
+        [SINGLES, ["Ann d. Bea 12-3", "Ann d. Cy 12-7"]],
+    ),
     "a column that names a player": (
         ("P1,P2,Score,Zwycięzca", "Ann,Bea,6-1 6-2,Ann", "Ann,Cy,6-3 6-4,Cy"),
         (SINGLES, ["Ann d. Bea 12-3", "Ann d. Cy 12-7"]),
@@ -210,6 +294,32 @@ def test_nested_records_and_json_lines(write):
         netcord.load(write("a.json", json.dumps(records)[:-1]))
 
 
+def test_records_within_rounds_take_their_rounds_facts(write):
+    first = {"winner": "Ann", "loser": "Bea", "score": "6-1 6-2"}
+    rounds = [
+        {"id": 1, "date": "2026-04-14", "matches": [first, first | {"loser": "Di"}]},
+        {"id": 2, "date": "2026-04-21", "matches": [first]},
+        {"id": 3, "date": "2026-04-28", "matches": []},
+    ]
+    matches = netcord.load(write("a.json", json.dumps({"name": "Open", "rounds": rounds})))
+    assert [day.day for day in matches.table["date"]] == [14, 14, 21]
+    assert matches.audit.left_out == 0
+    players = [
+        {"name": "Ann", "matches": [{"opponent": "Bea", "score": "6-1 6-2"}]},
+        {"name": "Cy", "matches": [{"opponent": "Ann", "score": "6-3 6-4"}]},
+    ]
+    assert told(netcord.load(write("b.json", json.dumps(players)))) == SINGLES
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["14 de abril de 2026", "14 avr. 2026", "2026年4月14日", "2026년 4월 14일", "1776160000"],
+)
+def test_dates_in_other_languages_and_in_seconds(write, cell):
+    matches = netcord.load(write("club.csv", "date,winner,loser", f"{cell},Ann,Bea"))
+    assert matches.table["date"][0] == date(2026, 4, 14)
+
+
 def test_facts_follow_their_player(write):
     header = "Home,Away,Score,Home rank,Away rank,Odd_1,Odd_2,WPts,LPts,Court"
     table = netcord.load(write("a.csv", header, "Ann,Bea,1-6 2-6,5,9,1.5,2.5,700,900,Clay")).table
@@ -231,6 +341,24 @@ def test_tabs_tell_rematches_apart_and_hidden_ones_are_listed(tmp_path):
     assert told(matches) == [SINGLES[0]] * 2
     assert matches.audit.rows["reason"].to_list() == ["also in a list of matches"]
     assert matches.audit.notices(rows=False) == ["Passed over club.xlsx [Old] (hidden)."]
+
+
+def test_a_tab_for_each_player_counts_their_meeting_once(tmp_path):
+    logs = {"Ann Ash": ("Bea Birch", "6-1 6-2"), "Bea Birch": ("Ann Ash", "1-6 2-6")}
+    with xlsxwriter.Workbook(tmp_path / "team.xlsx") as workbook:
+        for title, row in logs.items():
+            sheet = workbook.add_worksheet(title)
+            sheet.write_row(0, 0, ["Date", "Opponent", "Score"])
+            sheet.write_row(1, 0, ["2026-04-14", *row])
+    assert told(netcord.load(tmp_path / "team.xlsx")) == ["Ann Ash d. Bea Birch 12-3"]
+
+
+def test_verdicts_in_unknown_words_are_not_passed_over(write):
+    rows = (
+        f"Ann,{other},6-1 6-2,{word}" for other, word in zip("BCDE", ["ye", "na"] * 2, strict=True)
+    )
+    with pytest.raises(NetcordError, match="write W, L or the winner in it"):
+        netcord.load(write("log.csv", "Player,Opponent,Score,Gevun", *rows))
 
 
 def test_a_cell_merged_down_is_in_each_of_its_rows(tmp_path):

@@ -12,6 +12,20 @@ DateOrder = Literal["day-first", "month-first", "year-first"]
 TIME_OF_DAY = r"(t|,? +(at )?)\d{1,2}:\d\d.*$"
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# How months begin in the languages of western Europe, where that is not as in English.
+_OTHER_MONTHS = {
+    "jan": "ene|gen|jän",
+    "feb": "f[eé]v",
+    "mar": "mär|mrz|maa|mrt",
+    "apr": "a[bv]r",
+    "may": "ma[gij]|mei",
+    "jun": "juin|giu",
+    "jul": "juil|lug",
+    "aug": "ago|ao[uû]",
+    "sep": "set",
+    "oct": "o[ktu]t",
+    "dec": "d[éi]c|de[sz]",
+}
 _WEEKDAY = r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?"
 _GAP = r"[-/., ]+"
 _FIRST_YEAR, _LAST_YEAR = 1850, 2199
@@ -32,20 +46,23 @@ def read_dates(sheet: pl.DataFrame, name: object, order: DateOrder | None) -> pl
 
 
 def are_dates(cells: list[str]) -> pl.Series:
-    """Whether each text is a date, in any order. A bare day number could be anything."""
+    """Whether each text is a date, in any order. A count of days or seconds could be anything."""
     readings = _readings(pl.DataFrame({"date_text": cells}, {"date_text": pl.String}))
     is_date = pl.any_horizontal(pl.col(pl.Date).is_not_null())
-    return readings.select(is_date & ~pl.col("date_text").str.contains(r"^\d{5}\b")).to_series()
+    return readings.select(
+        is_date & ~pl.col("date_text").str.contains(r"^(\d{5}\b|\d{10})")
+    ).to_series()
 
 
 def _readings(distinct: pl.DataFrame) -> pl.DataFrame:
     """Each text as a `plain` date if it has one meaning, else in each order."""
     cell = pl.col("cell")
+    english = pl.col("date_text").str.normalize("NFKC").str.to_lowercase()
+    for name, others in _OTHER_MONTHS.items():
+        english = english.str.replace(rf"\b({others})\p{{L}}*", name)
     cleaned = distinct.with_columns(
-        cell=pl.col("date_text")
-        .str.normalize("NFKC")
-        .str.to_lowercase()
-        .str.replace_all("[‐–]", "-")
+        cell=english.str.replace_all("[‐–]|[年月년월] ?| de ", "-")
+        .str.replace("[日일]", "")
         .str.replace(r"^(19|20)[,. '](\d{3})[,. '](\d{3})$", "$1$2$3")
         .str.replace(TIME_OF_DAY, "")
         .str.replace(_WEEKDAY, "")
@@ -60,6 +77,7 @@ def _readings(distinct: pl.DataFrame) -> pl.DataFrame:
         name_day=cell.str.extract_groups(rf"^{month}{_GAP}(\d\d?){_GAP}(\d{{4}}|\d\d)$"),
         year_name=cell.str.extract_groups(rf"^(\d{{4}}){_GAP}{month}{_GAP}(\d\d?)$"),
         numbers=cell.str.extract_groups(rf"^(\d\d?){_GAP}(\d\d?){_GAP}(\d{{4}}|\d\d)$"),
+        unix=cell.str.extract(r"^(1\d{9})(?:\d{3})?$").cast(pl.Int64, strict=False),
         serial=cell.str.extract(r"^(\d{5})(?:[.,]\d+)?$").cast(pl.Int32, strict=False),
     )
     return parts.select(
@@ -76,6 +94,7 @@ def _readings(distinct: pl.DataFrame) -> pl.DataFrame:
             _date("name_day", "312", "%b"),
             _date("year_name", "123", "%b"),
             _SERIAL_ZERO + pl.duration(days="serial"),
+            pl.from_epoch("unix").dt.date(),
         ),
     )
 

@@ -3,12 +3,15 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from netcord.data.files import UnreadableFile, check_shape
 from netcord.data.tabs.tab import Tab, from_rows
 
 _OPENING = re.compile(rb'\s*(\[\s*[\[{\]]|\{\s*["}])')
+_GROUP = re.compile(r"(?i)^(match(e|up)s|rounds|fixtures|singles|doubles)$")
+_SHARED = re.compile(r"(?i)date|round|event|tournament|division|box|group|week|season|surface")
 _SPACE = re.compile(r"\s*")
 
 
@@ -38,7 +41,7 @@ def _values(text: str) -> Iterator[Any]:
 
 def _lists(value: Any, title: str) -> Iterator[tuple[str, list[Any]]]:
     if isinstance(value, list) and value and isinstance(value[0], dict | list):
-        yield title, value
+        yield title, [each for record in value for each in _innermost(record)]
     elif isinstance(value, dict) and value:
         items = list(value.values())
         if len(items) > 1 and all(_is_record(item) and item.keys() & items[0] for item in items):
@@ -48,6 +51,26 @@ def _lists(value: Any, title: str) -> Iterator[tuple[str, list[Any]]]:
         else:
             for key, item in value.items():
                 yield from _lists(item, f"{title} {key}".strip())
+
+
+def _innermost(record: Any) -> Iterator[Any]:
+    """A round's, event's or player's matches, each with the facts above it; else the record."""
+    fields = record.items() if isinstance(record, dict) else ()
+    groups = [item for key, item in fields if _GROUP.search(key) and _are_records(item)]
+    if not groups:
+        yield record
+        return
+    # A group's own id or score is not that of its matches.
+    shared = {key: item for key, item in fields if _SHARED.search(key) and isinstance(item, str)}
+    name = record.get("name") or record.get("player")
+    for each in chain.from_iterable(groups):
+        is_a_players = "player" not in each and any("opponent" in key.lower() for key in each)
+        named = {"player" if is_a_players else "session": name} if isinstance(name, str) else {}
+        yield from _innermost(named | shared | each)
+
+
+def _are_records(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(each, dict) for each in value)
 
 
 def _is_record(value: Any) -> bool:

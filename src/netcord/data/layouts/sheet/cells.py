@@ -14,17 +14,19 @@ PAIRING = (
     r"(.+?)(?:[ ,:]+(\d\d?[-–:/]\d.*))?$"
 )
 """One side, a verb, the other side and perhaps a score: Ann d. Bea 6-3 6-2."""
-YES = frozenset({"y", "yes", "true", "t", "1", "✓", "✔"})
-NO = frozenset({"n", "no", "false", "f", "0"})
+YES = frozenset({"y", "yes", "true", "t", "1", "ja", "oui", "sí", "sì", "✓", "✔", "✔️", "✅"})
+NO = frozenset({"n", "no", "false", "f", "0", "nein", "nee", "non", "✗", "✘", "❌"})
 DRAW = 0
 """A verdict, beside 1 for a win by the first side and -1 by the second."""
 
-_VERDICTS = {
-    **dict.fromkeys(("w", "won", "win", "winner", "victory", "beat", "beats", "bt"), 1),
-    **dict.fromkeys(("defeated", "defeats", "def", "d."), 1),
-    **dict.fromkeys(("l", "lost", "loss", "lose", "loser", "defeat", "lost to"), -1),
-    **dict.fromkeys(("d", "draw", "drawn", "drew", "tie", "tied"), DRAW),
+_SPELLINGS = {
+    1: "w, won, win, winner, victory, beat, beats, bt, defeated, defeats, def, d., sieg, gewonnen, "
+    "victoire, gagné, ganado, vitória, vinto, winst, победа, 胜, 勝, 승, ○",
+    -1: "l, lost, loss, lose, loser, defeat, lost to, niederlage, verloren, défaite, perdu, "
+    "perdido, derrota, perso, verlies, поражение, 负, 負, 敗, 패, ●",
+    DRAW: "d, draw, drawn, drew, tie, tied",
 }
+_VERDICTS = {word: verdict for verdict, own in _SPELLINGS.items() for word in own.split(", ")}
 _NO_NAMES = {*YES, *NO, *_VERDICTS, "home", "away", "v", "vs", "versus", "and"}
 _COUNT = r"\d\d?([.,]0+)?( ?[(\[]\d+[)\]])?"
 _PACKED_SETS = re.compile(r"(([67]\d|\d[67])(\(\d+\))?([ ,;]+|$)){2,}")
@@ -60,7 +62,7 @@ def is_count(cell: str) -> bool:
 
 def is_counts(cell: str) -> bool:
     """One side's games in each set: 6 4 7."""
-    return re.fullmatch(rf"{_COUNT}([ ,;|]+{_COUNT})*", cell) is not None
+    return re.fullmatch(rf"\[?{_COUNT}([ ,;|]+{_COUNT})*\]?", cell) is not None
 
 
 def is_set(cell: str) -> bool:

@@ -101,6 +101,15 @@ def take(column: Column, field: str) -> pl.Series:
     return column.cells
 
 
+def is_written_once(cells: pl.Series) -> bool:
+    """As merged cells are saved in a text file: each value once, with blanks below most of them."""
+    filled = cells.drop_nulls()
+    if len(filled) < 2 or cells[0] is None or filled.is_duplicated().any():
+        return False
+    above_blanks = cells.is_not_null() & cells.shift(-1, fill_value="").is_null()
+    return int(above_blanks.sum()) > len(filled) / 2
+
+
 def by_distinct(work: Callable[..., object], dtype: pl.DataType, *cells: pl.Series) -> pl.Series:
     """`work` on each row of some columns, done once for each distinct row."""
     rows = pl.DataFrame({str(at): each for at, each in enumerate(cells)})

@@ -3,6 +3,7 @@
 import polars as pl
 
 from netcord.data.dates import TIME_OF_DAY, DateOrder, are_dates, read_dates
+from netcord.data.layouts.sheet.columns import is_written_once
 from netcord.data.ledger import Ledger
 from netcord.errors import NetcordError
 from netcord.wording import setting
@@ -29,7 +30,7 @@ def with_dates(
             "time", written.str.extract(f"(?i){TIME_OF_DAY}", 0).str.extract(r"(\d.*)")
         ),
     ).with_columns(pl.col("time").replace(["00:00", "00:00:00", "00:00:00.000000"], None))
-    if _is_written_once_a_day(rows["date_text"]):
+    if is_written_once(rows["date_text"]):
         above = pl.col("date_text").forward_fill()
         ledger.repair(
             rows, pl.col("date_text").is_null(), "blank date: taken from the row above", above
@@ -47,14 +48,3 @@ def with_dates(
         ledger.repair(rows, pl.col("date").is_null(), "no readable date", pl.col("date_text"))
     unread_text = pl.when(pl.col("date").is_null()).then("date_text")
     return rows.with_columns(time=pl.coalesce("time", unread_text))
-
-
-def _is_written_once_a_day(dates: pl.Series) -> bool:
-    """As merged cells are saved in a text file: each date once, with blanks below most of them."""
-    filled = dates.drop_nulls()
-    if len(filled) < 2 or dates[0] is None or filled.is_duplicated().any():
-        return False
-    return (
-        int((dates.is_not_null() & dates.shift(-1, fill_value="").is_null()).sum())
-        > len(filled) / 2
-    )

@@ -8,7 +8,7 @@ import polars as pl
 from netcord.data.layouts.sheet.cells import is_number
 from netcord.data.layouts.sheet.columns import Column, Table, take
 from netcord.data.layouts.sheet.fields import SEAT_FACTS, SIDE_FACTS
-from netcord.data.layouts.sheet.sides import Sides
+from netcord.data.layouts.sheet.players.sides import Sides
 from netcord.tennis.surfaces import SURFACES
 
 _SURFACE = re.compile(rf"(?i)(\W*(in|out)doors?\W*|\w+\W+)?({'|'.join(SURFACES)})\b.{{0,12}}")

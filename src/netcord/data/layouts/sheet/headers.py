@@ -9,7 +9,8 @@ from functools import lru_cache
 # Where a header has words of several topics, the earlier topic is what the column holds.
 _TOPICS = {
     "other": "seed seeding entry hand height ht weight ace url link email phone birth dob born "
-    "umpire referee coach captain city location venue site gender sex",
+    "umpire referee coach captain city location venue site gender sex paid confirmed verified",
+    "pick": "pick bet tip selection prediction predicted",
     "versus": "vs v versus",
     "minutes": "minute min duration",
     "date": "date datetime timestamp when datum fecha data",
@@ -48,38 +49,24 @@ _TOPICS = {
 }
 _SIDES = {
     "winner": "winner winning victor champion sieger gewinner vainqueur gagnant ganador "
-    "vincitore winnaar",
-    "loser": "loser looser losing verlierer perdant perdedor perdente verliezer",
+    "vincitore winnaar vencedor vinnare победитель",
+    "loser": "loser looser losing verlierer perdant perdedor perdente verliezer forlorare",
     "first": "home host challenger our my your me us for",
     "second": "away visitor visiting guest opponent opp opposing opposition defender challenged "
-    "challengee their them against",
+    "challengee defended their them against gegner adversaire rival avversario tegenstander",
 }
+_FILLER = (
+    "match the of or by who is was full final total played on super champions championship play "
+    "did you code flag actual in"
+)
 _WORDS = {
     **{word: ("topic", topic) for topic, words in _TOPICS.items() for word in words.split()},
     **{word: ("side", side) for side, words in _SIDES.items() for word in words.split()},
-    **dict.fromkeys(("won", "win", "w", "victory"), ("won", "winner")),
+    **dict.fromkeys(("won", "win", "w", "victory", "gewonnen", "gagne"), ("won", "winner")),
     **dict.fromkeys(("lost", "loss", "lose", "l"), ("won", "loser")),
     **dict.fromkeys(("partner", "teammate"), ("partner", "")),
     **dict.fromkeys(("name", "forename", "surname"), ("name", "")),
-    **dict.fromkeys(
-        ("match", "the", "of", "or", "by", "who", "is", "full", "final", "total", "played", "on"),
-        ("filler", ""),
-    ),
-    **dict.fromkeys(
-        (
-            "super",
-            "champions",
-            "championship",
-            "play",
-            "did",
-            "you",
-            "code",
-            "flag",
-            "actual",
-            "in",
-        ),
-        ("filler", ""),
-    ),
+    **dict.fromkeys(_FILLER.split(), ("filler", "")),
 }
 _NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "first": 1, "second": 2}
 _LETTERS = {"a": 1, "b": 2, "c": 3, "d": 4}
@@ -99,6 +86,7 @@ _PHRASES = {
     r"\bfifth set\b": "set 5",
     r"^event (?=\w+ player|player|winner|loser|home|away)": "",
     r"\bw o\b": "wo",
+    r"\byour match\b": "match",
     r"\bplayed (on|at)\b|^played$": "date",
 }
 # A remark, as in "Score (winner first)", and not a side, as in "Games (home)".
@@ -121,6 +109,11 @@ class Meaning:
     @property
     def is_stated(self) -> bool:
         return self.side in ("winner", "loser")
+
+    @property
+    def is_of_a_team(self) -> bool:
+        """As `Team result` is, which need not be that of the row's own match."""
+        return "team" in self.words and not any(self.seat)
 
     @property
     def may_name(self) -> bool:
@@ -155,7 +148,10 @@ def meaning_of(header: str) -> Meaning:
             unknown.append(word)
         counted = value if value in ("player", "team", "set") else ""
     sides, won = found["side"], found["won"]
-    is_owned = any(owner for owner, _ in numbers) or bool({"first", "second"} & set(sides))
+    is_placed = bool({"first", "second"} & set(sides))
+    is_owned = is_placed or any(owner for owner, _ in numbers)
+    if is_placed and "winner" in words:  # "Home winner" says what "Home won" does.
+        sides, won = [each for each in sides if each != "winner"], ["winner"]
     topic = _topic(found["topic"], words, marks=len(numbers) + bool(sides or won))
     # "Won/Lost" and "Player A wins" hold verdicts, but "Won by" names and "Games won" games.
     is_verdict = {"winner", "loser"} <= {*sides, *won} or (won and is_owned)

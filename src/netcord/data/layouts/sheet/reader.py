@@ -9,16 +9,22 @@ from netcord.data.frames import number, text
 from netcord.data.layouts import odds
 from netcord.data.layouts.layout import Options, Reading
 from netcord.data.layouts.sheet import refusals
-from netcord.data.layouts.sheet.cells import count_sets
-from netcord.data.layouts.sheet.columns import Table, by_distinct, take
+from netcord.data.layouts.sheet.cells import count_sets, is_person
+from netcord.data.layouts.sheet.columns import Table, by_distinct, is_written_once, take
 from netcord.data.layouts.sheet.days import with_dates
 from netcord.data.layouts.sheet.facts import match_facts, player_facts
-from netcord.data.layouts.sheet.pairs import players_of
-from netcord.data.layouts.sheet.score_cells import find_score, refuse_scores_as_dates
-from netcord.data.layouts.sheet.sides import Sides
-from netcord.data.layouts.sheet.verdicts import Unsettled
-from netcord.data.layouts.sheet.who_played import find_sides
-from netcord.data.layouts.sheet.winners import settle, weigh
+from netcord.data.layouts.sheet.headers import meaning_of
+from netcord.data.layouts.sheet.outcome.score_cells import find_score, refuse_scores_as_dates
+from netcord.data.layouts.sheet.outcome.verdicts import Unsettled
+from netcord.data.layouts.sheet.outcome.winners import settle, weigh
+from netcord.data.layouts.sheet.players.pairs import players_of
+from netcord.data.layouts.sheet.players.sides import Sides
+from netcord.data.layouts.sheet.players.who_played import find_sides
+from netcord.data.layouts.sheet.several_rows import (
+    join_rows_of_sets,
+    once_from_both_sides,
+    with_partners_below,
+)
 from netcord.data.ledger import Ledger
 from netcord.data.players import folded
 from netcord.data.rows import ROW_SCHEMA
@@ -40,6 +46,7 @@ def read(table: Table, name: str, options: Options, ledger: Ledger) -> Reading:
     rows = _with_two_sides(rows.with_columns(file=pl.lit(name)), sides, table.title, ledger)
     rows = settle(rows, ledger, stated=sides.stated)
     rows = with_dates(rows, name, options.dates, ledger)
+    rows = once_from_both_sides(rows, sides, ledger)
     result = rows.select(
         *("file", "line", "date", "score", "flipped", "undecided"),
         **_each_side(rows, sides),
@@ -58,14 +65,18 @@ def read(table: Table, name: str, options: Options, ledger: Ledger) -> Reading:
 
 def _understood(table: Table, name: str) -> tuple[pl.DataFrame, Sides]:
     """Every column that has been recognised, by field. Raises unless the reading is proved."""
-    owner = None if name.endswith("]") else Path(name).name.partition(".")[0]
-    if (sides := find_sides(table, owner)) is None:
+    if (sides := find_sides(table, _keeper(name, table.title))) is None:
         raise refusals.no_sides(table, name)
+    sides = with_partners_below(table, sides)
+    join_rows_of_sets(table, sides)
+    first = sides.seats[0][0]
+    inherits = first.cells.is_null() & is_written_once(first.cells)
+    first.cells = first.cells.forward_fill() if inherits.any() else first.cells
     for field, seats in zip(sides.fields, sides.seats, strict=True):
         for seat, column in zip(("", "_partner"), seats, strict=False):
             take(column, field + seat)
     score = find_score(table, sides)
-    found = player_facts(table, sides) | match_facts(table)
+    found = player_facts(table, sides) | match_facts(table) | {"inherits": inherits}
     found["division"] = found["division"].fill_null(table.rows["division"])
     labels: tuple[list[pl.Series], list[pl.Series]] = ([], [])
     for field, players, own in zip(sides.fields, players_of(sides.seats), labels, strict=True):
@@ -85,10 +96,19 @@ def _understood(table: Table, name: str) -> tuple[pl.DataFrame, Sides]:
         raise refusals.no_result(table, sides, name)
     if sides.by_cells and not has_verdicts and not {1, -1} <= set(weighed["lead"]):
         raise refusals.unproven(table, sides, name)
+    if not has_verdicts:
+        refusals.refuse_away_first(table, sides, name)
     refusals.refuse_unread_players(table, sides, name)
     has_sets = any(count_sets(cell) > 1 for cell in weighed["score"].drop_nulls().unique())
     refusals.refuse_unread_sets(table, sides, name, has_sets=has_sets)
     return pl.DataFrame(found).with_columns(*weighed, *table.rows["line", "heading"]), sides
+
+
+def _keeper(name: str, title: str) -> str | None:
+    """Whose log a table may be: its file's, or among several tabs, the person's that it names."""
+    if not name.endswith("]"):
+        return Path(name).name.partition(".")[0]
+    return title if is_person(title) and len(meaning_of(title).unknown) > 1 else None
 
 
 def _with_two_sides(rows: pl.DataFrame, sides: Sides, title: str, ledger: Ledger) -> pl.DataFrame:
@@ -98,8 +118,9 @@ def _with_two_sides(rows: pl.DataFrame, sides: Sides, title: str, ledger: Ledger
     )
     nameless = names[0].is_null() | names[1].is_null()
     rows = ledger.leave_out(rows, nameless, "player missing or unknown", pl.coalesce(names))
+    ledger.repair(rows, pl.col("inherits"), "blank name: taken from the row above", names[0])
     if sides.is_log:
-        reason = "only opponents are named: the player is called by the file's name"
+        reason = "only opponents are named: the player is called by the file's or tab's name"
         ledger.repair(rows, names[0].is_not_null(), reason, names[0])
     rows = ledger.leave_out(rows, pl.any_horizontal(too_many), "more than two players a side")
     label = pl.concat_str(

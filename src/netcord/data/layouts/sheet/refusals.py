@@ -3,8 +3,8 @@
 from netcord.data.layouts.layout import NotResults
 from netcord.data.layouts.sheet.cells import count_sets, is_person
 from netcord.data.layouts.sheet.columns import Column, Table
-from netcord.data.layouts.sheet.sides import Sides, restates
-from netcord.data.layouts.sheet.verdicts import Unsettled
+from netcord.data.layouts.sheet.outcome.verdicts import Unreadable, Unsettled
+from netcord.data.layouts.sheet.players.sides import Sides, restates
 from netcord.errors import NetcordError
 from netcord.wording import setting
 
@@ -31,9 +31,19 @@ def unproven(table: Table, sides: Sides, name: str) -> NotResults:
 
 def unsettled(table: Table, sides: Sides, name: str, doubt: Unsettled) -> NetcordError:
     header = doubt.column.name
-    if sides.by_cells and doubt.column.has_counts:  # One of many numbers, with no header to go by.
+    if doubt.other:
+        both = _say(sides, player1_won=header, player2_won=doubt.other.name)
+        cause = (
+            f"has scores that all favour one side, but {header!r} and {doubt.other.name!r} do not"
+        )
+        fix = f"If the greater of those won, say {both}; if not, {_say(sides, result='')}."
+        return NetcordError(_message(table, name, cause, fix))
+    # One of many numbers, with no header to go by.
+    if sides.by_cells and doubt.column.has_counts and not doubt.column.meaning.side:
         return unproven(table, sides, name)
     fix = f"If it does, say {_say(sides, result=header)}; if not, {_say(sides, result='')}."
+    if isinstance(doubt, Unreadable):
+        fix = f"If it does, write W, L or the winner in it; if not, say {_say(sides, result='')}."
     if doubt.is_flag:
         fix = (
             f"If 1 means that {sides.headers[0]!r} won, say {_say(sides, player1_won=header)}; "
@@ -41,6 +51,19 @@ def unsettled(table: Table, sides: Sides, name: str, doubt: Unsettled) -> Netcor
         )
     cause = f"has a column, {header!r}, that may say who won in a way that the scores cannot prove"
     return NetcordError(_message(table, name, cause, fix))
+
+
+def refuse_away_first(table: Table, sides: Sides, name: str) -> None:
+    """Under Away and Home, in that order, people write a score from either side."""
+    home, away = (side[0] for side in sides.seats)
+    is_shared = any(each.taken_for in ("score", "set1") for each in table.columns)
+    if is_shared and "home" in home.meaning.words and away.place < home.place:
+        cause = f"does not show whether scores are from the side of {away.name!r} or {home.name!r}"
+        one, other = (
+            _say(sides, player1=first.name, player2=second.name)
+            for first, second in ((away, home), (home, away))
+        )
+        raise NetcordError(_message(table, name, cause, f"Say {one} for the first, or {other}."))
 
 
 def refuse_unread_players(table: Table, sides: Sides, name: str) -> None:

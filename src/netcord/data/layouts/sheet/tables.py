@@ -12,7 +12,7 @@ from netcord.data.layouts.sheet.cells import count_sets, is_prose
 from netcord.data.layouts.sheet.columns import Column, Table
 from netcord.data.layouts.sheet.fields import field_meaning, given_fields
 from netcord.data.layouts.sheet.headers import Meaning, meaning_of
-from netcord.data.layouts.sheet.two_rows import as_one_row_a_match
+from netcord.data.layouts.sheet.several_rows import as_one_row_a_match
 from netcord.data.tabs.tab import Tab, column_names
 
 DIVISION = r"(?i)\b(division|div|box|group|flight|pool)\b"
@@ -21,6 +21,7 @@ _RESULT_TOPICS = {"score", "set", "sets", "result"}
 _DATA = r"^\W*([WL]\W+)?(\d\d|\d\W+\d|[06-9]$)"
 _LIKELY_WORD = r"(?i)win|los|won|player|opp|home|away|team|score|result|set|date"
 _BLANKS = ["NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "-", "--", "–", "—"]
+_DITTOS = ['"', "''", "“", "”", "〃", "ditto"]
 _MOST_HEADERS = 5_000
 
 
@@ -168,7 +169,11 @@ def _table(
         rows.drop_nulls("reason").filter(~titles).select("line", "reason", detail=pl.coalesce(own))
     )
     rows = rows.filter(pl.col("reason").is_null())
-    text = rows.select(pl.col(own).replace(_BLANKS, None))
+    cell = pl.col(own)
+    above = cell.replace(_DITTOS, None).forward_fill()
+    text = rows.select(
+        pl.when(cell.is_in(_DITTOS)).then(above).otherwise(cell).replace(_BLANKS, None)
+    )
     names = column_names(list(header))
     found = list(_columns(text, [names[at] for at in block], [header[at] for at in block], columns))
     settled = frozenset(field for field, name in columns.items() if not name) | {

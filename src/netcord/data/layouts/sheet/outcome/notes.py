@@ -44,10 +44,10 @@ class Note(NamedTuple):
 
 
 def side_named(text: str, first: Labels, second: Labels) -> int | None:
-    """1 or -1 for the one side that a text names: exactly, in part, at length or with a slip."""
+    """1 or -1 for the one side that a text names, in whole, in part, for short or with a slip."""
     if not text:
         return None
-    said = words(text) - {"and"} or words(text)
+    said = words(text) - {"and", "to"} or words(text)
 
     def in_part(label: frozenset[str]) -> bool:
         initials = {word[0] for word in label}
@@ -56,7 +56,14 @@ def side_named(text: str, first: Labels, second: Labels) -> int | None:
     def with_a_slip(label: frozenset[str]) -> bool:
         return fuzz.ratio(" ".join(sorted(said)), " ".join(sorted(label))) >= _ALIKE
 
-    for test in (said.__eq__, in_part, said.__ge__, with_a_slip):
+    def for_short(label: frozenset[str]) -> bool:
+        word, *more = said
+        if text.isupper() and sorted(word) == sorted(each[0] for each in label):
+            return not more and len(word) > 1
+        pairs = (sorted((word, each), key=len) for each in label)
+        return not more and any(len(short) > 2 and long.startswith(short) for short, long in pairs)
+
+    for test in (said.__eq__, in_part, said.__ge__, with_a_slip, for_short):
         one, other = (any(test(words(each)) for each in side if each) for side in (first, second))
         if one or other:
             return (one - other) or None

@@ -9,16 +9,24 @@ import polars as pl
 from netcord.data.layouts.sheet.columns import Column, by_distinct
 
 _OUTSIDE_BRACKETS = r"(?![^(\[]*[)\]])"
-_JOINT = re.compile(rf"(?i)(?:\s*[/&+\\;]\s*|\s+and\s+){_OUTSIDE_BRACKETS}")
-# These also stand between a surname and a forename, or a player and a club.
-_COMMA, _DASH = (re.compile(each + _OUTSIDE_BRACKETS) for each in (r"\s*[,\n]\s*", r"\s+[-–]\s+"))
+_JOINT = re.compile(rf"(?i)(?:\s*[/&+\\;]\s*|\s+(?:and|und|et|och|with)\s+){_OUTSIDE_BRACKETS}")
+# These also stand between a surname and a forename, a player and a club, or two surnames.
+_COMMA, _DASH, _Y = (
+    re.compile(each + _OUTSIDE_BRACKETS) for each in (r"\s*[,\n]\s*", r"\s+[-–]\s+", r"\s+[yei]\s+")
+)
 _MARKUP = r"</?[a-zA-Z][^<>]*>|^\*+"
 _NOT_A_PAIR = re.compile(r"(?i)[=+].*|#\D.*|w/o|n/a")
 _ENTRY = r"(?:\d{1,3}|Q|WC|LL|PR|SE|ALT|Alt)"
 _SEED = re.compile(
-    rf"^(?:[(\[]{_ENTRY}[)\]]|#\d+ )\s*(?=\w)|\s*\[{_ENTRY}\]$|\s*\((?:Q|WC|LL|PR)\)$"
+    rf"^(?:[(\[]{_ENTRY}[)\]]|(?:#|No\. ?)\d+ )\s*(?=\w)"
+    rf"|\s*\[{_ENTRY}\]$|\s*\((?:Q|WC|LL|PR|[Ss]ub)\)$"
 )
-_NUMBERED = re.compile(r"(.+?)\s*\(\d{1,3}\)")
+# A place in a list before a name, or a seed or rating after it.
+_NUMBERED = re.compile(
+    r"\d\d?[.)]? +([^\W\d].+)"
+    r"|(.+?)\s*[(\[](?:(?i:utr|ntrp|wtn|elo|lk):? ?\d?|#)?\d{1,3}(?:[.,]\d\d?)?[)\]]"
+)
+_NATION = re.compile(r" \([A-Z]{3}\)$")
 _MARK = r"(?i)\s*(\((?:w|won|winner|ret\.?|retired)\)|[*✓✔🏆]+)\s*$"
 _RETIRED = r"(?i)\(ret(\.|ired)?\)$"
 _PLAYERS = pl.Struct({"name": pl.String, "partner": pl.String, "too_many": pl.Boolean})
@@ -31,7 +39,7 @@ def players_of(sides: Sequence[Sequence[Column]]) -> list[pl.DataFrame]:
     ]
     cells = {cell for side in bare for column in side for cell in column.drop_nulls().unique()}
     members = {cell: _parts(cell, _JOINT) for cell in cells}
-    for joint in (_COMMA, _DASH) if any(len(side) == 1 for side in sides) else ():
+    for joint in (_COMMA, _DASH, _Y) if any(len(side) == 1 for side in sides) else ():
         if _joins_pairs(joint, list(members.values())):
             members |= {cell: _parts(cell, joint) for cell, own in members.items() if not own[1:]}
     plain = _without_seeds({name for parts in members.values() for name in parts})
@@ -66,6 +74,8 @@ def _joins_pairs(joint: re.Pattern[str], cells: list[list[str]]) -> bool:
     twos = [parts for parts in split if len(parts) == 2]
     if not twos or any(joint.search(part) for parts in cells if parts[1:] for part in parts):
         return False
+    if joint is _Y and sum(one.count(" ") == two.count(" ") for one, two in twos) > len(cells) / 2:
+        return True
     if joint is _COMMA and sum(" " in one and " " in other for one, other in twos) > len(twos) / 2:
         return True
     # Partners turn up alone, or on the other side of the joint. Surnames and clubs seldom do.
@@ -75,7 +85,15 @@ def _joins_pairs(joint: re.Pattern[str], cells: list[list[str]]) -> bool:
 
 
 def _without_seeds(names: set[str]) -> dict[str, str]:
-    """Ann (1) and Ann (2) may be two people, but such numbers after several names are seeds."""
-    numbered = {name: found[1] for name in names if (found := _NUMBERED.fullmatch(name))}
+    """Ann (1) and Ann (2) may be two people, but numbers by several names are seeds or ratings."""
+    numbered = {
+        name: found[1] or found[2] for name in names if (found := _NUMBERED.fullmatch(name))
+    }
     seeded = numbered if len(set(numbered.values())) > 1 else {}
-    return {name: _SEED.sub("", seeded.get(name, name)) for name in names}
+    plain = {name: _SEED.sub("", seeded.get(name, name)) for name in names}
+    # A nation that is only sometimes given is no part of a name, unless it tells two players apart.
+    spellings = {*plain.values()}
+    bare = {name: _NATION.sub("", name) for name in spellings}
+    uses = Counter(bare.values())
+    joined = {name: own for name, own in bare.items() if own in spellings and uses[own] == 2}
+    return {name: joined.get(own, own) for name, own in plain.items()}

@@ -54,6 +54,7 @@ class Sides:
 def restates(column: Column, *others: Column) -> bool:
     """Whether each cell names someone in another column of its row, in whole or in part."""
     rows = pl.DataFrame({str(at): each.cells for at, each in enumerate((column, *others))})
+    rows = rows.filter(pl.any_horizontal(pl.exclude("0").is_not_null()))
     found = [
         any(words(cell) <= words(other) or words(other) <= words(cell) for other in row if other)
         for cell, *row in rows.drop_nulls("0").head(200).iter_rows()
@@ -99,8 +100,13 @@ def players_among(columns: list[Column]) -> list[Column]:
     one_side = all(each.meaning.is_stated for each in columns)
     if sum(not each.meaning.partner for each in people) >= (1 if one_side else 2):
         columns = people
+
+    def doubt(column: Column) -> tuple[bool, bool, int, bool]:
+        blanks = column.cells.null_count()
+        return not column.given, not column.meaning.numbers, blanks, not _is_player(column)
+
     kept: list[Column] = []
-    for column in sorted(columns, key=lambda each: (not each.given, not each.meaning.numbers)):
+    for column in sorted(columns, key=doubt):
         if not any(restates(column, each) for each in kept):
             kept.append(column)
     return sorted(kept, key=lambda each: each.place)
@@ -111,7 +117,10 @@ def _is_team(column: Column, columns: list[Column]) -> bool:
     side, numbers, partner = column.meaning.seat
     if not side or numbers or partner or column.given or _is_player(column):
         return False
-    players = [each.meaning for each in columns if _is_player(each) and not each.meaning.partner]
+    named = [each for each in columns if _is_player(each) and not each.meaning.partner]
+    if any(restates(column, each) for each in named):
+        return False
+    players = [each.meaning for each in named]
     both_sides = {"first", "second"} <= {each.meaning.side for each in columns}
     unsided = sum(not each.side for each in players)
     return any(each.side == side and not each.numbers[1:] for each in players) or (

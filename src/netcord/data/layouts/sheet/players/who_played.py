@@ -1,6 +1,7 @@
 """Finding the columns that name the players: by their headers, or else by their cells."""
 
 import re
+from dataclasses import replace
 from itertools import combinations
 
 import polars as pl
@@ -8,9 +9,10 @@ import polars as pl
 from netcord.data.layouts.sheet.cells import PAIRING, is_name, is_number
 from netcord.data.layouts.sheet.columns import Column, Table
 from netcord.data.layouts.sheet.fields import field_meaning
-from netcord.data.layouts.sheet.sides import Sides, by_headers, checked, players_among
+from netcord.data.layouts.sheet.players.sides import Sides, by_headers, checked, players_among
 
-_PLAIN_WORDS = {"winner", "loser", "player", "opponent"}
+_PLAIN_WORDS = {"winner", "loser", "looser", "player", "opponent"}
+_A_PAIRING = re.compile(PAIRING)
 _MOST_NAME_COLUMNS = 40
 
 
@@ -56,8 +58,11 @@ def _join_names(table: Table) -> None:
 def _in_one_column(table: Table) -> Sides | None:
     """Cells such as "Ann v Bea" and "Ann d. Bea 6-3 6-2", as columns of their own."""
     for column in table.free(None, "result", "player", "score", "versus"):
-        if column.mostly(lambda cell: re.match(PAIRING, cell)):
-            first, verb, second, score = column.cells.str.extract_groups(PAIRING).struct.unnest()
+        cells = column.cells
+        if column.meaning.words == ("match",) and not column.mostly(_A_PAIRING.match):
+            cells = cells.str.replace(" [-–] ", " v ")  # Elsewhere a dash may join partners.
+        if replace(column, cells=cells).mostly(_A_PAIRING.match):
+            first, verb, second, score = cells.str.extract_groups(PAIRING).struct.unnest()
             column.taken_for = "players"
             parts = {"player1": first, "player2": second, "result": verb, "score": score}
             new = [

@@ -21,7 +21,7 @@ from netcord.data.layouts.sheet.columns import Column, Table, by_distinct, take
 from netcord.data.layouts.sheet.facts import by_side
 from netcord.data.layouts.sheet.fields import PLACES, SET_NUMBERS
 from netcord.data.layouts.sheet.headers import Meaning
-from netcord.data.layouts.sheet.sides import Sides
+from netcord.data.layouts.sheet.players.sides import Sides
 from netcord.data.scores import lead
 from netcord.errors import NetcordError
 
@@ -30,6 +30,7 @@ _ONLY_A_SET = r"^[(\[]?\d\d? ?[-–:/] ?\d\d?[\d ()\]]*$"
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 # A spreadsheet keeps 6-3 as a day of this year.
 _A_DATE = rf"(?i)\d-{_MONTH}|{_MONTH}-\d|\d{{4}}-\d\d-|\d[/.]\d\d?[/.]\d{{4}}|\b\d{{5}}\b"
+_SPACED = re.compile(r"([0-7] [0-7][ ,;]+)+\d\d? \d\d?")
 _ONE_COUNT = re.compile(r"(\d{1,3})(?:\.0+|,0+$)? ?(?:[(\[](\d{1,3})[)\]])?")
 
 
@@ -61,6 +62,8 @@ def _fullest(tiebreak: str | None, tally: str | None, *accounts: str | None) -> 
     if not filled:
         return None
     score = max(filled, key=_fullness)
+    if _SPACED.fullmatch(score):
+        score = re.sub(r"(\d+) (\d+)", r"\1-\2", score)
     if tally and score != tally and GAMES.fullmatch(score) and (won := lead(tally)):
         return f"{'W' if won == 1 else 'L'} {score}"  # Sets win a match, not most games in all.
     if re.search(r"[^\W\d]", score) is None:  # One column may have the games, another the words.
@@ -123,6 +126,7 @@ def _each_side(table: Table, sides: Sides, field: str, *topics: str) -> pl.Serie
         each
         for each in table.free(*topics)
         if not each.meaning.unknown and (each.has_counts or each.could_hold(is_counts))
+        if each.meaning.topic != "result" or not (each.given or {*each.sample} <= {"0", "1"})
     ]
     pair = by_side(sorted(columns, key=lambda each: not each.given), sides)
     return _paired(*pair, field) if pair and not all(e.mostly(_is_packed) for e in pair) else None
@@ -135,7 +139,8 @@ def _is_packed(cell: str) -> bool:
 def _tally(table: Table, sides: Sides) -> pl.Series | None:
     """The sets that each side won, as in 2-1."""
     for column in table.free("sets", "score", "result"):
-        if column.mostly(re.compile(r"[0-3] ?[-–:] ?[0-3]").fullmatch) and not column.given:
+        is_tally = column.mostly(re.compile(r"[0-3] ?[-–:] ?[0-3]").fullmatch)
+        if is_tally and not column.given and not column.meaning.is_of_a_team:
             return take(column, "sets")
     return _each_side(table, sides, "sets", "sets")
 

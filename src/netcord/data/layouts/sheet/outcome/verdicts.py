@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
 from netcord.data.layouts.sheet.cells import DRAW, NO, PAIRING, YES, is_name, verdict_of_word, words
 from netcord.data.layouts.sheet.columns import SAMPLE_ROWS, Column, Table, by_distinct, take
 from netcord.data.layouts.sheet.headers import meaning_of
-from netcord.data.layouts.sheet.notes import Labels, read_note, side_named
-from netcord.data.layouts.sheet.sides import Sides
+from netcord.data.layouts.sheet.outcome.notes import Labels, read_note, side_named
+from netcord.data.layouts.sheet.players.sides import Sides
 
 NEITHER = 2
 """The verdict of a cell that names neither side."""
 
-_NO_VERDICT = re.compile(r"(?i)none|pending|vs?\.?|versus|\W*|(complet|finish|play)(ed|e)")
+_NO_VERDICT = re.compile(r"(?i)none|pending|vs?\.?|versus|[-–—?.*/ ]*|(complet|finish|play)(ed|e)")
+# Won and lost in other languages. Each letter means something else beside any other.
+_LETTER_PAIRS = ("vd", "gp", "vp", "sn", "wv", "jn", "on", "○×")
 _NEARLY_ALL = 0.9
 _MOST = 0.8
 _CONVINCING_ROWS = 8
@@ -24,8 +26,12 @@ _CONVINCING_ROWS = 8
 class Unsettled(Exception):
     """A column that could change who won, and that the rest of the sheet cannot explain."""
 
-    def __init__(self, column: Column, *, is_flag: bool = False) -> None:
+    def __init__(
+        self, column: Column, other: Column | None = None, *, is_flag: bool = False
+    ) -> None:
         self.column, self.is_flag = column, is_flag
+        self.other = other
+        """The second side's column, where each side has one."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ class Evidence:
     @property
     def scores_take_sides(self) -> bool:
         """Whether the scores show winners on both sides, as those from the winner's never do."""
-        return int((self.leads == -1).sum()) > (1 - _NEARLY_ALL) * self.leads.count()
+        return take_sides(self.leads)
 
     def each_row(
         self, read: Callable[[str, Labels, Labels], object], cells: pl.Series, dtype: pl.DataType
@@ -61,29 +67,52 @@ class Evidence:
         return int(both.sum()) / max(1, len(both)), len(both)
 
 
+class Unreadable(Unsettled):
+    """One whose cells netcord could not read, even if told that they are verdicts."""
+
+
+def take_sides(verdicts: pl.Series) -> bool:
+    """Whether the second side wins more often than by a slip of the pen."""
+    return int((verdicts == -1).sum()) > (1 - _NEARLY_ALL) * verdicts.count()
+
+
 def headed_verdicts(table: Table, evidence: Evidence) -> Iterator[pl.Series]:
     """The verdicts of each column whose header offers them, names before codes."""
     columns = [each for each in table.free() if each.sample and _heads_verdicts(each)]
+    # Of two columns headed W/L, the later is the second side's and says nothing more.
+    columns = [
+        each
+        for at, each in enumerate(columns)
+        if each.has_names or each.meaning not in (other.meaning for other in columns[:at])
+    ]
     for column in sorted(columns, key=lambda each: (not each.given, not each.has_names)):
         verdicts = _spelt_out(column.cells, evidence)
         if _share_read(verdicts) < 0.5 and (codes := _codes(column)) is not None:
             verdicts = _decoded(column, codes, evidence)
+            if len(columns) == 1 and _is_ticked(column, evidence.sides):
+                unticked = evidence.leads.abs() * -verdicts.drop_nulls()[0]
+                verdicts = verdicts.fill_null(unticked).cast(pl.Int8)
         elif _speaks_of_the_other_side(column, evidence.sides):
             verdicts = _reversed(verdicts)
+        elif not column.given:
+            verdicts = _of_the_pick(column, verdicts, table, evidence)
         if _share_read(verdicts) >= 0.5 or column.given:
             take(column, "result")
             yield verdicts
         elif verdicts.count() and not evidence.scores_take_sides and not column.has_counts:
-            raise Unsettled(column)
+            raise Unreadable(column)
 
 
 def unheaded_verdicts(table: Table, evidence: Evidence) -> pl.Series | None:
     """Verdicts that only their cells give away. Raises if a column may or may not hold them."""
     for column in table.free(None, "result", "note", "versus"):
         said = {verdict_of_word(cell) for cell in column.sample}
-        # L alone is as likely a left hand.
-        if column.share(verdict_of_word) >= _MOST and said != {-1}:
-            return _spelt_out(take(column, "result"), evidence)
+        # L alone is as likely a left hand, and W alone the women's draw.
+        is_one_letter = -1 not in said and column.mostly(lambda cell: not cell[1:])
+        is_label = said == {-1} or (is_one_letter and evidence.scores_take_sides)
+        if column.share(verdict_of_word) >= _MOST and not (is_label or column.meaning.is_of_a_team):
+            verdicts = _spelt_out(take(column, "result"), evidence)
+            return _of_the_pick(column, verdicts, table, evidence)
     for column in table.free(None, "result", "player", "team"):
         codes = _codes(column)
         verdicts = _spelt_out(column.cells.head(SAMPLE_ROWS), evidence) if codes is None else codes
@@ -98,13 +127,46 @@ def unheaded_verdicts(table: Table, evidence: Evidence) -> pl.Series | None:
             return verdicts if agreement > 0 else _reversed(verdicts)
         if abs(agreement) >= _NEARLY_ALL and rows < verdicts.is_in([1, -1]).sum():
             raise Unsettled(column)  # It would settle matches that the scores do not.
+    # A player or a home side that never loses, beside two values that netcord cannot read.
+    if evidence.sides.seats[1][0].meaning.side == "second" and not evidence.scores_take_sides:
+        for column in table.free(None):
+            if column.meaning.unknown and len({*column.sample}) == 2 and len(column.sample) > 3:
+                raise Unreadable(column)
     return None
 
 
 def _heads_verdicts(column: Column) -> bool:
     meaning = column.meaning
+    if "".join(meaning.words) in _LETTER_PAIRS:
+        return {cell.lower() for cell in column.sample} == {*meaning.words}
     names_side = meaning.is_stated and meaning.topic in (None, "player", "team", "id")
-    return (names_side or meaning.topic == "result") and not (meaning.unknown or meaning.partner)
+    is_plain = not (meaning.unknown or meaning.partner or meaning.is_of_a_team)
+    return (names_side or meaning.topic == "result") and is_plain
+
+
+def _is_ticked(column: Column, sides: Sides) -> bool:
+    """Whether a side's wins are marked, and its losses left blank."""
+    marks = {cell.lower() for cell in column.sample}
+    return marks <= {*YES, "x"} and _owner(column, sides) is not None
+
+
+def _owner(column: Column, sides: Sides) -> int | None:
+    """The side whose wins a column marks, as `Away won` and `Player 2 winner` do."""
+    meaning = column.meaning
+    return sides.of(replace(meaning, side=None) if meaning.is_stated else meaning)
+
+
+def _of_the_pick(
+    column: Column, verdicts: pl.Series, table: Table, evidence: Evidence
+) -> pl.Series:
+    """In a record of bets, Won and Lost speak of the player who was picked."""
+    if column.mostly(verdict_of_word) and _owner(column, evidence.sides) is None:
+        for pick in table.free("pick"):
+            picked = _spelt_out(pick.cells, evidence)
+            if _share_read(picked) >= 0.5:
+                take(pick, "pick")
+                return verdicts.replace(NEITHER, None) * picked.replace(NEITHER, None)
+    return verdicts
 
 
 def _speaks_of_the_other_side(column: Column, sides: Sides) -> bool:
@@ -129,6 +191,8 @@ def _spelt_out(cells: pl.Series, evidence: Evidence) -> pl.Series:
     has_home = "h" in seen or "home" in evidence.sides.seats[0][0].meaning.words
     letters = {"h": "home", "a": "away", "v": "away"} if has_home else {}
     letters |= {} if seen & {"w", "l", "h"} else {"d": "beat"}
+    if pair := next((each for each in _LETTER_PAIRS if seen == {*each}), None):
+        letters = dict(zip(pair, ("won", "lost"), strict=True))
 
     are_names = sum(is_name(cell) and bool(meaning_of(cell).unknown) for cell in seen) > 2
 
@@ -160,6 +224,8 @@ def _codes(column: Column) -> pl.Series | None:
     """A two-valued column as 1 and -1: yes and no, 1 and 2, 1 and 0, or 1 and -1."""
     cells = column.cells.str.to_lowercase().str.replace(r"^\+|[.,]0+$", "").str.replace("−", "-")
     codes = dict.fromkeys(YES, 1) | dict.fromkeys(NO, -1)
+    if _heads_verdicts(column) and set(cells.drop_nulls()) == {"x"}:
+        codes["x"] = 1
     if cells.is_in(["2", "-1"]).any():
         codes = {"1": 1, "2" if "2" in cells else "-1": -1, "0": DRAW, "x": DRAW}
     known = cells.replace_strict(codes, default=None, return_dtype=pl.Int8)
@@ -170,7 +236,7 @@ def _codes(column: Column) -> pl.Series | None:
 def _decoded(column: Column, codes: pl.Series, evidence: Evidence) -> pl.Series:
     """Codes speak of the side that the header names, and else of the first."""
     meaning = column.meaning
-    side = None if meaning.is_stated else evidence.sides.of(meaning)
+    side = _owner(column, evidence.sides)
     of_losses = meaning.side == "loser" or (
         side is not None and {"lost", "loss"} & {*meaning.words}
     )

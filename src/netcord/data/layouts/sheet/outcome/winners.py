@@ -6,15 +6,22 @@ import polars as pl
 
 from netcord.data.layouts.sheet.cells import DRAW, count_sets, verdict_of_word
 from netcord.data.layouts.sheet.columns import Table, by_distinct
-from netcord.data.layouts.sheet.notes import NOT_PLAYED, Labels, note_columns, read_note, side_named
-from netcord.data.layouts.sheet.pairs import marked_winners
-from netcord.data.layouts.sheet.sides import Sides
-from netcord.data.layouts.sheet.verdicts import (
+from netcord.data.layouts.sheet.outcome.counts import counted_verdicts, given_counts
+from netcord.data.layouts.sheet.outcome.notes import (
+    NOT_PLAYED,
+    Labels,
+    note_columns,
+    read_note,
+    side_named,
+)
+from netcord.data.layouts.sheet.outcome.verdicts import (
     NEITHER,
     Evidence,
     headed_verdicts,
     unheaded_verdicts,
 )
+from netcord.data.layouts.sheet.players.pairs import marked_winners
+from netcord.data.layouts.sheet.players.sides import Sides
 from netcord.data.ledger import Ledger
 from netcord.data.scores import is_score, lead
 
@@ -33,18 +40,17 @@ def weigh(
     cells = Evidence(sides, labels, pl.Series()).each_row(_read_score_cell, score, _SAID)
     score, ending, in_score = cells.struct.unnest()
     evidence = Evidence(sides, labels, by_distinct(lead, pl.Int8(), score))
-    verdicts = _verdicts(table, evidence, in_score)
+    verdicts = _verdicts(table, evidence, score, in_score)
     notes = [
         evidence.each_row(lambda *row: read_note(*row)._asdict(), each, _NOTE).struct.unnest()
         for each in note_columns(table)
     ]
     whole = evidence.leads.is_not_null() & _is_full_length(score)
-    # A remark such as "Ann won" cannot outweigh a whole score, but "Ann retired" explains one.
-    verdicts += [
-        pl.select(pl.when(~whole | each["ending"].is_not_null()).then(each["won"])).to_series()
-        for each in notes
-        if not sides.stated
-    ]
+    # "Ann won" or "Ann withdrew" cannot outweigh a score played out, but "Ann retired" explains it.
+    for ended, won in () if sides.stated else notes:
+        explains = (_is_awarded(pl.lit(score)) & ended.is_not_null()) | ended.is_in(["RET", "DEF"])
+        explains |= won.filter(ended.is_null()).count() > len(won) / 2  # where winners are kept
+        verdicts.append(pl.select(pl.when(explains | ~whole).then(won)).to_series())
     decided = [pl.lit(each.replace(NEITHER, None)) for each in verdicts]
     nobody = pl.lit(None, pl.Int8)
     return pl.DataFrame({"score": score, "lead": evidence.leads, "whole": whole}).with_columns(
@@ -81,16 +87,19 @@ def settle(rows: pl.DataFrame, ledger: Ledger, *, stated: bool) -> pl.DataFrame:
     )
 
 
-def _verdicts(table: Table, evidence: Evidence, in_score: pl.Series) -> list[pl.Series]:
+def _verdicts(
+    table: Table, evidence: Evidence, score: pl.Series, in_score: pl.Series
+) -> list[pl.Series]:
     """What each column says of who won, the most direct first."""
     if evidence.sides.stated:
         return [pl.repeat(1, len(in_score), dtype=pl.Int8, eager=True)]
     marked = marked_winners(*(side[0] for side in evidence.sides.seats))
-    found = [*headed_verdicts(table, evidence), in_score, marked]
+    found = [*given_counts(table, evidence), *headed_verdicts(table, evidence), in_score, marked]
     if "result" in table.settled or any(each.count() > len(each) / 2 for each in found):
         return found
-    unheaded = unheaded_verdicts(table, evidence)
-    return found if unheaded is None else [*found, unheaded]
+    if (hidden := unheaded_verdicts(table, evidence)) is None:
+        hidden = counted_verdicts(table, evidence, score)
+    return found if hidden is None else [*found, hidden]
 
 
 def _read_score_cell(cell: str, first: Labels, second: Labels) -> dict[str, object]:
@@ -126,11 +135,14 @@ def _is_from_winner(rows: pl.DataFrame) -> bool:
     return int(second_won.filter(pl.col("ending").is_null())["lead"].sum()) > 1
 
 
+def _is_awarded(score: pl.Expr) -> pl.Expr:
+    return score.str.replace_all(r"\D", "").str.contains(r"^((60)+|(06)+|0*)$")
+
+
 def _with_ending() -> pl.Expr:
     score, ending = pl.col("score"), pl.col("ending")
-    awarded = score.str.replace_all(r"\D", "").str.contains(r"^((60)+|(06)+|0*)$")
     # A whole score outweighs any note, unless it is the 6-0 6-0 that a walkover is awarded as.
-    applies = (ending != NOT_PLAYED) & (~pl.col("whole") | (awarded & (ending == "W/O")))
+    applies = (ending != NOT_PLAYED) & (~pl.col("whole") | (_is_awarded(score) & (ending == "W/O")))
     has_words = score.str.contains(r"(?i)[a-z]").fill_null(False)
     added = pl.when(applies & ~has_words).then(ending)
     return pl.concat_str(score, added, separator=" ", ignore_nulls=True).replace("", None)

@@ -1,0 +1,1 @@
+"""Who won, by what score, and how the match ended."""

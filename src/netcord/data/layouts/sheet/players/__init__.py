@@ -1,0 +1,1 @@
+"""Who played: the columns of each side, and the names in their cells."""
