@@ -1,4 +1,5 @@
 import datetime
+import gzip
 import os
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -58,6 +59,14 @@ def test_it_is_never_stale(sheet, monkeypatch):
     monkeypatch.setattr(cache, "_code_digest", lambda: "another version")
     netcord.load(sheet.parent)
     assert len(entries()) == held + 1
+
+
+def test_a_packed_file_counts_as_larger_than_it_is(sheet, monkeypatch):
+    (packed := sheet.with_suffix(".csv.gz")).write_bytes(gzip.compress(SHEET.encode()))
+    monkeypatch.setattr(cache, "LEAST_INPUT_BYTES", 2 * len(SHEET))
+    for path in (sheet, packed):
+        netcord.load(path)
+    assert len(entries()) == 1
 
 
 def set_today(monkeypatch, day):

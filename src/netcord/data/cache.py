@@ -29,6 +29,7 @@ from netcord.output import write_files
 Frames = dict[str, pl.DataFrame]
 MOST_BYTES = 512 * 2**20
 LEAST_INPUT_BYTES = 2 * 2**20  # Less is read about as quickly as an entry.
+_PACKING = 5  # About how many times gzip shrinks a match file.
 _ENDING = ".netcord-cache"
 _MATCH_FRAMES = ("table", "players", "other_discipline")
 
@@ -90,8 +91,10 @@ def cache_folder() -> Path:
 def _digest_of(files: Sequence[Path], options: object) -> str | None:
     """None for what is too small to keep, or what only the reader should try to open."""
     try:
-        sizes = [file.stat().st_size for file in files if file.is_file()]
-        if len(sizes) < len(files) or not LEAST_INPUT_BYTES <= sum(sizes) <= MAX_FILE_BYTES:
+        sizes = {file: file.stat().st_size for file in files if file.is_file()}
+        text = sum(size * (_PACKING if file.suffix == ".gz" else 1) for file, size in sizes.items())
+        too_large = sum(sizes.values()) > MAX_FILE_BYTES
+        if set(files) - set(sizes) or text < LEAST_INPUT_BYTES or too_large:
             return None
         parts = [_code_digest(), options, [(str(file), _file_digest(file)) for file in files]]
     except (OSError, ValueError):
@@ -187,7 +190,7 @@ def _as_matches(frames: Frames) -> Matches:
     inputs = tuple(map(Path, paths))
     audit = {name: frames[f"audit/{name}"] for name in Audit().tables()}
     return Matches(
-        **{name: frames[name] for name in _MATCH_FRAMES},  # type: ignore[arg-type]
+        **{name: frames[name] for name in _MATCH_FRAMES},
         tour=tour,
         is_doubles=is_doubles,
         simulated=simulated,
