@@ -8,6 +8,7 @@ import pytest
 
 import netcord
 from netcord import NetcordError
+from netcord.records.record_charts import seasons_chart
 
 
 @pytest.mark.parametrize(
@@ -146,3 +147,9 @@ def test_upsets_and_profiles_quote_one_forecast_under_a_cut_off(demo):
         results.filter(date=upset["date"], opponent=upset["loser"])["chance"].item()
         == upset["chance"]
     )
+
+
+def test_the_chart_of_seasons_shows_years_away():
+    seasons = pl.DataFrame({"season": [1984, 1987], "won": 1, "lost": 2, "titles": 0})
+    axis = seasons_chart(seasons).spec["layer"][0]["encoding"]["x"]
+    assert axis["scale"]["domain"] == [1984, 1985, 1986, 1987]

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg.blas import dgemm
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -214,5 +213,7 @@ class Kalman:
 
     def _reduce_covariance(self, left: Floats, right: Floats) -> None:
         """Subtract leftᵀ right in place: a temporary matrix would double the filter's time."""
+        from scipy.linalg.blas import dgemm  # Slow to import, and a tour's forecasts never need it.
+
         for matrix, one, other in zip(self._covariance, left, right, strict=True):
             dgemm(-1.0, one.T, other.T, 1.0, matrix.T, trans_b=True, overwrite_c=True)

@@ -5,8 +5,8 @@ observation that moves that prior as the real likelihood does.
 """
 
 import numpy as np
+import scipy  # Its submodules load on first use, and a tour's forecasts never use these.
 from numpy.typing import NDArray
-from scipy.special import expit, log_ndtr
 
 Floats = NDArray[np.float64]
 
@@ -20,7 +20,7 @@ def of_counts(mean: Floats, variance: Floats, won: Floats, lost: Floats) -> tupl
     value, noise = np.log((won + 0.5) / (lost + 0.5)), 1 / (won + 0.5) + 1 / (lost + 0.5)
     for _ in range(_NEWTON_STEPS):
         mode = mean + (value - mean) * variance / (variance + noise)
-        chance = expit(mode)
+        chance = scipy.special.expit(mode)
         noise = 1 / np.maximum(trials * chance * (1 - chance), _LEAST)
         value = mode + (won - trials * chance) * noise
     return value, noise
@@ -30,7 +30,7 @@ def of_win(mean: Floats, variance: Floats, luck: Floats) -> tuple[Floats, Floats
     """That x plus normal noise of variance `luck` was above zero, by matching moments."""
     total = variance + luck
     z = mean / np.sqrt(total)
-    hazard = np.exp(-(z**2) / 2 - log_ndtr(z)) / np.sqrt(2 * np.pi)
+    hazard = np.exp(-(z**2) / 2 - scipy.special.log_ndtr(z)) / np.sqrt(2 * np.pi)
     shrinkage = np.maximum(hazard * (hazard + z), _LEAST)
     return mean + np.sqrt(total) * hazard / shrinkage, total / shrinkage - variance
 

@@ -94,7 +94,7 @@ def h2h(
     if shared := set(first) & set(second):
         raise NetcordError(f"{shared.pop().name} is on both sides.")
     results = asked.results(first, second)
-    names = {"player_a": pl.lit(side_name(first)), "player_b": pl.lit(side_name(second))}
+    names = pl.DataFrame({"player_a": [side_name(first)], "player_b": [side_name(second)]})
     record = results.select(**RECORD).rename(_FROM_A)
     today, cautions = _today(asked, surface and as_surface(surface))
     return HeadToHead(
@@ -105,7 +105,7 @@ def h2h(
         table=named_matches(asked.matches_of(first, second)).with_columns(
             a_won=results.select(pl.when(DECIDED).then("won")).to_series(), p_a=results["chance"]
         ),
-        record=pl.select(**names).hstack(record).with_columns(p_luck=_luck(results)),
+        record=names.hstack(record).with_columns(p_luck=_luck(results)),
         by_surface=record_by(results, pl.col("surface")).rename(_FROM_A),
         by_level=record_by_level(results).rename(_FROM_A),
         common_opponents=_common_opponents(asked),
@@ -119,7 +119,7 @@ def _luck(results: pl.DataFrame) -> float:
     decided, wins = results.filter(DECIDED), np.ones(1)
     for chance in decided["chance"]:
         wins = np.convolve(wins, [1 - chance, chance])
-    gaps = np.abs(np.arange(len(wins)) - decided["chance"].sum())
+    gaps = np.abs(np.arange(len(wins)) - float(decided["chance"].sum()))
     return min(float(wins[gaps >= gaps[int(decided["won"].sum())] - 1e-9].sum()), 1.0)
 
 

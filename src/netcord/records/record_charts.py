@@ -18,8 +18,10 @@ def seasons_chart(seasons: pl.DataFrame) -> Figure | None:
         played.select("season", "tip", result=pl.lit(result), matches=sign * pl.col(result.lower()))
         for result, sign in (("Won", 1), ("Lost", -1))
     )
+    # Years away from the game keep their place.
+    years = {"domain": [*range(min(played["season"]), max(played["season"]) + 1)]}
     encoding = {
-        "x": category("season", axis={"labelAngle": 0, "labelOverlap": True}),
+        "x": category("season", scale=years, axis={"labelAngle": 0, "labelOverlap": True}),
         "y": number("matches", "Matches", axis={"labelExpr": "abs(datum.value)", "tickMinStep": 1}),
         "color": keyed("result", key)["color"],
     }
