@@ -38,7 +38,9 @@ def _clusters(loaded: Matches, period: Period, **choices: Any) -> Clustering:
     def fit() -> Frames:
         known, season = period.known, period.season
         sample = select_sample(known, season=season, end=None, min_matches=choices["min_matches"])
-        fewer = {"resamples": _FEW_RESAMPLES} if sample.players.height > _MANY_PLAYERS else {}
+        fewer: dict[str, Any] = (
+            {"resamples": _FEW_RESAMPLES} if sample.players.height > _MANY_PLAYERS else {}
+        )
         found = cluster(known, season=season, **choices, **fewer)
         words = json.dumps({"title": found.title, "notes": found.notes, "summary": found.summary})
         return {**found.tables(), "words": pl.DataFrame({"json": [words]})}

@@ -70,11 +70,9 @@ class Findings:
     @cached_property
     def lead_group(self) -> int:
         """Of groups that never meet, the one to lead with: the top division's, or the largest."""
-        top = (
-            []
-            if self.standings is None
-            else self.standings.table.filter(table=1)[self.standings.name_column]
-        )
+        if self.standings is None:
+            return 1
+        top = self.standings.table.filter(table=1)[self.standings.name_column]
         groups = self.rated.filter(pl.col("player").is_in(list(top)))["group"]
         return int(groups[0]) if len(groups) else 1
 
