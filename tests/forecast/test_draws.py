@@ -1,6 +1,7 @@
 import itertools
 from collections import Counter
 
+import pandas as pd
 import polars as pl
 import pytest
 
@@ -137,3 +138,14 @@ def test_a_draw_holds_its_bracket_quarter_finals_and_luck(demo):
     assert set(result.luck.sort("wins_gain")["player"][:2]) == set(players[:2])
     assert result.luck.select("title_gain", "wins_gain").sum().row(0) == pytest.approx((0, 0))
     assert list(result.charts()) == ["title_odds", "luck"]
+
+
+@pytest.mark.parametrize("dtype", [object, "str", "string"])
+def test_what_pandas_holds_for_a_blank_is_no_name(demo, names, dtype):
+    with pytest.raises(NetcordError, match="Line 2 has no name"):
+        netcord.draw(demo, pd.Series([names[0], None, names[1]], dtype=dtype))
+
+
+def test_a_record_is_not_read_as_its_keys(demo, names):
+    with pytest.raises(NetcordError, match="records as a frame"):
+        netcord.predict_fixtures(demo, [{"player_a": names[0], "player_b": names[1]}])

@@ -13,9 +13,11 @@ from netcord.data.frames import as_frame, is_frame
 from netcord.data.sheets import UNNAMED, frame_as_sheet, read_sheet
 from netcord.errors import NetcordError
 from netcord.matches.names import name_words
+from netcord.output import as_path
 
 # "#1" is a place number, and "#REF!" a spreadsheet's error.
 _COMMENT = re.compile(r"#(?!\d|N/A$|[A-Z/0]+[!?]$)")
+_MISSING = ("None", "nan", "<NA>", "NaT")  # as Python, NumPy and pandas write it
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ def read_list(
         return is_header(set(filter(None, map(meaning_of, headers))))
 
     is_file = isinstance(source, str | os.PathLike)
+    source = as_path(source) if is_file else source
     if not is_file and not is_frame(source):
         return Rows(_listed(source, most))
     name = source if is_file else "The frame"
@@ -103,6 +106,9 @@ def _listed(source: object, most: int) -> list[Row]:
     for number, item in enumerate(source, 1):
         if number > most:
             raise NetcordError(f"The list is too long: the limit is {most:,} lines.")
+        if isinstance(item, Mapping):
+            raise NetcordError("Give records as a frame, as in pl.DataFrame(records).")
         cells = item if isinstance(item, Iterable) and not isinstance(item, str) else [item]
-        rows.append(Row(f"Line {number}", [str(cell) for cell in cells if cell is not None]))
+        filled = [cell for cell in cells if isinstance(cell, str) or str(cell) not in _MISSING]
+        rows.append(Row(f"Line {number}", list(map(str, filled))))
     return rows
