@@ -53,7 +53,7 @@ def test_a_demo_checks_its_seed(demo):
 
 
 def test_tables_and_tooltips_word_a_chance_alike(capsys):
-    table = pl.DataFrame({"p": [0.99999, 0.25]})
+    table = pl.DataFrame({"p": [0.99999, 0.25, 1.0]})
     show_table(table, formats={"p": "chance"})
     shown = [line.strip() for line in capsys.readouterr().out.splitlines()[2:]]
-    assert shown == tips(table, "{p:chance}").to_list() == ["over 99.9%", "25.0%"]
+    assert shown == tips(table, "{p:chance}").to_list() == ["over 99.9%", "25.0%", "100%"]

@@ -51,8 +51,10 @@ def chance(probability: float) -> str:
 
 
 def formatted(value: Any, spec: str) -> str:
-    """`format`, with one more spec: "chance"."""
-    return chance(value) if spec == "chance" else format(value, spec)
+    """`format`, with one more spec: "chance", in which only what is settled is 0% or 100%."""
+    if spec != "chance":
+        return format(value, spec)
+    return f"{abs(value):.0%}" if round(value, 14) in (0, 1) else chance(value)
 
 
 def day(value: date, *, year: bool = True) -> str:

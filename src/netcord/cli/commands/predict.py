@@ -135,7 +135,7 @@ def _show_match(result: "Prediction") -> None:
     key_points = result.points.top_k(_KEY_POINTS, by=["importance", "point"]).sort("point")
     columns = {"point": "key point", "winner": "won by", "score": "to make it", "p_a": "A wins"}
     shown = key_points.select(*columns, "importance").rename(columns)
-    _show(shown.to_dicts(), **{"A wins": ".1%", "importance": ".1%"})
+    _show(shown.to_dicts(), **{"A wins": "chance", "importance": ".1%"})
 
 
 def _show_games(result: "Prediction", row: dict[str, Any]) -> None:
@@ -163,7 +163,7 @@ def _show_games(result: "Prediction", row: dict[str, Any]) -> None:
         table = pl.concat(frames).drop("player_a", "player_b")
         table.columns = list(headers)
         table = table if table["push"].sum() else table.drop("push")
-        _show(table.to_dicts(), **dict.fromkeys(headers, ".1%") | {headers[0]: spec})
+        _show(table.to_dicts(), **dict.fromkeys(headers, "chance") | {headers[0]: spec})
 
 
 def _show_fixtures(result: "Prediction") -> None:
@@ -185,6 +185,6 @@ def _show_fixtures(result: "Prediction") -> None:
         pl.col("games_mean").alias("games"),
         *(pl.col(own).alias(name) for own, name in optional.items() if own in result.table.columns),
     )
-    formats = dict.fromkeys(("market", "over", "A covers"), ".1%")
+    formats = dict.fromkeys(("market", "over", "A covers"), "chance")
     formats |= {"games": ".1f", "edge": "+.1%", "line": "g", "handicap": "+g"}
     terminal.show_table(table.select(each for each in table if each.count()), result.title, formats)

@@ -45,7 +45,10 @@ def set_score_chart(set_scores: pl.DataFrame, a: str, b: str) -> Figure:
 
 def total_chart(totals: pl.DataFrame, mean: float) -> Figure:
     rows = totals.with_columns(
-        tips(totals, "{games} games: {chance:.1%}\nOver {line}: {over:.1%}; under: {under:.1%}")
+        tips(
+            totals,
+            "{games} games: {chance:chance}\nOver {line}: {over:chance}; under: {under:chance}",
+        )
     )
     spec = _histogram(rows, "games", "Games in the match", {"color": {"value": ACCENT}})
     caption = f"{mean:.1f} are expected. A tiebreak counts as one game."
@@ -55,14 +58,15 @@ def total_chart(totals: pl.DataFrame, mean: float) -> Figure:
 def margin_chart(margins: pl.DataFrame, a: str, b: str) -> Figure:
     key = _sides(f"{a} wins more games", f"{b} wins more games")
     key.append(Swatch("Level", MUTED, "diamond", "◆"))
-    tip = "Margin {margin:+}: {chance:.1%}\nWith a handicap of {handicap:+}: {covers_a:.1%}"
+    tip = "Margin {margin:+}: {chance:chance}\nWith a handicap of {handicap:+}: {covers_a:chance}"
     rows = margins.with_columns(tips(margins, tip), side=_side(pl.col("margin"), key))
     spec = _histogram(rows, "margin", "Margin in games", {"color": keyed("side", key)["color"]})
     return Figure("margins", "The margin", f"Games won by {a}, less those won by {b}.", spec, key)
 
 
 def point_chart(points: pl.DataFrame, a: str, before: float) -> Figure:
-    tip = "Point {point}, won by {winner}\n{score}\nChance {p_a:.1%}; importance {importance:.1%}"
+    tip = "Point {point}, won by {winner}\n{score}\n"
+    tip += "Chance {p_a:chance}; importance {importance:.1%}"
     played = points.with_columns(
         tips(points, tip),
         key=pl.col("importance").rank("ordinal", descending=True) <= _MARKED_POINTS,
@@ -114,7 +118,7 @@ def fixture_chart(table: pl.DataFrame) -> Figure | None:
     )
     y = category("label", axis={"labelLimit": 320, "grid": True})
     spec = {
-        "data": data(rows.with_columns(tips(rows, "{label}\n{source} {chance:.1%}"))),
+        "data": data(rows.with_columns(tips(rows, "{label}\n{source} {chance:chance}"))),
         "height": 22 * rows["label"].n_unique(),
         **layer("point", {"x": x, "y": y, **keyed("source", key), **TOOLTIP}, filled=True, size=70),
     }
