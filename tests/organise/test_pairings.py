@@ -88,3 +88,9 @@ def test_a_club_without_doubles_is_paired_from_its_singles(sheet):
         sheet("winner,loser,score", *results), ["Ann", "Bea", "Cat", "Dot"], rounds=1
     )
     assert sorted(evening(found)[0]) == [["Ann", "Dot"], ["Bea", "Cat"]]
+
+
+def test_mixed_left_as_none_is_not_mixed(club):
+    present = club.players["player"][:8]
+    plain, unset = (netcord.pairings(club, present, mixed=each).table for each in (False, None))
+    assert unset.equals(plain)

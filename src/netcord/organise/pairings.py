@@ -97,7 +97,7 @@ def pairings(
     # In order of name, so that the order of the list changes nothing.
     order = np.argsort(field.names, kind="stable")
     names = pl.Series(field.names)[order]
-    women = np.array([mixed and entry.sex == "f" for entry in entries])[order]
+    women = np.array([mixed and entry.sex == "f" for entry in entries], bool)[order]
     rules = fit.matches.usual_format if match_format is None else Format.parse(match_format)
     chance = _chances(field, order, rules)
     if social_schedule.can_try_all(women, courts, rounds):
