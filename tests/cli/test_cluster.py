@@ -40,7 +40,8 @@ def test_the_papers_input_form(cli, shared, tmp_path):
         (["--demo", "--season", 1999], "1999"),
         (["--demo", "--player-clusters", 999], "999 clusters"),
         (["--demo", "--entries", "empty.csv"], "--entries takes the place"),
-        (["--entries", "empty.csv", "--season", 2023], "--entries takes the place"),
+        (["--entries", "empty.csv", "--season", 2023], "cannot go with --season"),
+        (["--entries", "empty.csv", "--resamples", 5], "cannot go with --resamples"),
         (["--players", "empty.csv"], "go with --entries"),
     ],
 )

@@ -144,9 +144,8 @@ def cluster(
             options = _for_types(_given(**of_matches, **settings))
             result = cluster_seasons(source.load(), **options)
     elif of_matches or source != Source():
-        raise NetcordError(
-            "--entries takes the place of DATA and --demo, and of the options that choose matches."
-        )
+        given = listed([*map(setting, of_matches)] or ["DATA or the options that read it"], "or")
+        raise NetcordError(f"--entries takes the place of matches, so it cannot go with {given}.")
     else:
         result = netcord.cluster_entries(
             entries, players, events, weights=_weights(weights), balance=balance, **settings
