@@ -112,7 +112,8 @@ def members(result):
             and (text := getattr(member, "__doc__", None))
         ):
             if inspect.isfunction(member):
-                yield f"- `{name}({', '.join([*inspect.signature(member).parameters][1:])})`: {text.splitlines()[0]}"
+                arguments = ", ".join([*inspect.signature(member).parameters][1:])
+                yield f"- `{name}({arguments})`: {text.splitlines()[0]}"
             elif isinstance(member, property | cached_property):
                 yield f"- `{name}`: {text.splitlines()[0]}"
 

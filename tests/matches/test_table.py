@@ -129,3 +129,8 @@ def test_the_list_holds_singles_and_doubles_and_can_be_narrowed(club):
 def test_a_period_is_the_same_whether_or_not_the_data_go_on(demo, day):
     whole, cut = (select_period(each, end=day) for each in (demo, demo.up_to(day)))
     assert (whole.label, len(whole.matches)) == (cut.label, len(cut.matches))
+
+
+def test_a_mask_chooses_rows_of_the_table_alone(club):
+    first = club.filter(pl.Series(np.arange(len(club)) < 5))
+    assert (len(first), len(first.doubles())) == (5, len(club.doubles()))

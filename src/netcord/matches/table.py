@@ -84,15 +84,16 @@ class Matches:
         """The doubles if any of these names is a pair's, as in "A / B"."""
         return self.doubles() if any(PAIR.strip() in str(name) for name in names) else self
 
-    def filter(self, *conditions: pl.Expr, **values: object) -> "Matches":
+    def filter(self, *conditions: pl.Expr | pl.Series, **values: object) -> "Matches":
         """The singles and doubles that meet every condition. Player keys stay as they are.
 
         A condition is a polars expression on the columns of `table`, or a column and its value.
+        A series of flags chooses rows of `table` alone.
         """
         try:
-            table, other = (
-                each.filter(*conditions, **values) for each in (self.table, self.other_discipline)
-            )
+            table = self.table.filter(*conditions, **values)
+            general = [each for each in conditions if isinstance(each, pl.Expr)]
+            other = self.other_discipline.filter(True, *general, **values)
         except (pl.exceptions.PolarsError, TypeError) as error:
             cause = re.split(r"[;\n]", str(error))[0].rstrip(".")
             raise NetcordError(
