@@ -56,6 +56,14 @@ KINDS = {
         SINGLES,
         *("P1,P2,score1,score2", 'Ann,Bea,"[6, 6]","[1, 2]"', 'Ann,Cy,"[3, 4]","[6, 6]"'),
     ),
+    "the score beside the winner": (
+        SINGLES,
+        *("Home,Home score,Away,Away score", "Ann,6-1 6-2,Bea,", "Ann,,Cy,6-3 6-4"),
+    ),
+    "each side's games, joined by dashes": (
+        SINGLES,
+        *("P1,P1 score,P2,P2 score", "Ann,6-6,Bea,1-2", "Ann,3-4,Cy,6-6"),
+    ),
     "a row a set": (
         SINGLES,
         "P1,P2,Set,P1 games,P2 games",
@@ -318,6 +326,15 @@ def test_records_within_rounds_take_their_rounds_facts(write):
 def test_dates_in_other_languages_and_in_seconds(write, cell):
     matches = netcord.load(write("club.csv", "date,winner,loser", f"{cell},Ann,Bea"))
     assert matches.table["date"][0] == date(2026, 4, 14)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"), [("Notes", ",draw"), ("Result", ",Tie"), ("Notes", " halved,")]
+)
+def test_a_stated_draw_is_not_unfinished(write, header, cells):
+    rows = ("Ann,Bea,6-1 6-2,", f"Ann,Cy,6-3 3-6{cells}", "Bea,Cy,6-3 3-6,")
+    table = netcord.load(write("box.csv", f"P1,P2,Score,{header}", *rows)).table.sort("line")
+    assert table["outcome"].to_list() == ["completed", "drawn", "unfinished"]
 
 
 def test_facts_follow_their_player(write):

@@ -16,6 +16,7 @@ _ENDINGS = {
     "defaulted": r"def(ault(ed)?)?|dq|dsq|disq(ualified)?|awarded",
     "walkover": r"w ?o|walk ?over|forfeit(ed)?|no ?show|withdr[ae]wn?|scratch(ed)?",
     "unfinished": r"(played and )?(abd|abn|abandoned|unfinished|unf|susp(ended)?|wea|dnf)",
+    "drawn": r"drawn?|tied|halved",
 }
 _ENDING = re.compile("|".join(rf"(?P<{name}>(?:{words})\b)" for name, words in _ENDINGS.items()))
 _WORD = re.compile(r"[^\W\d_]+")

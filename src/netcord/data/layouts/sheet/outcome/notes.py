@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 from netcord.data.layouts.sheet.cells import NO, YES, words
 from netcord.data.layouts.sheet.columns import SAMPLE_ROWS, Column, Table, by_distinct, take
 
-NOT_PLAYED = "not played"
+NOT_PLAYED, DRAWN = "not played", "drawn"
 
 _ENDINGS = {
     "RET": r"ret(?:'?d|ired|ires|irement)?|rtd",
@@ -19,6 +19,7 @@ _ENDINGS = {
     r"|withdr(?:ew|awn|awal)|did not show(?: up)?",
     "DEF": r"disqualif(?:ied|ication)|dq",
     "ABD": r"unfinished|abandoned|suspended|incomplete|(?:did )?not finish(?:ed)?|dnf|unf",
+    DRAWN: r"drawn?|tied?|halved",
     NOT_PLAYED: r"(?:not (?:yet )?|un|to be )played|postponed|cancell?ed|void|tb[acd]|dnp"
     r"|(?:re)?scheduled|rained (?:off|out)|upcoming|^vs?$",
     "": r"won|wins",
@@ -81,7 +82,7 @@ def read_note(note: str | None, first: Labels = (), second: Labels = ()) -> Note
             continue
         if not ending:  # "Ann won", or "won by Ann"
             return Note(None, named if subject else mentioned)
-        if ending in ("ABD", NOT_PLAYED):
+        if ending in ("ABD", DRAWN, NOT_PLAYED):
             return Note(ending)
         if named:
             return Note(ending, named if before & _WINNING else -named)

@@ -23,6 +23,7 @@ from netcord.data.layouts.sheet.fields import PLACES, SET_NUMBERS
 from netcord.data.layouts.sheet.headers import Meaning
 from netcord.data.layouts.sheet.players.sides import Sides
 from netcord.data.scores import lead
+from netcord.data.scores.spelling import turned
 from netcord.errors import NetcordError
 
 _PART_OF_SCORE = r"(?i)^([(\[]?\d+ ?[-–:/] ?\d+|ret|def|w/?o)"
@@ -38,6 +39,7 @@ def find_score(table: Table, sides: Sides) -> pl.Series | None:
     """Each row's score as one text, from the fullest account that the row gives of it."""
     in_sets = _joined(_sets(table, sides))
     in_games = _each_side(table, sides, "games", "score", "result")
+    in_games = _under_each_side(table, sides) if in_games is None else in_games
     in_one = _in_one_cell(table, needed=in_sets is None and in_games is None)
     tally = _tally(table, sides)
     if all(each is None for each in (in_sets, in_one, in_games, tally)):
@@ -130,6 +132,27 @@ def _each_side(table: Table, sides: Sides, field: str, *topics: str) -> pl.Serie
     ]
     pair = by_side(sorted(columns, key=lambda each: not each.given), sides)
     return _paired(*pair, field) if pair and not all(e.mostly(_is_packed) for e in pair) else None
+
+
+def _under_each_side(table: Table, sides: Sides) -> pl.Series | None:
+    """A score from each side or only beside the winner; or each side's games, as 6-4-7."""
+    columns = [
+        each
+        for each in table.free("score")
+        if any(each.meaning.seat) and not each.meaning.unknown and each.mostly(count_sets)
+    ]
+    if len(columns) != 2 or not (pair := by_side(columns, sides)):
+        return None
+
+    def score(first: str | None, second: str | None) -> str | None:
+        if not first or not second:
+            return first or (second and turned(second))
+        is_listed = all(re.fullmatch(r"\d+(-\d+)+", each) for each in (first, second))
+        if is_listed and first not in (second, turned(second)):
+            return _as_sets(first.replace("-", " "), second.replace("-", " "))
+        return first
+
+    return by_distinct(score, pl.String(), *(take(each, "score") for each in pair))
 
 
 def _is_packed(cell: str) -> bool:

@@ -8,6 +8,7 @@ from netcord.data.layouts.sheet.cells import DRAW, count_sets, verdict_of_word
 from netcord.data.layouts.sheet.columns import Table, by_distinct
 from netcord.data.layouts.sheet.outcome.counts import counted_verdicts, given_counts
 from netcord.data.layouts.sheet.outcome.notes import (
+    DRAWN,
     NOT_PLAYED,
     Labels,
     note_columns,
@@ -140,7 +141,8 @@ def _is_awarded(score: pl.Expr) -> pl.Expr:
 
 
 def _with_ending() -> pl.Expr:
-    score, ending = pl.col("score"), pl.col("ending")
+    score = pl.col("score")
+    ending = pl.coalesce("ending", pl.when(pl.col("won") == DRAW).then(pl.lit(DRAWN)))
     # A whole score outweighs any note, unless it is the 6-0 6-0 that a walkover is awarded as.
     applies = (ending != NOT_PLAYED) & (~pl.col("whole") | (_is_awarded(score) & (ending == "W/O")))
     has_words = score.str.contains(r"(?i)[a-z]").fill_null(False)
