@@ -91,6 +91,11 @@ def club():
 
 
 @pytest.fixture(scope="session")
+def club_report(club):
+    return netcord.report(club)
+
+
+@pytest.fixture(scope="session")
 def sheet():
     return simulate_league(players=8, matches=90).sheet
 

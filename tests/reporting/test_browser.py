@@ -140,10 +140,9 @@ def test_back_forward_and_a_reload_restore_everything(page, opened, ratings):
     assert 0 <= page.locator("#head-to-head").bounding_box()["y"] < 100
 
 
-def test_a_sent_link_opens_that_card_and_an_unknown_name_is_said(visit, club):
-    report = netcord.report(club)
-    name = report.tables()["ratings"]["player"][5]
-    page = visit(report, "#card?" + urlencode({"player": name})).page
+def test_a_sent_link_opens_that_card_and_an_unknown_name_is_said(visit, club_report):
+    name = club_report.tables()["ratings"]["player"][5]
+    page = visit(club_report, "#card?" + urlencode({"player": name})).page
     assert page.text_content("#card-name") == name
     assert 0 <= page.locator("#card").bounding_box()["y"] < 100
     page.evaluate("location.hash = 'card?player=Nobody&ratings.sort=nonsense&length=9'")

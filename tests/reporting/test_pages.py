@@ -10,9 +10,13 @@ import pytest
 import netcord
 from netcord.data.scores import turned
 from netcord.reporting.brackets import Slot, brackets
+from netcord.reporting.terms import TERMS
 from netcord.wording import chance
 
 NAME = "<img src=x> {a} O'Neil"
+CUT_OFF = """[...document.querySelectorAll('.scroll')]
+    .filter((box) => box.firstElementChild.offsetWidth > box.offsetWidth)
+    .map((box) => box.ariaLabel)"""
 
 
 @pytest.fixture(scope="module")
@@ -51,8 +55,19 @@ def test_a_page_fits_a_phone_and_has_no_barriers(visit, barriers, results, name)
     assert "default-src 'none'" in page.get_attribute("[http-equiv]", "content")
     assert " ".join(results[name].credits) in page.text_content("footer")
     assert barriers(page) == []
+    page.set_viewport_size({"width": 860, "height": 700})
+    assert name == "rate" or page.evaluate(CUT_OFF) == []
     assert seen.troubles == []
     page.close()
+
+
+@pytest.mark.parametrize(
+    ("name", "terms"),
+    [("player", ["Melo", "Peak"]), ("h2h", ["Melo"]), ("boxes", ["Form"]), ("seed", ["Form"])],
+)
+def test_a_page_explains_its_measures(results, name, terms):
+    shown = words(results[name])
+    assert [term for term in terms if TERMS[term] not in shown] == []
 
 
 def test_a_draws_page_has_its_odds_bracket_and_quarter_finals(results):

@@ -55,6 +55,8 @@ def test_atp_2023(seasons, page_data):
     assert report.headline.startswith("Novak Djokovic")
     assert "won 56 of 63 matches" in report.html
     assert "Jeff Sackmann" in report.html
+    last = matches.table["played_by"].max()
+    assert report.html.count(f"{last.day} {last:%B %Y}") == 2  # The head to head's day, and why.
     assert len(report.html.encode()) < 3_500_000
     surfaces = page_data(report)["forecasts"]["surfaces"]
     assert [each["name"] for each in surfaces] == ["any", "hard", "clay", "grass"]
@@ -173,8 +175,8 @@ def test_a_cut_off_within_an_event_hides_its_later_rounds(tour):
     assert played.filter(event_key=final["event_key"], round="F").is_empty()
 
 
-def test_a_club_has_standings_movers_and_doubles(club):
-    tables = netcord.report(club).tables()
+def test_a_club_has_standings_movers_and_doubles(club, club_report):
+    tables = club_report.tables()
     latest = netcord.standings(club, latest=True).table
     assert tables["standings-1"]["player"].equals(latest.filter(table=1)["player"])
     assert tables["risers"]["change"].min() > 0 > tables["fallers"]["change"].max()

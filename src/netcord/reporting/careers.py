@@ -57,11 +57,13 @@ def profile_layout(profile: "Profile") -> Layout:
     standfirst += f", with {total['drawn']:,} drawn" * bool(total["drawn"])
     if total["first"] and total["first"] != total["last"]:
         standfirst += f", from {day(total['first'])} to {day(total['last'])}"
+    peak = _peak(profile.peak)
     return Layout(
         profile.player,
         sections,
         standfirst=f"{standfirst}.",
-        facts=[*_facts(total), *_peak(profile.peak)],
+        facts=[*_facts(total), *peak],
+        terms=["Melo", "Peak", "Chance"] if peak else ["Chance"],
     )
 
 
@@ -106,7 +108,9 @@ def meetings_layout(rivalry: "HeadToHead") -> Layout:
         (f"On {surface}" if surface else "If they met now", chance(p_a), f"for {a}, {rules}")
         for surface, rules, p_a in rivalry.today.select("surface", "format", "p_a").rows()
     ]
-    return Layout(rivalry.headline, sections, standfirst=standfirst, facts=facts)
+    return Layout(
+        rivalry.headline, sections, standfirst=standfirst, facts=facts, terms=["Melo", "Chance"]
+    )
 
 
 def _facts(total: dict[str, Any]) -> list[Fact]:

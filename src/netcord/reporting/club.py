@@ -8,6 +8,7 @@ import polars as pl
 from netcord.reporting.brackets import BYE, Slot, brackets
 from netcord.reporting.layout import Layout, Section
 from netcord.reporting.tables import Column, Table, player, text
+from netcord.reporting.terms import TERMS
 from netcord.wording import capital, count, day, listed
 
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ def seeding_layout(seeding: "Seeding") -> Layout:
         "bracket",
         "",
         brackets=[*parts[1:], parts[0]],
-        folded=[Table("entrants", "The entrants", entrants, columns)],
+        folded=[Table("entrants", "The entrants", entrants, columns, f"Form: {TERMS['Form']}")],
     )
     standfirst = f"{count(entrants.height, 'entrant')}." + (
         f" The top seed is {seeds[0]}." if seeds else ""
@@ -111,7 +112,9 @@ def boxes_layout(boxes: "Boxes") -> Layout:
         f"{count(boxes.table.height, 'player')} in {count(len(sections), 'box', 'boxes')}. "
         "Everyone in a box meets everyone else once."
     )
-    return Layout("The next round’s boxes", sections, standfirst=standfirst)
+    return Layout(
+        "The next round’s boxes", sections, standfirst=standfirst, terms=["Form", "Chance"]
+    )
 
 
 def pairings_layout(pairings: "Pairings") -> Layout:

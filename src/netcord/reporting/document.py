@@ -27,6 +27,7 @@ from netcord.matches.table import PAIR
 from netcord.output import PathLike, as_path
 from netcord.reporting.brackets import BYE
 from netcord.reporting.tables import written
+from netcord.reporting.terms import TERMS
 
 _STYLES = ("page", "controls", "tables", "charts", "players", "brackets", "print")
 _SCRIPTS = ("page", "address", "search", "tables", "charts", "marks")
@@ -128,7 +129,7 @@ def _templates() -> Environment:
         quoted=quote_plus,
         prose=_prose,
     )
-    templates.globals.update(zip=zip, PAIR=PAIR, BYE=BYE, UNPACKED_ROWS=_UNPACKED_ROWS)
+    templates.globals.update(zip=zip, PAIR=PAIR, BYE=BYE, TERMS=TERMS, UNPACKED_ROWS=_UNPACKED_ROWS)
     return templates
 
 

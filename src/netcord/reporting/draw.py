@@ -35,6 +35,7 @@ def draw_layout(draw: "Draw") -> Layout:
         [_slot(*row) for row in places.select("player", "seed", "chance").rows()]
         for places in draw.bracket.partition_by("round", maintain_order=True)
     ]
+    seeded = " with the same seeds" if draw.table["seed"].count() else ""
     sections = [
         Section("odds", "Title odds", figures=[charts.get("title_odds")], tables=[odds]),
         Section(
@@ -49,7 +50,7 @@ def draw_layout(draw: "Draw") -> Layout:
         Section(
             "luck",
             "Luck of the draw",
-            intro="The draw as it was made, against the average random draw with the same seeds.",
+            intro=f"The draw as it was made, against the average random draw{seeded}.",
             figures=[charts.get("luck")],
             tables=[_luck(draw.luck, "raised", 1), _luck(draw.luck, "lowered", -1)],
         ),

@@ -40,3 +40,5 @@ class Layout:
     _: KW_ONLY
     standfirst: str = ""
     facts: Sequence[Fact] = ()
+    terms: Sequence[str] = ()
+    """Which of `TERMS` to explain at the foot of the page."""

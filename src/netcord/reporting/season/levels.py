@@ -31,11 +31,11 @@ def studied_events(found: Findings) -> str:
     )
     if not studied or others.is_empty():
         return ""
-    passed_over = [f"{LEVEL_WORDS[level]}: {number:,}" for level, number in others.rows()]
+    passed_over = [f"{LEVEL_WORDS[level]} ({number:,})" for level, number in others.rows()]
     return (
         f"The ratings count {count(events.height, 'event')}. This section has the {len(studied)} "
         "at the top level with an open draw, which the regular players choose whether to enter. "
-        f"The others are at these levels. {'; '.join(passed_over)}."
+        f"The others: {'; '.join(passed_over)}."
     )
 
 

@@ -1,0 +1,17 @@
+"""The measures in plain words, for a reader who has the page and nothing else."""
+
+TERMS = {
+    "Melo": (
+        "Strength in games. A player rated 1.5 should win 60% of games against one rated 1.0, as "
+        "1.5 is 60% of their sum. An official ranking counts wins and where they came, so the two "
+        "can fairly differ."
+    ),
+    "Form": (
+        "The forecast model’s rating, updated after every match, with recent ones counting most."
+    ),
+    "Peak": (
+        "The day on which the lower edge of the rating’s band is highest. The line itself may rise "
+        "higher at a time when it is less sure."
+    ),
+    "Chance": "What the forecast model makes of a match, from both sides’ results before it.",
+}
