@@ -112,3 +112,17 @@ def test_a_newcomer_who_has_results_is_pointed_out(club):
     finder.find("Nobody Yet (new)")
     finder.find(f"{name} (new)")
     assert finder.notes == (f"{name} has results, which (new) sets aside.",)
+
+
+def test_an_index_changes_no_answer(demo):
+    def answers(finder):
+        for word in sorted({word for name in demo.players["player"][:60] for word in name.split()}):
+            try:
+                yield finder.find(word)
+            except NetcordError as error:
+                yield str(error)
+        yield finder.notes
+
+    plain, indexed = (PlayerFinder(demo, demo.filter(season=2025)) for _ in range(2))
+    indexed.index()
+    assert list(answers(indexed.fresh())) == list(answers(plain))

@@ -103,7 +103,8 @@ class Fit:
 
     def prepare(self) -> None:
         """Do now whatever would make the first forecast slow."""
-        _ = self._active, self._last_played, self.groups, self._finder.candidates("anyone")
+        _ = self._active, self._last_played, self.groups
+        self._finder.index()
         nobody = np.full((1, 2) if self.matches.is_doubles else 1, -1)
         self.skills.win_probability(nobody, nobody)
 

@@ -62,11 +62,21 @@ class PlayerFinder:
         self._names: dict[int, str] = dict(zip(players["key"], players["player"], strict=True))
         self._ids: dict[str, int] = dict(zip(players["id"], players["key"], strict=True))
         self._listed = list(self._names)
+        self._by_word: dict[str, list[int]] = {}
+        self._tour_matches: dict[Matches, dict[int, int]] = {}
         self._keys = {name: key for key, name in self._names.items()}
 
     @property
     def notes(self) -> tuple[str, ...]:
         return tuple(self._notes)
+
+    def index(self) -> None:
+        """Go through every name and match now, so that no look-up has to."""
+        for key, spelling in zip(self._listed, self._spellings, strict=True):
+            for word in set(spelling.split()):
+                self._by_word.setdefault(word, []).append(key)
+        for matches in (self._during, self._matches):
+            self._tour_matches[matches] = self._on_tour(matches, self._listed)
 
     def fresh(self) -> "PlayerFinder":
         """A finder that shares this one's index of names, and has no notes yet."""
@@ -163,22 +173,26 @@ class PlayerFinder:
         """Prefer those who played in the period, then a surname, then a tour regular."""
         typed = set(name_words(name))
         by_surname = [key for key in fitting if typed & set(self._words(key)[1:])]
-        present = _records(self._during, fitting)
-        records = present if present.height else _records(self._matches, fitting)
-        named = records.filter(pl.col("key").is_in(by_surname))
-        keys, on_tour = (named if named.height else records).select("key", "on_tour")
-        regular = on_tour.len() and on_tour[0] >= max(
-            _REGULAR_MATCHES, _PROMINENCE * on_tour[1:].sum()
-        )
+        played = self._on_tour(self._during, fitting) or self._on_tour(self._matches, fitting)
+        keys = [key for key in played if key in by_surname] or list(played)
+        keys.sort(key=played.__getitem__, reverse=True)
+        rest = sum(played[key] for key in keys[1:])
+        regular = keys and played[keys[0]] >= max(_REGULAR_MATCHES, _PROMINENCE * rest)
         if len(keys) != 1 and not regular:
             raise NetcordError(
-                f"{name!r} could be {self._describe(keys.to_list() or fitting)}. "
-                "Give more of the name."
+                f"{name!r} could be {self._describe(keys or fitting)}. Give more of the name."
             )
         if others := [self._names[key] for key in by_surname or fitting if key != keys[0]]:
             passed_over = listed(others, "or", most=_SHOWN_PASSED_OVER)
             self._notes[f"Took {name!r} as {self._names[keys[0]]}, not {passed_over}."] = None
-        return int(keys[0])
+        return keys[0]
+
+    def _on_tour(self, matches: Matches, keys: list[int]) -> dict[int, int]:
+        """The tour matches of each of these players who played at all."""
+        counts = self._tour_matches.get(matches)
+        if counts is None:
+            counts = dict(_records(matches, keys).select("key", "on_tour").iter_rows())
+        return {key: counts[key] for key in keys if key in counts}
 
     def _unknown(self, name: str) -> NetcordError:
         from rapidfuzz import fuzz, process
@@ -216,6 +230,8 @@ class PlayerFinder:
 
     def _with_any(self, words: tuple[str, ...]) -> list[int]:
         """The keys of those who have one of these words in their name."""
+        if self._by_word:
+            return list(dict.fromkeys(key for word in words for key in self._by_word.get(word, ())))
         found = (
             self._spellings.str.contains(f" {word} ", literal=True).arg_true() for word in words
         )
