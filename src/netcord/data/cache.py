@@ -152,12 +152,12 @@ def _write_frame(entry: zipfile.ZipFile, name: str, frame: pl.DataFrame) -> None
     filled = frame.drop(column.name for column in frame.get_columns()[1:] if not column.count())
     for part, table in (("schema", frame.clear()), ("rows", filled)):
         content = io.BytesIO()
-        table.write_ipc(content, compression="lz4")
+        table.write_parquet(content, compression="lz4", statistics=False)
         entry.writestr(f"{name}.{part}", content.getbuffer())
 
 
 def _read_frame(entry: zipfile.ZipFile, name: str) -> pl.DataFrame:
-    schema, rows = (pl.read_ipc(entry.read(f"{name}.{part}")) for part in ("schema", "rows"))
+    schema, rows = (pl.read_parquet(entry.read(f"{name}.{part}")) for part in ("schema", "rows"))
     return pl.concat([schema, rows], how="diagonal", rechunk=True)
 
 
