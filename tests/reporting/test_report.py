@@ -78,6 +78,8 @@ def test_the_default_season_is_not_one_just_begun(demo):
 def test_a_season_just_begun_says_what_it_lacks(demo):
     report = netcord.report(demo.filter(pl.col("date") < date(2025, 1, 10)), 2025)
     assert "The map of players is left out. Clustering needs" in report.html
+    reasons = " ".join(re.findall('class="absent">([^<]*)', report.html))
+    assert not re.search(r"min_matches|\d{4}-\d\d-\d\d", reasons)
     assert "underrated" not in report.tables()
 
 
