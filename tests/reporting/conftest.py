@@ -112,16 +112,15 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def visit(browser, tmp_path_factory):
-    """visit(result): its `page` with every chart drawn, and the `troubles` seen so far."""
+def new_tab(browser, tmp_path_factory):
+    """new_tab(): a `page`, the `troubles` seen in it, and `show(result)` to fill it."""
 
-    def open_page(result, fragment="", **options):
-        path = tmp_path_factory.mktemp("page") / "page.html"
-        netcord.page(result).save(path)
-        page, troubles = browser.new_page(**options), []
+    def open_tab(**options):
+        page, troubles, own = browser.new_page(**options), [], ["blob:", "data:"]
         page.set_default_timeout(40_000)
-        own = (path.as_uri(), "blob:", "data:")
-        page.on("request", lambda each: each.url.startswith(own) or troubles.append(each.url))
+        page.on(
+            "request", lambda each: each.url.startswith(tuple(own)) or troubles.append(each.url)
+        )
         page.on("console", lambda message: troubles.append(message.text))
         page.on("pageerror", troubles.append)
         page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
@@ -130,11 +129,29 @@ def visit(browser, tmp_path_factory):
             assert troubles == []
             page.evaluate(SETTLED)
 
-        page.goto(path.as_uri() + fragment)
-        settle()
-        return SimpleNamespace(page=page, troubles=troubles, settle=settle)
+        def show(result, fragment=""):
+            path = tmp_path_factory.mktemp("page") / "page.html"
+            netcord.page(result).save(path)
+            own[2:], troubles[:] = [path.as_uri()], []
+            page.goto(path.as_uri() + fragment)
+            settle()
 
-    return open_page
+        return SimpleNamespace(page=page, troubles=troubles, settle=settle, show=show)
+
+    return open_tab
+
+
+@pytest.fixture(scope="session")
+def visit(new_tab):
+    """visit(result): its page in a tab that tests share, since a tab is slow to open."""
+    tab = new_tab()
+
+    def show(result, fragment="", width=1280):
+        tab.page.set_viewport_size({"width": width, "height": 700})
+        tab.show(result, fragment)
+        return tab
+
+    return show
 
 
 @pytest.fixture(scope="session")

@@ -47,8 +47,9 @@ MAP = ".map:visible .chart"
 
 
 @pytest.fixture(scope="module")
-def opened(visit, tour_report):
-    seen = visit(tour_report)
+def opened(new_tab, tour_report):
+    seen = new_tab()
+    seen.show(tour_report)
     yield seen
     seen.page.close()
 
@@ -61,9 +62,10 @@ def page(opened):
 
 
 @pytest.fixture(scope="module")
-def phone(visit, tour_report):
+def phone(new_tab, tour_report):
     size = {"width": 320, "height": 700}
-    seen = visit(tour_report, viewport=size, color_scheme="dark", has_touch=True, is_mobile=True)
+    seen = new_tab(viewport=size, color_scheme="dark", has_touch=True, is_mobile=True)
+    seen.show(tour_report)
     yield seen
     assert seen.troubles == []
     seen.page.close()
@@ -147,7 +149,6 @@ def test_a_sent_link_opens_that_card_and_an_unknown_name_is_said(visit, club_rep
     assert 0 <= page.locator("#card").bounding_box()["y"] < 100
     page.evaluate("location.hash = 'card?player=Nobody&ratings.sort=nonsense&length=9'")
     page.get_by_text("Nobody has no card in this report.").wait_for()
-    page.close()
 
 
 def test_search_and_sort(page, ratings):
@@ -353,7 +354,6 @@ def test_a_sheet_without_dates(visit, sheet):
     assert seen.page.inner_text("#chance-a") == chance(netcord.predict(matches, a, b).probability)
     form = seen.page.locator("#card-facts b").last.text_content()
     assert seen.page.text_content("#card-form .key").endswith(form)
-    seen.page.close()
 
 
 def test_a_forecast_across_divisions_is_doubted_even_without_scores(visit, divisions):
@@ -363,4 +363,3 @@ def test_a_forecast_across_divisions_is_doubted_even_without_scores(visit, divis
     for opponent, doubted in (("Di Ash", False), ("Di Birch", True)):
         choose(page, "side-b", opponent)
         assert page.is_visible("#unlinked") == doubted
-    page.close()

@@ -46,7 +46,7 @@ def words(result):
     "name", ["standings", "seed", "boxes", "pairings", "draw", "player", "h2h", "rate"]
 )
 def test_a_page_fits_a_phone_and_has_no_barriers(visit, barriers, results, name):
-    seen = visit(results[name], viewport={"width": 320, "height": 700})
+    seen = visit(results[name], width=320)
     page = seen.page
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     assert name == "rate" or page.locator(".scroll:visible:not(.fits)").count() == 0
@@ -58,7 +58,6 @@ def test_a_page_fits_a_phone_and_has_no_barriers(visit, barriers, results, name)
     page.set_viewport_size({"width": 860, "height": 700})
     assert name == "rate" or page.evaluate(CUT_OFF) == []
     assert seen.troubles == []
-    page.close()
 
 
 @pytest.mark.parametrize(
