@@ -33,15 +33,16 @@ class Groups(NamedTuple):
 
     states: Indices
     group: Indices
-    count: int
+    total: int
+    """How many groups there are."""
 
     @property
     def sizes(self) -> Indices:
-        return np.bincount(self.group, minlength=self.count)
+        return np.bincount(self.group, minlength=self.total)
 
     def means(self, values: Floats) -> Floats:
         """By group, the mean of `values`, whose first axis is by state. Zero for an empty one."""
-        totals = np.zeros((self.count, *values.shape[1:]))
+        totals = np.zeros((self.total, *values.shape[1:]))
         np.add.at(totals, self.group, values[self.states])
         return np.asarray((totals.T / self.sizes.clip(1)).T)
 
@@ -127,7 +128,7 @@ class Kalman:
         """Set each of some unused states to the mean of its `group` of `parents`."""
         sizes, joint = parents.sizes.clip(1), self.is_joint(states)
         self.mean[:, states] = parents.means(self.mean.T).T[:, group]
-        shares = np.zeros((parents.count, self._covariance.shape[1]))
+        shares = np.zeros((parents.total, self._covariance.shape[1]))
         shares[parents.group, self._slot[parents.states]] = 1 / sizes[parents.group]
         with_all = shares @ self._covariance
         variance = (with_all * shares).sum(axis=2)

@@ -42,7 +42,7 @@ def rivalry_chart(meetings: pl.DataFrame, a: str, b: str) -> Figure | None:
         lead=(2 * pl.col("a_won").cast(pl.Int64) - 1).cum_sum(),
         expected=(2 * pl.col("p_a") - 1).cum_sum(),
     )
-    whole = {"tickMinStep": 1, "format": "d"}
+    whole = {"tickMinStep": 1, "format": "d", "labelExpr": "datum.value % 1 ? '' : datum.label"}
     y = number("lead", "Lead in wins", axis=whole)
     spec = {
         "data": data(rows),
