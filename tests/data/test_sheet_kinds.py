@@ -374,7 +374,7 @@ def test_verdicts_in_unknown_words_are_not_passed_over(write):
     rows = (
         f"Ann,{other},6-1 6-2,{word}" for other, word in zip("BCDE", ["ye", "na"] * 2, strict=True)
     )
-    with pytest.raises(NetcordError, match="write W, L or the winner in it"):
+    with pytest.raises(NetcordError, match="Gevun:ye"):
         netcord.load(write("log.csv", "Player,Opponent,Score,Gevun", *rows))
 
 

@@ -21,6 +21,7 @@ from netcord.data.files import (
 from netcord.data.layouts import catalogue
 from netcord.data.layouts.catalogue import LAYOUTS, NOT_MATCHES
 from netcord.data.layouts.layout import Layout, NotResults, Options, Reading
+from netcord.data.layouts.sheet.fields import winning_word
 from netcord.data.ledger import Ledger
 from netcord.data.rows import ROW_SCHEMA, trimmed
 from netcord.data.sheets import open_tabs, plain_header
@@ -66,7 +67,8 @@ class Reader:
             self._read_tabs([tab], name, self.options, expected=True)
         found = {plain_header(header) for _, header, _ in self.ledger.columns}
         for field, header in self.options.columns.items():
-            if header and plain_header(header) not in found:
+            has_word = any(winning_word(field, header, each) for _, each, _ in self.ledger.columns)
+            if header and plain_header(header) not in found and not has_word:
                 raise NetcordError(f"No sheet has the header {header!r}, given for {field}.")
 
     def tours(self) -> list[str]:

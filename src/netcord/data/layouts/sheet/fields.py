@@ -53,6 +53,14 @@ def given_fields(names: list[str], columns: Mapping[str, str]) -> dict[int, str]
         exact = [at for at, name in enumerate(names) if name == wanted != ""]
         plain = plain_header(wanted)
         loose = [at for at, name in enumerate(names) if plain_header(name) == plain != ""]
-        if free := [at for at in (*exact, *loose) if at not in given]:
+        worded = [at for at, name in enumerate(names) if winning_word(field, wanted, name)]
+        if free := [at for at in (*exact, *(worded or loose)) if at not in given]:
             given[free[0]] = field
     return given
+
+
+def winning_word(field: str, wanted: str, header: str) -> str | None:
+    """The word for a win that follows a header, as in player1_won=Tulos:voitto."""
+    start = f"{header}:".lower()
+    has_word = field.endswith("_won") and wanted.lower().startswith(start)
+    return wanted[len(start) :].strip().lower() if has_word else None

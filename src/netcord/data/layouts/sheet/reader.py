@@ -123,12 +123,28 @@ def _with_two_sides(rows: pl.DataFrame, sides: Sides, title: str, ledger: Ledger
         reason = "only opponents are named: the player is called by the file's or tab's name"
         ledger.repair(rows, names[0].is_not_null(), reason, names[0])
     rows = ledger.leave_out(rows, pl.any_horizontal(too_many), "more than two players a side")
+    rows = _with_namesakes_apart(rows, sides, ledger)
     label = pl.concat_str(
         _KINDS, "event", "division", pl.lit(title), separator=" ", ignore_nulls=True
     )
     is_doubles = label.str.contains(r"(?i)\bdoubles\b") & ~label.str.contains("(?i)singles")
     alone = is_doubles & partners[0].is_null() & partners[1].is_null()
     return ledger.leave_out(rows, alone, "doubles without the partners' names", names[0])
+
+
+def _with_namesakes_apart(rows: pl.DataFrame, sides: Sides, ledger: Ledger) -> pl.DataFrame:
+    """Corley / Corley are two players. A whole name written twice is more likely a slip."""
+    for field, other in (sides.fields, sides.fields[::-1]):
+        name, partner = pl.col(f"{field}_name"), pl.col(f"{field}_partner_name")
+        has_id = pl.col(f"{field}_id").is_not_null() if f"{field}_id" in rows else pl.lit(False)
+        meet_a_pair = pl.col(f"{other}_name") != pl.col(f"{other}_partner_name")
+        alike = (name == partner) & ~name.str.contains(" ") & meet_a_pair & ~has_id
+        ledger.repair(rows, alike, "partners of one name: told apart as (1) and (2)", name)
+        rows = rows.with_columns(
+            pl.when(alike).then(seat + f" ({number})").otherwise(seat)
+            for number, seat in enumerate((name, partner), 1)
+        )
+    return rows
 
 
 def _each_side(rows: pl.DataFrame, sides: Sides) -> dict[str, pl.Expr]:

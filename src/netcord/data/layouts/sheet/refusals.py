@@ -1,10 +1,14 @@
 """Stopping to ask, with the header that was found and a setting that would read the table."""
 
+from itertools import combinations
+
 from netcord.data.layouts.layout import NotResults
 from netcord.data.layouts.sheet.cells import count_sets, is_person
 from netcord.data.layouts.sheet.columns import Column, Table
+from netcord.data.layouts.sheet.outcome.counts import midpoint
+from netcord.data.layouts.sheet.outcome.unread import OneSidesPoints, Ticks, two_words
 from netcord.data.layouts.sheet.outcome.verdicts import Unreadable, Unsettled
-from netcord.data.layouts.sheet.players.sides import Sides, restates
+from netcord.data.layouts.sheet.players.sides import Seats, Sides, checked, restates
 from netcord.errors import NetcordError
 from netcord.wording import setting
 
@@ -13,20 +17,26 @@ _HEADERS_SHOWN = 16
 
 def no_sides(table: Table, name: str) -> NotResults:
     columns = (each for each in table.columns if each.name and each.mostly(is_person))
-    names = [each.name for each in columns if each.meaning.topic in (None, "player", "team")]
+    named = [each for each in columns if each.meaning.topic in (None, "player", "team")]
+    players = {cell for each in named for cell in each.sample}
+    is_grid = sum(each.name in players for each in table.columns) > 1
+    pairs = () if is_grid else combinations(named[:_HEADERS_SHOWN], 2)
+    seats = next(filter(None, (checked(([one], [other])) for one, other in pairs)), None)
     fix = "A sheet needs both sides of each match, in a row or a grid."
-    fix = _either(table, *names[:2]) if names[1:] else fix
+    if is_grid:
+        fix = "A grid needs the same players down the side and along the top, and a score a cell."
+    fix = _either(table, seats) if seats else fix
     return _not_results(table, name, "has no two columns that name the players", fix)
 
 
 def no_result(table: Table, sides: Sides, name: str) -> NotResults:
     cause = "has no column that gives a score or says who won"
-    return _not_results(table, name, cause, _either(table, *sides.headers))
+    return _not_results(table, name, cause, _either(table, sides.seats))
 
 
 def unproven(table: Table, sides: Sides, name: str) -> NotResults:
     cause = "does not show whether {!r} or {!r} won".format(*sides.headers)
-    return _not_results(table, name, cause, _either(table, *sides.headers))
+    return _not_results(table, name, cause, _either(table, sides.seats))
 
 
 def unsettled(table: Table, sides: Sides, name: str, doubt: Unsettled) -> NetcordError:
@@ -41,16 +51,35 @@ def unsettled(table: Table, sides: Sides, name: str, doubt: Unsettled) -> Netcor
     # One of many numbers, with no header to go by.
     if sides.by_cells and doubt.column.has_counts and not doubt.column.meaning.side:
         return unproven(table, sides, name)
-    fix = f"If it does, say {_say(sides, result=header)}; if not, {_say(sides, result='')}."
-    if isinstance(doubt, Unreadable):
-        fix = f"If it does, write W, L or the winner in it; if not, say {_say(sides, result='')}."
-    if doubt.is_flag:
-        fix = (
-            f"If 1 means that {sides.headers[0]!r} won, say {_say(sides, player1_won=header)}; "
-            f"if 0 does, {_say(sides, player2_won=header)}."
-        )
+    fix = _how_to_read(sides, doubt)
     cause = f"has a column, {header!r}, that may say who won in a way that the scores cannot prove"
     return NetcordError(_message(table, name, cause, fix))
+
+
+def _how_to_read(sides: Sides, doubt: Unsettled) -> str:
+    column, header = doubt.column, doubt.column.name
+    first, second = (repr(each) if each else "the player" for each in sides.headers)
+    by_first, by_second = _say(sides, player1_won=header), _say(sides, player2_won=header)
+    ignored = _say(sides, result="")
+    if doubt.is_flag:
+        return f"If 1 means that {first} won, say {by_first}; if 0 does, {by_second}."
+    if isinstance(doubt, OneSidesPoints | Ticks):
+        sign = "a tick" if isinstance(doubt, Ticks) else f"over {midpoint(column) or 0:g}"
+        return (
+            f"If {sign} means that {first} won, say {by_first}; if that {second} did, "
+            f"{by_second}; if neither, {ignored}."
+        )
+    pair = two_words(column) if column.meaning.topic != "set" else []
+    if isinstance(doubt, Unreadable) and pair and "," not in "".join([header, *pair]):
+        one, other = pair
+        by_one, by_other = (_say(sides, player1_won=f"{header}:{word}") for word in (one, other))
+        return (
+            f"If {one!r} means that {first} won, say {by_one}; if {other!r} does, {by_other}; "
+            f"if neither, {ignored}."
+        )
+    if isinstance(doubt, Unreadable):
+        return f"If it does, write W, L or the winner in it; if not, say {ignored}."
+    return f"If it does, say {_say(sides, result=header)}; if not, {ignored}."
 
 
 def refuse_away_first(table: Table, sides: Sides, name: str) -> None:
@@ -112,19 +141,34 @@ def _are_others(column: Column, seats: list[Column]) -> bool:
 def _say(sides: Sides, **fields: str) -> str:
     """A setting, which names the sides too if no header does."""
     own = dict(zip(sides.fields, sides.headers, strict=True)) if sides.by_cells else {}
-    return setting("columns", own | fields)
+    return _setting(own | fields)
 
 
-def _either(table: Table, first: str, second: str) -> str:
+def _setting(fields: dict[str, str]) -> str:
+    """Commas part the fields on a command line, and a header is found without its own."""
+    return setting("columns", {field: name.replace(",", "") for field, name in fields.items()})
+
+
+def _either(table: Table, seats: Seats) -> str:
+    if not all(side[0].name for side in seats):  # A setting can only name a column of the file.
+        return "Add a column of scores or of winners."
+
+    def named(*fields: str) -> dict[str, str]:
+        return {
+            field + seat: column.name
+            for field, side in zip(fields, seats, strict=True)
+            for seat, column in zip(("", "_partner"), side, strict=False)
+        }
+
     scores = [each for each in table.columns if each.mostly(count_sets)]
     counts = [each.name for each in table.free(None, "points") if each.has_counts]
     score = {"score": max(scores, key=lambda each: each.sets_a_cell).name} if scores else {}
     if not score and len(counts) == 2:
         score = {"games_first": counts[0], "games_second": counts[1]}
-    stated = setting("columns", {"winner": first, "loser": second} | score)
-    either = setting("columns", {"player1": first, "player2": second} | score)
+    stated = _setting(named("winner", "loser") | score)
+    either = _setting(named("player1", "player2") | score)
     by_score = f"; if the score decides, {either}" if score else ""
-    return f"If {first!r} always won, say {stated}{by_score}."
+    return f"If {seats[0][0].name!r} always won, say {stated}{by_score}."
 
 
 def _not_results(table: Table, name: str, cause: str, fix: str) -> NotResults:

@@ -10,10 +10,11 @@ import polars as pl
 from netcord.data.layouts.layout import Options
 from netcord.data.layouts.sheet.cells import count_sets, is_prose
 from netcord.data.layouts.sheet.columns import Column, Table
-from netcord.data.layouts.sheet.fields import field_meaning, given_fields
+from netcord.data.layouts.sheet.fields import field_meaning, given_fields, winning_word
 from netcord.data.layouts.sheet.headers import Meaning, meaning_of
 from netcord.data.layouts.sheet.several_rows import as_one_row_a_match
 from netcord.data.tabs.tab import Tab, column_names
+from netcord.errors import NetcordError
 
 DIVISION = r"(?i)\b(division|div|box|group|flight|pool)\b"
 _RESULT_TOPICS = {"score", "set", "sets", "result"}
@@ -191,11 +192,22 @@ def _columns(
     for at, cells in enumerate(text):
         meaning = field_meaning(given[at]) if at in given else meaning_of(header[at])
         column = Column(names[at], at, meaning, cells, bool(meaning.words), at in given)
+        if at in given and (word := winning_word(given[at], columns[given[at]], names[at])):
+            column.cells = _as_won_and_lost(column, word)
         if not column.headed and left and left.headed and _is_alike(left, column):
             column.meaning = left.meaning  # The header is merged over both.
         if header[at] or cells.count():
             yield column
         left = column
+
+
+def _as_won_and_lost(column: Column, word: str) -> pl.Series:
+    """The commonest other word is that for a loss. Any third, such as "ret.", stands."""
+    cells = column.cells.str.to_lowercase()
+    others = cells.filter(cells != word).mode().sort()
+    if word not in cells and cells.n_unique() > 1:
+        raise NetcordError(f"No cell under {column.name!r} says {word!r}.")
+    return cells.replace({word: "won"} | dict.fromkeys(others.head(1), "lost"))
 
 
 def _is_alike(left: Column, right: Column) -> bool:

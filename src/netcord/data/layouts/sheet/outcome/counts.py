@@ -30,7 +30,7 @@ def counted_verdicts(table: Table, evidence: Evidence, score: pl.Series) -> pl.S
             if take_sides(verdicts):
                 return verdicts
     points = [each for each in table.free("points") if each.has_counts]
-    changes = [each for each in table.columns if _is_change(each)]
+    changes = [each for each in table.columns if is_change(each)]
     for pair in filter(None, (by_side(each, evidence.sides) for each in (points, changes))):
         if take_sides(_greater(*pair)) and evidence.leads.count():
             raise Unsettled(*pair)
@@ -39,7 +39,14 @@ def counted_verdicts(table: Table, evidence: Evidence, score: pl.Series) -> pl.S
 
 def given_counts(table: Table, evidence: Evidence) -> list[pl.Series]:
     """The verdicts of the numbers that the user has given as each side's wins."""
-    pair = by_side([each for each in table.free("result") if each.given], evidence.sides)
+    given = [each for each in table.free("result") if each.given]
+    if len(given) == 1 and (side := evidence.sides.of(given[0].meaning)) is not None:
+        is_code = {*_numbers(given[0]).drop_nulls()} <= {1, 0, -1}
+        if not is_code and (middle := midpoint(given[0])) is not None:
+            take(given[0], "result")
+            margins = (_numbers(given[0]) - middle) * (1 - 2 * side)
+            return [margins.sign().cast(pl.Int8, strict=False).replace(0, None)]
+    pair = by_side(given, evidence.sides)
     if not pair or not all(each.mostly(is_number) for each in pair):
         return []
     for column in pair:
@@ -47,14 +54,26 @@ def given_counts(table: Table, evidence: Evidence) -> list[pl.Series]:
     return [_greater(*pair)]
 
 
-def _is_change(column: Column) -> bool:
+def midpoint(column: Column) -> float | None:
+    """What parts a side's wins from its losses: 0 among gains and losses, or else mid-range."""
+    values = _numbers(column).drop_nulls().unique().sort()
+    if len(values) < 2 or not column.mostly(is_number):
+        return None
+    return 0.0 if values[0] < 0 < values[-1] else float(values[0] + values[-1]) / 2
+
+
+def is_change(column: Column) -> bool:
     """A gain or loss of rating."""
-    is_sided = column.meaning.topic in ("rating", "points") and any(column.meaning.seat)
-    return is_sided and column.mostly(is_number) and any(cell[0] == "-" for cell in column.sample)
+    is_rating = column.meaning.topic in ("rating", "points")
+    return is_rating and column.mostly(is_number) and any(cell[0] in "-−" for cell in column.sample)
+
+
+def _numbers(column: Column) -> pl.Series:
+    return pl.select(number(pl.lit(column.cells.str.replace("−", "-")), pl.Float64())).to_series()
 
 
 def _greater(first: Column, second: Column) -> pl.Series:
-    one, other = (number(pl.lit(each.cells), pl.Float64()) for each in (first, second))
+    one, other = (pl.lit(_numbers(each)) for each in (first, second))
     margin = pl.coalesce(one - other, one, -other)
     return pl.select(margin.sign().cast(pl.Int8, strict=False).replace(0, None)).to_series()
 

@@ -29,6 +29,11 @@ _REASON = r"(?:due|because|with|after|at|in|by|to|for|injur\w*|hurt|ill\w*|sick|
 _CLAUSES = {
     ending: re.compile(rf"(.*?)\b(?:{pattern})\b\.?\s*(.*)") for ending, pattern in _ENDINGS.items()
 }
+# Something that befell a player on another day: "Dee retired in 2019".
+_ANOTHER_TIME = re.compile(
+    r"\b(?:(?:in|since) (?:[a-z]+ )?(?:19|20)\d\d|ago|after the match|from (?:tennis|the tour)"
+    r"|(?:last|next|previous) (?:year|season|month|week|time|round|match))\b"
+)
 _FILLER = frozenset({"match", "was", "by", "a", "the", "game", "player", "injury", "double", "on"})
 _WINNING = frozenset({"won", "wins", "win", "w"})
 _MAY_HOLD_NOTES = (None, "note", "result")
@@ -101,6 +106,7 @@ def _statements(note: str) -> list[tuple[str, frozenset[str], str]]:
         for ending, pattern in _CLAUSES.items()
         for clause in clauses
         if (found := pattern.fullmatch(clause.strip()))
+        if ending in ("ABD", NOT_PLAYED) or not _ANOTHER_TIME.search(clause)
     ]
 
 

@@ -116,6 +116,7 @@ def _sets(table: Table, sides: Sides) -> Iterator[pl.Series]:
         }
         whole = [each for each in own if each.meaning.seat == (None, (number,), False)]
         whole = [each for each in whole if each.sample or each.meaning.topic == "set"]
+        whole = [each for each in whole if not each.mostly(verdict_of_word)]
         if pair := by_side(list(halves), sides):
             yield _paired(halves[pair[0]], halves[pair[1]], f"set{number}")
         elif whole:

@@ -127,12 +127,21 @@ def unheaded_verdicts(table: Table, evidence: Evidence) -> pl.Series | None:
             return verdicts if agreement > 0 else _reversed(verdicts)
         if abs(agreement) >= _NEARLY_ALL and rows < verdicts.is_in([1, -1]).sum():
             raise Unsettled(column)  # It would settle matches that the scores do not.
-    # A player or a home side that never loses, beside two values that netcord cannot read.
-    if evidence.sides.seats[1][0].meaning.side == "second" and not evidence.scores_take_sides:
-        for column in table.free(None):
-            if column.meaning.unknown and len({*column.sample}) == 2 and len(column.sample) > 3:
-                raise Unreadable(column)
     return None
+
+
+def side_in_each_cell(column: Column, evidence: Evidence) -> pl.Series | None:
+    """1 or -1 for the side that each cell says won, if most can be read in only one way."""
+    verdicts = _spelt_out(column.cells, evidence)
+    if _share_read(verdicts) >= _MOST:
+        is_reversed = _speaks_of_the_other_side(column, evidence.sides)
+        return (_reversed(verdicts) if is_reversed else verdicts).replace(NEITHER, None)
+    if (codes := _codes(column)) is None or not {"winner", "won"} & {*column.meaning.words}:
+        return None
+    try:
+        return _decoded(column, codes, evidence)
+    except Unsettled:
+        return None
 
 
 def _heads_verdicts(column: Column) -> bool:

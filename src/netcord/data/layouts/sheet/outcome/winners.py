@@ -15,6 +15,7 @@ from netcord.data.layouts.sheet.outcome.notes import (
     read_note,
     side_named,
 )
+from netcord.data.layouts.sheet.outcome.unread import refuse_unread_verdicts, verdicts_of_sets
 from netcord.data.layouts.sheet.outcome.verdicts import (
     NEITHER,
     Evidence,
@@ -52,6 +53,9 @@ def weigh(
         explains = (_is_awarded(pl.lit(score)) & ended.is_not_null()) | ended.is_in(["RET", "DEF"])
         explains |= won.filter(ended.is_null()).count() > len(won) / 2  # where winners are kept
         verdicts.append(pl.select(pl.when(explains | ~whole).then(won)).to_series())
+    is_open = all(each.count() <= len(each) / 2 for each in verdicts)
+    if is_open and not evidence.scores_take_sides and "result" not in table.settled:
+        refuse_unread_verdicts(table, evidence)
     decided = [pl.lit(each.replace(NEITHER, None)) for each in verdicts]
     nobody = pl.lit(None, pl.Int8)
     return pl.DataFrame({"score": score, "lead": evidence.leads, "whole": whole}).with_columns(
@@ -100,6 +104,8 @@ def _verdicts(
         return found
     if (hidden := unheaded_verdicts(table, evidence)) is None:
         hidden = counted_verdicts(table, evidence, score)
+    if hidden is None and not evidence.scores_take_sides:
+        hidden = verdicts_of_sets(table, evidence, score)
     return found if hidden is None else [*found, hidden]
 
 
