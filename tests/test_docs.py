@@ -60,7 +60,7 @@ def test_the_club_guide_runs(cli):
 def test_each_public_call_has_an_example_that_runs(name):
     text = inspect.getdoc(getattr(netcord, name))
     example = doctest.DocTestParser().get_doctest(
-        text, {"netcord": netcord, "pl": pl, "Format": netcord.Format}, name, None, 0
+        text, {"netcord": netcord, "pl": pl}, name, None, 0
     )
     failed, tried = doctest.DocTestRunner().run(example)
     assert (failed, tried > 0) == (0, True)

@@ -39,7 +39,9 @@ def test_djokovic_in_2011(atp):
 
 
 def test_tennis_my_life_files(shared, noted):
-    for path in sorted((shared / "data").glob("tml*/*.csv")):
+    for path in sorted(
+        f for name in ("tml", "tml-rough") for f in (shared / "data" / name).glob("*.csv")
+    ):
         if path.name == "2025_atp_quali.csv":
             with pytest.raises(NetcordError, match=r"2025_atp_quali\.csv lacks"):
                 netcord.load(path)

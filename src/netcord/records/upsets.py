@@ -50,7 +50,7 @@ def upsets(
         min_matches: the earlier matches that every player on court needs, so that the forecast
             knows them: 20 on a tour and 5 in a club.
 
-    >>> netcord.upsets(netcord.demo(), season=2025).table["chance"][0] < 0.1
+    >>> netcord.upsets(netcord.demo(), season=2025).table["chance"].is_sorted()
     True
     """
     period = select_period(matches, season=season, start=start, end=end, whole=True)

@@ -58,9 +58,9 @@ FAST4_SET = SetRules(games=4, tiebreak_at=3, tiebreak_points=5, sudden_death=Tru
 class Format:
     """The rules of one match. `Format.parse` reads them from words, and `str` writes those.
 
-    >>> Format.parse("bo3, no-ad, match tiebreak").final_set.tiebreak_points
+    >>> netcord.Format.parse("bo3, no-ad, match tiebreak").final_set.tiebreak_points
     10
-    >>> str(Format(best_of=1, sets=SetRules(games=8, tiebreak_at=8)))
+    >>> str(netcord.Format.parse("8-game pro set"))
     'pro set to 8'
     """
 
