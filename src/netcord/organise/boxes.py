@@ -10,6 +10,7 @@ import polars as pl
 
 from netcord.charting.figure import Figure
 from netcord.errors import NetcordError, require_whole
+from netcord.forecast.arguments import files_among
 from netcord.forecast.fitting import Fit
 from netcord.forecast.models.club.inputs import place_of
 from netcord.forecast.models.parameters import Parameters
@@ -21,7 +22,6 @@ from netcord.organise.entrants import (
     Entry,
     Field,
     Names,
-    files_of,
     find_field,
     read_entries,
 )
@@ -132,7 +132,7 @@ def boxes(
     return Boxes(
         title=f"{count(table['box'].n_unique(), 'box', 'boxes')} by {by}: {fit.describe()}",
         notes=(*notes, *field.notes),
-        inputs=(*fit.inputs, *files_of(players)),
+        inputs=(*fit.inputs, *files_among(players)),
         credits=matches.credits,
         table=table.select(
             *("box", "player", "rating", "last_box", "last_place"),

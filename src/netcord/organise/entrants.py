@@ -1,10 +1,8 @@
 """Reading an organiser's list of names: who has entered, or who has come."""
 
-import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -69,10 +67,6 @@ class Field:
 def read_entries(source: Names) -> list[Entry]:
     """A name a row: from a file, a frame or a list."""
     return [_entry(row) for row in read_rows(source, _HEADERS, _is_header, MOST_NAMES)]
-
-
-def files_of(source: Names | None) -> tuple[Path, ...]:
-    return (Path(source),) if isinstance(source, str | os.PathLike) else ()
 
 
 def find_field(fit: Fit, entries: Sequence[Entry]) -> Field:

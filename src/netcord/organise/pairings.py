@@ -10,6 +10,7 @@ from scipy.special import expit, logit
 
 from netcord.charting.figure import Figure
 from netcord.errors import NetcordError, require_whole
+from netcord.forecast.arguments import files_among
 from netcord.forecast.fitting import Fit
 from netcord.forecast.models.parameters import Parameters
 from netcord.matches.period import DateLike
@@ -18,7 +19,6 @@ from netcord.organise import charts, social_schedule
 from netcord.organise.entrants import (
     Field,
     Names,
-    files_of,
     find_field,
     read_entries,
     require_players,
@@ -122,7 +122,7 @@ def pairings(
     return Pairings(
         title=f"Pairings for {len(names)} on {count(courts, 'court')}: {fit.describe(str(rules))}",
         notes=tuple(notes),
-        inputs=(*fit.inputs, *files_of(present)),
+        inputs=(*fit.inputs, *files_among(present)),
         credits=matches.credits,
         table=table,
         players=_players_table(seats, courts, names),

@@ -8,12 +8,13 @@ import polars as pl
 
 from netcord.charting.figure import Figure
 from netcord.errors import NetcordError, require_whole
+from netcord.forecast.arguments import files_among
 from netcord.forecast.fitting import Fit
 from netcord.forecast.models.parameters import Parameters
 from netcord.matches.period import DateLike
 from netcord.matches.table import Matches
 from netcord.organise import charts
-from netcord.organise.entrants import Names, files_of, find_field, read_entries
+from netcord.organise.entrants import Names, find_field, read_entries
 from netcord.organise.strength import best_first, form_ratings
 from netcord.output import PathLike
 from netcord.results import Result
@@ -84,7 +85,7 @@ def seed(
     return Seeding(
         title=f"Bracket of {table.height}, {count(seeds, 'seed')}, {byes}: {fit.describe(surface)}",
         notes=field.notes,
-        inputs=(*fit.inputs, *files_of(entrants)),
+        inputs=(*fit.inputs, *files_among(entrants)),
         credits=matches.credits,
         table=lines.join(ranked, "rank", "left", maintain_order="left").select(
             "line",
