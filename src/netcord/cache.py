@@ -116,6 +116,14 @@ def clear_memory() -> None:
         _memory.clear()
 
 
+def clear() -> None:
+    """Remove every entry, in memory and on disk."""
+    clear_memory()
+    for path in cache_folder().glob(f"*{_ENDING}"):
+        with suppress(OSError):  # Another run may be removing it too.
+            path.unlink()
+
+
 def digest_of(plain_values: object) -> str:
     return hashlib.sha256(ascii(plain_values).encode()).hexdigest()
 

@@ -1,4 +1,4 @@
-"""Word of long work, for whoever listens. With no listener the library is silent."""
+"""Progress reports from long work. With no listener the library is silent."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,6 +12,8 @@ class Listener(Protocol):
     def track(self, steps: Iterable[T], label: str, total: int | None) -> Iterable[T]: ...
 
     def announce(self, message: str) -> None: ...
+
+    def checkpoint(self) -> None: ...
 
 
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
@@ -37,3 +39,9 @@ def announce(message: str) -> None:
     """Say why the caller is about to wait."""
     if (listener := _listener.get()) is not None:
         listener.announce(message)
+
+
+def checkpoint() -> None:
+    """Mark a place where the work can safely end. A listener that has cancelled it raises here."""
+    if (listener := _listener.get()) is not None:
+        listener.checkpoint()

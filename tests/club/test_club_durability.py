@@ -15,7 +15,7 @@ import netcord
 from netcord import NetcordError
 from netcord.data import club_file
 
-EXAMPLE = Path(__file__).with_name("version_1.netcord")
+EXAMPLES = [Path(__file__).with_name(f"version_{n + 1}.netcord") for n in range(club_file.VERSION)]
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
@@ -78,7 +78,7 @@ def test_a_newer_version_is_refused_unchanged(league):
         db.execute(f"PRAGMA user_version = {club_file.VERSION + 1}")
     before = league.path.read_bytes()
     for use in (netcord.Club, netcord.load, lambda _: league.add_member("Zoe")):
-        with pytest.raises(NetcordError, match=r"newer netcord.*version 2"):
+        with pytest.raises(NetcordError, match="newer netcord"):
             use(league.path)
     assert league.path.read_bytes() == before
 
@@ -102,8 +102,9 @@ def test_other_files_are_refused_unchanged(league, tmp_path):
     assert not (tmp_path / "missing").exists()
 
 
-def test_the_stored_example_of_version_1_opens_and_can_be_changed(tmp_path):
-    club = netcord.Club(shutil.copy(EXAMPLE, tmp_path))
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+def test_the_stored_example_of_each_version_opens_and_can_be_changed(tmp_path, example):
+    club = netcord.Club(shutil.copy(example, tmp_path))
     names = club.competitions()["competition"]
     assert {name: club.show(name).headline for name in names} == {
         "Club matches": "Ann Leigh is first",
@@ -118,15 +119,45 @@ def test_the_stored_example_of_version_1_opens_and_can_be_changed(tmp_path):
     assert club.members().filter(status="anonymous")["member"].to_list() == ["Former member 1"]
     assert (len(club.matches()), len(club.matches().doubles())) == (5, 2)
     assert club.setting("example") == {"kept": True}
+    assert club.add_members(["Ann Leigh"]) is None
+    assert club.path.read_bytes() == example.read_bytes()
     assert club.undo().text == "Undid: Renamed Ann Lee to Ann Leigh"
     assert club.enter_result(club.show("Boxes").to_play["fixture"][0], "6-0 6-0")
 
 
-def test_the_schema_is_that_of_the_stored_example(riverside):
+def test_a_migrated_file_keeps_its_closed_rounds_and_its_log(tmp_path):
+    example = Path(__file__).with_name("version_1_closed_rounds.netcord")
+    club = netcord.Club(shutil.copy(example, tmp_path))
+    assert netcord.standings(club.matches()).table["points"].to_list() == [3, 0] * 3
+    club.change_competition("Boxes", points="7-1-0")
+    tables = [club.show(round=each).table for each in club.rounds("Boxes")]
+    assert [each["points"][0] for each in tables] == [3, 3, 7]
+    for change in club.changes():
+        club.undo(change.id)
+        if change.text.startswith("Undid: Closed"):
+            assert (club.show().closed, club.show().table["points"][0]) == (True, 3)
+    assert club.members().is_empty()
+
+
+def test_new_and_migrated_files_have_the_schema_of_the_latest_example(riverside, tmp_path):
     """If this fails, raise the version, migrate earlier files, and store a new example."""
 
     def schema(path):
         with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as db:
-            return set(db.execute("SELECT sql FROM sqlite_master"))
+            rows = db.execute("SELECT sql FROM sqlite_master WHERE sql NOTNULL")
+            statements = {"".join(sql.split()) for (sql,) in rows}
+            return statements, db.execute("PRAGMA user_version").fetchone()
 
-    assert schema(riverside.path) == schema(EXAMPLE)
+    migrated = [netcord.Club(shutil.copy(each, tmp_path)) for each in EXAMPLES]
+    for club in (riverside, *migrated):
+        club.add_member("Zoe")
+        assert schema(club.path) == schema(EXAMPLES[-1])
+
+
+def test_no_message_about_the_file_names_its_folder(league, tmp_path):
+    whole = league.path.read_bytes()
+    for spoil in (lambda path: path.write_bytes(whole[:5000]), Path.unlink):
+        spoil(league.path)
+        with pytest.raises(NetcordError, match=league.path.name) as refusal:
+            league.show()
+        assert tmp_path.name not in str(refusal.value)

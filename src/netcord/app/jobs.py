@@ -71,7 +71,7 @@ class Job(Generic[R]):
         is_outermost, self._is_tracking = not self._is_tracking, True
         try:
             for done, step in enumerate(steps):
-                self._stop_if_cancelled()
+                self.checkpoint()
                 if is_outermost:
                     self.doing, self.done, self.total = label, done, total
                 yield step
@@ -84,7 +84,7 @@ class Job(Generic[R]):
         if not self._is_tracking:
             self.doing = message
 
-    def _stop_if_cancelled(self) -> None:
+    def checkpoint(self) -> None:
         if self.outcome.cancelled():
             raise _Stopped
 

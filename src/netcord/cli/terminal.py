@@ -92,3 +92,6 @@ class ProgressBars:
         if message not in self._announced:
             self._announced.add(message)
             say(message, first_time_only=True)
+
+    def checkpoint(self) -> None:
+        """In a terminal, Ctrl+C stops the work wherever it is."""

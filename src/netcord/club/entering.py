@@ -34,7 +34,7 @@ def enter(
     competition = store.competition_of(round)
     is_draw = round.kind == "knockout"
     seat = _seat(store, fixture.sides[::-1] if turned else fixture.sides, winner)
-    played = checked(score, seat, competition.rules, needs_winner=is_draw)
+    played = checked(score, seat, round.rules, needs_winner=is_draw)
     played = played.turned() if turned else played
     is_same = fixture.outcome and meaning_of(played_in(fixture)) == meaning_of(played)
     if is_same and not (correct and day):
@@ -97,9 +97,9 @@ def fixture_between(
     if met:
         return met[0]
     if round.kind == "ladder":
-        order = ladder.ladder(store, round, competition.rules).order
+        order = ladder.ladder(store, round).order
         lower, higher = sorted(sides, key=lambda side: -[*order, side].index(side))
-        return store.fixture(ladder.challenge(store, round, competition.rules, lower, higher))
+        return store.fixture(ladder.challenge(store, round, lower, higher))
     if round.kind not in UNPLANNED:
         a, b = map(store.name, sides)
         raise NetcordError(setting("b") + f": {a} and {b} do not meet in {round.name}.")

@@ -12,6 +12,7 @@ from typing import Any, Literal, TypeVar
 
 import polars as pl
 
+from netcord import cache, progress
 from netcord.club import anonymity, entering, exporting, fixtures, log, members, rounds, views
 from netcord.club.divisions import gives_no_order
 from netcord.club.importing import Imported, Importer
@@ -129,10 +130,11 @@ class Club:
         return self._change(lambda store: rounds.settle(store, members.merge(store, member, into)))
 
     def anonymise(self, member: str) -> Change:
-        """Remove a member's names from the file and its log for good. Their results stay."""
+        """Remove a member's names from the file, its log and the cache. Their results stay."""
         with club_file.transaction(self.path, write=True) as db:
             anonymity.anonymise(store := Store(db), member)
             (change,) = log.changes(store, 1)
+        cache.clear()  # Its entries do not say which data they came from.
         club_file.compact(self.path)
         return change
 
@@ -170,12 +172,17 @@ class Club:
         return self._change(lambda store: rounds.add_competition(store, name, kind, own))
 
     def change_competition(
-        self, competition: str, *, name: str | None = None, **rules: Any
+        self,
+        competition: str,
+        *,
+        name: str | None = None,
+        closed_rounds: bool = False,
+        **rules: Any,
     ) -> Change | None:
-        """Change a competition's name or rules. Results already entered stay as they are."""
+        """Change a competition's name or rules. Closed rounds keep theirs, unless asked for too."""
         return self._change(
             lambda store: rounds.change_competition(
-                store, store.competition(competition), name, rules
+                store, store.competition(competition), name, rules, closed_rounds=closed_rounds
             )
         )
 
@@ -250,7 +257,7 @@ class Club:
         def close(store: Store) -> None:
             own = store.competition(competition)
             round = rounds.find_round(store, own, None)
-            store.update("round", round.id, closed=True)
+            store.close(round)
             store.say(f"Closed {own.name}, {round.name}")
 
         return self._change(close)
@@ -280,7 +287,7 @@ class Club:
         def add(store: Store) -> None:
             own, known = _of_kind(store, competition, "ladder"), Members(store)
             sides = known.side("a", a), known.side("b", b)
-            ladder.challenge(store, store.open_round(own), own.rules, *sides)
+            ladder.challenge(store, store.open_round(own), *sides)
             store.say(
                 store.mention(sides[0]), " challenged ", store.mention(sides[1]), f" ({own.name})"
             )
@@ -469,6 +476,7 @@ class Club:
         with club_file.transaction(self.path, write=True) as db:
             log.begin(store := Store(db))
             make(store)
+            progress.checkpoint()  # Work that has been cancelled changes nothing.
             return log.finish(store)
 
     def _own(self, result: R, sheet: Matches | None = None) -> R:

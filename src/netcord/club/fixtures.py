@@ -18,6 +18,7 @@ class FixtureState(NamedTuple):
     kind: Kind
     closed: bool
     """Whether its round is closed."""
+    rules: Rules
     a: str
     b: str
     day: date | None
@@ -35,6 +36,7 @@ def state_of(store: Store, id: int) -> FixtureState:
         round=round.name,
         kind=round.kind,
         closed=bool(round.closed),
+        rules=round.rules,
         a=a,
         b=b,
         day=date.fromisoformat(fixture.day) if fixture.day else None,

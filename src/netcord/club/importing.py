@@ -17,6 +17,7 @@ from netcord.description import Column, Description, Section, Table, text
 from netcord.errors import NetcordError
 from netcord.matches.editions import BREAK_DAYS
 from netcord.messages import Note, as_phrase, setting
+from netcord.progress import track
 from netcord.results import Result
 from netcord.wording import capital, count, listed
 
@@ -88,13 +89,14 @@ class Importer:
             by_day[fixture.day, fixture.meeting].append(fixture)
         sorted_out = [self._without_known(edition, by_day) for edition in editions]
         self._homes = {home.id for home, _ in sorted_out if home}
-        for edition, (home, new) in zip(editions, sorted_out, strict=True):
+        steps = zip(editions, sorted_out, strict=True)
+        for edition, (home, new) in track(steps, "Importing each round", len(editions)):
             if new:
                 self._add_edition(edition, home, new, editions)
         lately = max((day for each in editions for day in each.days), default=date.max) - _BREAK
         for round, edition in self._begun.items():
             if max(edition.days, default=lately) < lately:
-                store.update("round", round.id, closed=True)
+                store.close(round)
         for round in sorted(self._grown):
             if round.kind in ("boxes", "teams"):
                 divisions.enter_players(store, store.round(round.id), strengths)
@@ -287,7 +289,7 @@ class Importer:
         try:
             if round.kind in _DRAWN_UP and played.score:
                 score, is_draw = played.score, round.kind == "knockout"
-                played = checked(score, played.winner, competition.rules, needs_winner=is_draw)
+                played = checked(score, played.winner, round.rules, needs_winner=is_draw)
             entering.record(store, round, fixture.id, played, result.iso_day)
         except NetcordError as error:
             store.db.execute("ROLLBACK TO fill")

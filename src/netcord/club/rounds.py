@@ -22,13 +22,23 @@ def add_competition(store: Store, name: str, kind: Kind, rules: Rules) -> Compet
 
 
 def change_competition(
-    store: Store, competition: Competition, name: str | None, changes: Mapping[str, object]
+    store: Store,
+    competition: Competition,
+    name: str | None,
+    changes: Mapping[str, object],
+    *,
+    closed_rounds: bool,
 ) -> None:
     kind, rules = competition.kind, changed(competition.rules, competition.kind, changes)
     new_name = competition.name if name is None else _free_name(store, name, competition)
     store.update("competition", competition.id, name=new_name, rules=stored_rules(kind, rules))
-    settle(store, [each.id for each in store.rounds(competition)[-1:]])
-    store.say(f"Changed the {listed(['name'] * bool(name) + [*changes])} of {competition.name}")
+    affected = [each for each in store.rounds(competition) if closed_rounds or not each.closed]
+    for round in affected:
+        if round.closed:
+            store.close(round._replace(rules=rules))
+    settle(store, [each.id for each in affected])
+    what = listed(["name"] * bool(name) + [each.replace("_", " ") for each in changes]) or "rules"
+    store.say(f"Changed the {what} of {competition.name}", ", closed rounds too" * closed_rounds)
 
 
 def add_round(
@@ -38,7 +48,7 @@ def add_round(
     rounds = store.rounds(competition)
     is_past = bool(start and rounds and start.isoformat() < (rounds[-1].start or ""))
     if rounds and not is_past:
-        store.update("round", rounds[-1].id, closed=True)
+        store.close(rounds[-1])
     if name is None and start:
         name = day(start) if kind == "evening" else f"{start:%B %Y}"
     name, taken = name or f"Round {len(rounds) + 1}", {each.name for each in rounds}
@@ -50,6 +60,7 @@ def add_round(
         kind=kind,
         start=start and start.isoformat(),
         closed=is_past,
+        rules=stored_rules(competition.kind, competition.rules) if is_past else None,
     )
     return store.round(id)
 
@@ -93,7 +104,7 @@ def enter_sides(
         )
         return
     if round.kind == "ladder" and earlier and not ranked:
-        ranked = ladder.ladder(store, earlier[-1], rules).order
+        ranked = ladder.ladder(store, earlier[-1]).order
     if not 2 <= len(ranked) <= MOST_ENTRANTS:
         cause = f" needs from 2 to {MOST_ENTRANTS:,} names, not {len(ranked):,}."
         raise NetcordError(setting("entrants") + cause)
@@ -158,7 +169,7 @@ def settle(store: Store, rounds: Iterable[int]) -> None:
     """Bring these rounds' fixtures into line with their entries and results."""
     for round in map(store.round, sorted(rounds)):
         if round.kind == "knockout":
-            knockout.settle(store, round, store.competition_of(round).rules)
+            knockout.settle(store, round)
         elif round.kind == "ladder":
             ladder.require_entered(store, round)
         elif round.kind in leagues.ROUND_ROBINS and not round.closed:

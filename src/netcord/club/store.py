@@ -44,6 +44,8 @@ class Round(NamedTuple):
     kind: Kind
     start: str | None
     closed: bool
+    rules: Rules
+    """Its competition's, or those that it was closed under."""
 
 
 class Entry(NamedTuple):
@@ -188,11 +190,15 @@ class Store:
 
     def rounds(self, competition: Competition) -> list[Round]:
         """From the first to the latest."""
-        sql = "SELECT * FROM round WHERE competition = ? ORDER BY closed DESC, start, id"
-        return [*map(Round._make, self.db.execute(sql, [competition.id]))]
+        return self._rounds_where("competition", competition.id)
 
     def round(self, id: int) -> Round:
-        return Round._make(self.db.execute("SELECT * FROM round WHERE id = ?", [id]).fetchone())
+        return self._rounds_where("round.id", id)[0]
+
+    def close(self, round: Round) -> None:
+        """A closed round keeps its rules, so that a later change leaves its table alone."""
+        rules = stored_rules(self.competition_of(round).kind, round.rules)
+        self.update("round", round.id, closed=True, rules=rules)
 
     def open_round(self, competition: Competition) -> Round:
         rounds = self.rounds(competition)
@@ -222,6 +228,14 @@ class Store:
     def add_entry(self, round: Round, side: Side, position: int, **values: object) -> None:
         members: Mapping[str, object] = seated(side, "member", "partner")
         self.insert("entry", round=round.id, position=position, **members, **values)
+
+    def _rounds_where(self, column: str, value: int) -> list[Round]:
+        sql = f"""SELECT round.id, competition, round.name, round.kind, start, closed,
+                         coalesce(round.rules, competition.rules)
+                  FROM round JOIN competition ON competition.id = competition
+                  WHERE {column} = ? ORDER BY closed DESC, start, round.id"""
+        rows = self.db.execute(sql, [value])
+        return [Round._make((*row, Rules(**json.loads(rules)))) for *row, rules in rows]
 
     def _of_round(
         self, table: str, round: Round, division: str | None, order: str

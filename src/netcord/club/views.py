@@ -25,9 +25,10 @@ from netcord.description import (
     won_lost,
 )
 from netcord.matches.divisions import division_name
-from netcord.organise.notices import score_grid, who_is_where
+from netcord.organise.notices import record_columns, score_grid, who_is_where
 from netcord.organise.rules.league_table import Standing
 from netcord.organise.rules.points import rules_in_words
+from netcord.organise.rules.promotion import move_to
 from netcord.results import Result
 from netcord.spelling import PAIR
 from netcord.wording import count, listed
@@ -145,15 +146,8 @@ class RoundState(Result):
         if self.kind == "ladder":
             move = Column("Move", "{move:move}", unless_zero=True)
             return [_PLACE, name, move, won_lost(rows), text("May challenge", "may_challenge")]
-        ties = Column("Ties", "{ties_won}–{ties_drawn}–{ties_lost}", detail=True)
-        sets = Column("Sets", "{sets_won}–{sets_lost}", detail=True, unless_zero=True)
-        scored = "For–against" if self.kind == "evening" else "Games"
-        return [
-            *(_PLACE, name, Column("Played", "{played}", detail=True), won_lost(rows)),
-            *([ties] if self.kind == "teams" else [] if self.kind == "evening" else [sets]),
-            Column(scored, "{games_won}–{games_lost}", detail=True, unless_zero=True),
-            Column("Points", "{points:g}", strong=True),
-        ]
+        record = record_columns(rows, teams=self.kind == "teams", sets=self.kind != "evening")
+        return [_PLACE, name, *record]
 
     def _matches(
         self, suffix: str, fixtures: pl.DataFrame, to_play: pl.DataFrame, division: str = ""
@@ -243,9 +237,7 @@ def proposed(
     for number, (name, box) in enumerate(zip(names, plan.boxes, strict=True), 1):
         for side in box:
             was, place = plan.last.get(side, (None, None))
-            move = (
-                "new" if was is None else "up" if number < was else "down" if number > was else None
-            )
+            move = move_to(number, was, had_a_box=store.name(side) in plan.returning)
             rows.append((number, name, store.name(side), was, place, move if plan.last else None))
     schema = {"box": int, "division": str, "player": str, "last_box": int, "last_place": int}
     table = pl.DataFrame(rows, schema | {"move": str}, orient="row")
@@ -270,24 +262,20 @@ def state_of(
     build = {"ladder": _ladder, "knockout": _knockout}.get(round.kind, _league)
     return RoundState(
         title=f"{competition.name}, {round.name}",
-        notes=_notes(competition, round, to_play.height),
+        notes=_notes(round, to_play.height),
         fixtures=frame,
         to_play=to_play.clear() if round.closed else to_play,
         kind=round.kind,
         division_word=stored_header(store.db, "division"),
         closed=bool(round.closed),
-        **build(store, competition, round, entries, fixtures),
+        **build(store, round, entries, fixtures),
     )
 
 
 def _league(
-    store: Store,
-    competition: Competition,
-    round: Round,
-    entries: list[Entry],
-    fixtures: list[Fixture],
+    store: Store, round: Round, entries: list[Entry], fixtures: list[Fixture]
 ) -> dict[str, Any]:
-    found = leagues.tables(store, round, competition.rules, entries, fixtures)
+    found = leagues.tables(store, round, entries, fixtures)
     rows = [(division, *row) for division, own in found.items() for row in own]
     top = next(iter(found.values()), [])
     turns = max((each.turn or 0 for each in fixtures), default=0) if round.kind == "evening" else 0
@@ -302,13 +290,9 @@ def _league(
 
 
 def _ladder(
-    store: Store,
-    competition: Competition,
-    round: Round,
-    entries: list[Entry],
-    fixtures: list[Fixture],
+    store: Store, round: Round, entries: list[Entry], fixtures: list[Fixture]
 ) -> dict[str, Any]:
-    order, may_challenge = ladder.ladder(store, round, competition.rules)
+    order, may_challenge = ladder.ladder(store, round)
     started = [entry.side for entry in entries if not entry.withdrawn]
     decided = [each.winner_first for each in fixtures if each.winner]
     rows = [
@@ -326,11 +310,9 @@ def _ladder(
     }
 
 
-def _knockout(
-    store: Store, competition: Competition, round: Round, entries: list[Entry], _: list[Fixture]
-) -> dict[str, Any]:
+def _knockout(store: Store, round: Round, entries: list[Entry], _: list[Fixture]) -> dict[str, Any]:
     seeds = {entry.side: entry.seed for entry in entries}
-    drawn = knockout.draws(store, round, competition.rules).brackets
+    drawn = knockout.draws(store, round).brackets
 
     def slot(side: Side | None) -> Slot:
         return Slot(store.name(side), seeds.get(side)) if side else Slot() if side is None else BYE
@@ -366,8 +348,8 @@ def _fixture_frame(store: Store, round: Round, fixtures: Sequence[Fixture]) -> p
     return frame.with_columns(pl.col("date").str.to_date("%Y-%m-%d"))
 
 
-def _notes(competition: Competition, round: Round, unplayed: int) -> tuple[str, ...]:
-    rules = competition.rules
+def _notes(round: Round, unplayed: int) -> tuple[str, ...]:
+    rules = round.rules
     notes = [f"Format: {rules.match_format}."] * (rules.match_format != ANY_FORMAT)
     if rules.total:
         notes = [f"Each match is {count(rules.total, 'point')}. The table counts them as games."]

@@ -4,12 +4,12 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from netcord.errors import NetcordError
 
-VERSION = 1
+VERSION = 2
 APPLICATION_ID = int.from_bytes(b"NCRD")
 WAIT_SECONDS = 60
 # AUTOINCREMENT keeps an id from being used twice, so an old link never leads to another fixture.
@@ -43,7 +43,8 @@ CREATE TABLE round (
     name TEXT NOT NULL,
     kind TEXT NOT NULL,
     start TEXT,
-    closed INTEGER NOT NULL
+    closed INTEGER NOT NULL,
+    rules TEXT
 );
 CREATE UNIQUE INDEX one_round_open ON round (competition) WHERE NOT closed;
 
@@ -109,10 +110,23 @@ CREATE INDEX edits_of_row ON edit (table_name, row_id);
 
 CREATE TABLE setting (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 """
+# For each earlier version, what turns it into the next. The rows that `edit` keeps change too.
+_MIGRATIONS = {
+    1: (
+        "ALTER TABLE round ADD COLUMN rules TEXT",
+        """UPDATE round SET rules = (
+            SELECT rules FROM competition WHERE id = round.competition AND round.closed)""",
+        """UPDATE edit SET before = json_set(before, '$.rules', (
+            SELECT rules FROM competition
+            WHERE id = json_extract(before, '$.competition') AND json_extract(before, '$.closed')))
+        WHERE table_name = 'round' AND before NOTNULL""",
+    ),
+}
 # On POSIX, closing any descriptor of a file drops all the process's locks on it. So no thread may
 # look at a club file's bytes while another has it open in SQLite.
 IN_USE = threading.RLock()
 _SQLITE = b"SQLite format 3\0"
+# Messages name the file without its folder, since they can be shown on members' phones.
 _DAMAGED = "{} is damaged, or is not a club file. Use your latest copy of it."
 _CANNOT_WRITE = "Cannot write {}: it or its folder is read-only. Nothing was changed."
 _MESSAGES = {
@@ -145,10 +159,15 @@ def empty_file() -> bytes:
 
 @contextmanager
 def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connection]:
-    """The file as it stands at one moment. What is written is on disk when the block ends."""
-    with _connection(path) as db:
+    """The file as it stands at one moment. What is written is on disk when the block ends.
+
+    A file of an earlier version is migrated with its first change. Until then, a copy is read.
+    """
+    with _connection(path) as db, ExitStack() as copies:
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-        _require_format(db, path)
+        if (version := _version(db, path.name)) < VERSION:
+            db = db if write else copies.enter_context(_copy_in_memory(db))
+            _migrate(db, version)
         yield db
         if db.in_transaction:
             db.execute("COMMIT")
@@ -163,7 +182,7 @@ def compact(path: Path) -> None:
 @contextmanager
 def _connection(path: Path) -> Iterator[sqlite3.Connection]:
     if not os.path.isfile(path):  # noqa: PTH113 (never raises)
-        raise NetcordError(f"There is no club file at {path}.")
+        raise NetcordError(f"There is no club file called {path.name} in that folder.", kind="file")
     address = f"{path.absolute().as_uri()}?mode=rw"
     try:
         with (
@@ -178,18 +197,32 @@ def _connection(path: Path) -> Iterator[sqlite3.Connection]:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code not in _MESSAGES:
             raise
-        raise NetcordError(_MESSAGES[code].format(path), kind="file") from error
+        raise NetcordError(_MESSAGES[code].format(path.name), kind="file") from error
 
 
-def _require_format(db: sqlite3.Connection, path: Path) -> None:
+def _copy_in_memory(db: sqlite3.Connection) -> closing[sqlite3.Connection]:
+    copy = sqlite3.connect(":memory:", isolation_level=None)
+    copy.deserialize(db.serialize())
+    return closing(copy)
+
+
+def _migrate(db: sqlite3.Connection, version: int) -> None:
+    for earlier in range(version, VERSION):
+        for statement in _MIGRATIONS[earlier]:
+            db.execute(statement)
+    db.execute(f"PRAGMA user_version = {VERSION}")
+
+
+def _version(db: sqlite3.Connection, file: str) -> int:
     application, version = (
         db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
     )
-    if application != APPLICATION_ID:
-        raise NetcordError(f"{path} is not a club file.")
+    if application != APPLICATION_ID or version < 1:
+        raise NetcordError(f"{file} is not a club file.")
     if version > VERSION:
         raise NetcordError(
-            f"{path} was written by a newer netcord: its format is version {version}, and this "
+            f"{file} was written by a newer netcord: its format is version {version}, and this "
             f"one reads up to version {VERSION}.",
             "Update netcord to open it. The file has not been changed.",
         )
+    return int(version)

@@ -20,6 +20,7 @@ from netcord.matches.audit import (
     SIMILAR_NAMES,
     Audit,
 )
+from netcord.matches.stated_rounds import STATED_ROUNDS
 
 
 class Ledger:
@@ -34,6 +35,7 @@ class Ledger:
         self.encodings: list[tuple[str, str]] = []
         self.samples: list[tuple[str, int, str]] = []
         self.doubts: list[tuple[str, str, str]] = []
+        self.stated_rounds = STATED_ROUNDS.to_frame()
         self.left_out = 0
         self._entries = [NOTED_ROWS.to_frame()]
 

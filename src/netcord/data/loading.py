@@ -194,6 +194,7 @@ def _load(request: _Request) -> Matches:
         audit=audit,
         inputs=audit.inputs,
         credits=reader.credits(),
+        stated_rounds=reader.ledger.stated_rounds,
     )
 
 

@@ -14,6 +14,7 @@ from netcord.matches.audit import Audit
 from netcord.matches.identity import Identity, Source
 from netcord.matches.schema import MATCH_SCHEMA, PLAYER_FACTS, SIDE_FACTS, SIDES
 from netcord.matches.seasons import DateLike, as_date
+from netcord.matches.stated_rounds import STATED_ROUNDS
 from netcord.spelling import PAIR
 from netcord.tennis.formats import Format
 from netcord.tennis.levels import Levels, at_levels
@@ -44,6 +45,8 @@ class Matches:
     credits: tuple[str, ...] = ()
     """Whom to credit for the data, and on what terms: a line a source."""
     simulated: bool = False
+    stated_rounds: pl.DataFrame = field(default_factory=STATED_ROUNDS.to_frame)
+    """For each result from a club file, its round and the rules of that round."""
 
     @property
     def label(self) -> str:

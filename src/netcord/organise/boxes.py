@@ -20,7 +20,7 @@ from netcord.organise.boxes_result import Boxes
 from netcord.organise.field import Field, best_first, find_field, fit_if_any
 from netcord.organise.last_round import LastRound, last_round, require_one_spelling
 from netcord.organise.notices import RATINGS, TO_FILL_IN, Chances, ResultsSoFar
-from netcord.organise.rules.points import DEFAULT_POINTS, DEFAULT_TIEBREAKS, Points, Tiebreaks
+from netcord.organise.rules.points import Points, Tiebreaks
 from netcord.organise.rules.promotion import (
     LARGEST_SIZE,
     REASONS,
@@ -29,6 +29,8 @@ from netcord.organise.rules.promotion import (
     Departure,
     NextBoxes,
     earned_boxes,
+    idle_in_words,
+    move_to,
     next_boxes,
 )
 from netcord.organise.rules.round_robin import round_robin
@@ -52,8 +54,8 @@ def boxes(
     players: Usual[Names | None] = None,
     add: Annotated[Iterable[str] | None, Hint(names="player")] = None,
     without: Annotated[Iterable[str] | None, Hint(names="player")] = None,
-    points: Points = DEFAULT_POINTS,
-    tiebreaks: Tiebreaks = DEFAULT_TIEBREAKS,
+    points: Points | None = None,
+    tiebreaks: Tiebreaks | None = None,
     round_start: RoundStart = None,
     chances: Chances = False,
     as_of: AsOf = None,
@@ -63,6 +65,7 @@ def boxes(
     """Next round's boxes, by rating or by promotion and relegation, with their fixtures.
 
     With no results, the boxes follow the ratings in the list of players, or else its order.
+    For a club file, the defaults are the competition's own rules.
 
     Args:
         size: the most in a box. By default about as many as last round, or 6.
@@ -79,13 +82,11 @@ def boxes(
     >>> planned.fixtures.filter(box=1).height
     6
     """
-    by = by or ("rating" if promote is None else "promotion")
-    require_choice("by", by, ("rating", "promotion"))
+    require_choice("by", by or "rating", ("rating", "promotion"))
     if by == "rating" and promote is not None:
         clash = setting("promote") + " does not go with " + setting("by", "rating") + "."
         raise NetcordError(clash, kind="usage")
-    promote = USUAL_PROMOTED if promote is None else promote
-    require_whole("promote", promote, 0, LARGEST_SIZE)
+    require_whole("promote", promote or 0, 0, LARGEST_SIZE)
     require_whole("size", USUAL_SIZE if size is None else size, 2, LARGEST_SIZE)
     require_whole("seed", seed, 0)
     fit = fit_if_any(matches, as_of, parameters)
@@ -94,6 +95,8 @@ def boxes(
     fit = fit and fit.implied_by(*(each.name for each in [*(named or []), *added]))
 
     last = last_round(fit, event, points, tiebreaks, round_start, promote)
+    by = by or ("rating" if last.promote is None else "promotion")
+    promote, size = USUAL_PROMOTED if last.promote is None else last.promote, size or last.size
     if by == "promotion" and last.table.is_empty():
         cause = last.notes[0] if last.notes else "There are no results in divisions or boxes."
         remedy = "For a first round, use " + setting("by", "rating") + "."
@@ -120,16 +123,18 @@ def boxes(
 
     places = [(number, name) for number, own in enumerate(plan.boxes, 1) for name in own]
     table = pl.DataFrame(places, ["box", "player"], orient="row")
-    box, last_box = pl.col("box"), pl.col("last_box")
-    move = pl.when(box < last_box).then(pl.lit("up")).when(box > last_box).then(pl.lit("down"))
-    move = move.when(last_box.is_null() & (last.table.height > 0)).then(pl.lit("new"))
+    table = table.join(members, "player", maintain_order="left")
+    moves = [
+        move_to(box, last_box, had_a_box=name in last.had_a_box) if last.table.height else None
+        for box, last_box, name in table.select("box", "last_box", "player").rows()
+    ]
     labels, names = map(tuple, last.next_boxes(len(plan.boxes)))
     absences = () if named is not None else _absence_notes(last, set(members["player"]), leaving)
     return Boxes(
         title=f"{count(len(names), 'box', 'boxes')} by {by}: {field.describe()}",
         notes=(*last.notes, *absences, *_departure_notes(plan.departures, names), *field.notes),
-        table=table.join(members, "player", maintain_order="left").select(
-            *("box", "player", "rating", "last_box", "last_place", move.alias("move"), RATINGS)
+        table=table.with_columns(move=pl.Series(moves, dtype=pl.String)).select(
+            *("box", "player", "rating", "last_box", "last_place", "move", RATINGS)
         ),
         fixtures=_fixtures(plan.boxes, field, random),
         departures=pl.DataFrame(plan.departures, _DEPARTURES, orient="row"),
@@ -248,7 +253,7 @@ def _fixtures(boxes: list[list[str]], field: Field, random: np.random.Generator)
 def _absence_notes(last: LastRound, members: set[str], leaving: list[str]) -> Iterator[str]:
     if idle := [name for name in last.idle if name in members]:
         yield Note(
-            f"Played no match, and so finished last: {listed(idle)}.",
+            idle_in_words(idle),
             "If they have left, give " + setting("without", idle[0]) + ".",
         )
     if missing := [name for name in last.missing if name not in members and name not in leaving]:

@@ -33,8 +33,8 @@ class Boxes(Result):
     SAVING = Saving(other_tables={"fixtures": "Write the fixtures alone to this file."})
 
     table: pl.DataFrame
-    """box (1 is the top), player, rating, last_box, last_place and move (up, down or new). For a
-    club, also club_rating and provisional."""
+    """box (1 is the top), player, rating, last_box, last_place and move (up, down, new or back).
+    For a club, also club_rating and provisional."""
     fixtures: pl.DataFrame
     """box, round, player_a, player_b and p_a: everyone in a box meets everyone else once. Then
     date, score and winner, to be filled in."""

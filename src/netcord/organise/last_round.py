@@ -15,7 +15,7 @@ from netcord.matches.table import Matches
 from netcord.messages import Note, setting
 from netcord.organise.field import find_field
 from netcord.organise.rules.points import Points, Tiebreaks
-from netcord.organise.rules.promotion import idle_members
+from netcord.organise.rules.promotion import USUAL_PROMOTED, idle_members
 from netcord.organise.standings import ROUNDS_UNCLEAR, RoundStart, league_standings
 from netcord.spelling import PAIR
 from netcord.tennis.divisions import parallel_leagues
@@ -41,6 +41,12 @@ class LastRound:
     """The others of the round before, who are taken to have left."""
     doubt: NetcordError | None = None
     """What must be settled before the next round can be planned from this one."""
+    promote: int | None = None
+    """As it was given, or else as a club file's competition has it."""
+    size: int | None = None
+    """The most in a box, if a club file's competition says."""
+    had_a_box: frozenset[str] = frozenset()
+    """Everyone who has played in any round."""
 
     def next_boxes(self, boxes: int) -> pl.DataFrame:
         """label and name of so many boxes: last round's, as far as they go, and then numbers."""
@@ -55,32 +61,35 @@ class LastRound:
 def last_round(
     fit: Fit | None,
     event: str | None,
-    points: Points,
-    tiebreaks: Tiebreaks,
+    points: Points | None,
+    tiebreaks: Tiebreaks | None,
     round_start: RoundStart,
-    promote: int,
+    promote: int | None,
 ) -> LastRound:
     """Each member's box and place in the latest round."""
     in_boxes = pl.col("division").is_not_null(), pl.col("winner_team").is_null()
     if fit is None or not len(boxed := fit.matches.filter(*in_boxes)):
         if event is not None:
             raise NetcordError(setting("event") + " chooses among boxes, and the data have none.")
-        return LastRound()
+        return LastRound(promote=promote)
     by: Literal["pair", "player"] = "pair" if boxed.is_doubles else "player"
     found = league_standings(
         boxed, Selection(event=event), by, points, tiebreaks, round_start=round_start, rounds=2
     )
     if found.rounds_unclear:
-        return LastRound(notes=(ROUNDS_UNCLEAR,))
+        return LastRound(notes=(ROUNDS_UNCLEAR,), promote=promote)
     leagues = found.leagues.filter("latest")
     _require_one_league(leagues)
-    named = found.table.with_columns(pl.col("player").replace(_names_in_all_data(boxed)))
+    names = _names_in_all_data(boxed)
+    named = found.table.with_columns(pl.col("player").replace(names))
     last, before = (
         _boxes(named.join(found.leagues.filter(latest=latest), "table", "semi"), fit)
         for latest in (True, False)
     )
     absent = before.join(last, "player", "anti")
-    idle = _idle(before, last, promote)
+    stated, size = leagues.select(pl.max("promote", "size")).row(0)
+    promote = stated if promote is None else promote
+    idle = _idle(before, last, USUAL_PROMOTED if promote is None else promote)
     doubt = None
     if found.doubt:
         doubt = NetcordError(found.doubt.text, found.doubt.remedy)
@@ -94,6 +103,9 @@ def last_round(
         idle=tuple(idle["player"]),
         missing=tuple(absent.join(idle, "player", "anti")["player"].sort()),
         doubt=doubt,
+        promote=promote,
+        size=size,
+        had_a_box=frozenset(names.values()),
     )
 
 

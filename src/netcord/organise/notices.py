@@ -4,7 +4,7 @@ from typing import Annotated
 
 import polars as pl
 
-from netcord.description import Column, Section, Table, text
+from netcord.description import Column, Section, Table, text, won_lost
 from netcord.description.terms import TERMS
 from netcord.matches.table import Matches
 from netcord.options import Hint
@@ -42,6 +42,21 @@ def score_grid(members: pl.DataFrame) -> tuple[pl.DataFrame, list[Column]]:
     own_squares = {f"v{at}": pl.when(line == at).then(pl.lit("×")) for at in lines}
     cells = members.with_columns(PLAIN_NAME, line=line, **own_squares)
     return cells, [text(str(at), f"v{at}", "square") for at in lines]
+
+
+def record_columns(rows: pl.DataFrame, *, teams: bool, sets: bool = True) -> list[Column]:
+    """A league table's columns, from matches played to points. A club night has no `sets`."""
+    ties = Column("Ties", "{ties_won}–{ties_drawn}–{ties_lost}", detail=True)
+    of_sets = Column("Sets", "{sets_won}–{sets_lost}", detail=True, unless_zero=True)
+    scored = "Games" if sets else "For–against"
+    return [
+        Column("Played", "{played}", detail=True),
+        won_lost(rows),
+        *([ties] if teams else []),
+        *([of_sets] if sets else []),
+        Column(scored, "{games_won}–{games_lost}", detail=True, unless_zero=True),
+        Column("Points", "{points:g}", strong=True),
+    ]
 
 
 def rating_column(scale: Scale | None) -> Column:

@@ -1,5 +1,6 @@
 """`standings`: a league table for each event and division."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
@@ -9,7 +10,7 @@ from typing import Annotated, Literal, get_args
 
 import polars as pl
 
-from netcord.description import Column, Description, Section, Table, player, won_lost
+from netcord.description import Column, Description, Section, Table, player
 from netcord.errors import NetcordError, require_choice
 from netcord.matches.divisions import division_name, division_word
 from netcord.matches.editions import HAS_TEAMS, rounds_run_together, with_editions, with_latest
@@ -17,14 +18,18 @@ from netcord.matches.events import at_event
 from netcord.matches.schema import DECIDED
 from netcord.matches.seasons import DateLike, as_date
 from netcord.matches.selection import ALL, Selection
+from netcord.matches.stated_rounds import in_stated_rounds, stated_for
 from netcord.matches.table import Matches
 from netcord.messages import Note, setting
 from netcord.options import Hint, Usual
 from netcord.organise import charts
+from netcord.organise.notices import record_columns
+from netcord.organise.rules.league_table import is_play_off
 from netcord.organise.rules.points import (
     DEFAULT_POINTS,
     DEFAULT_TIEBREAKS,
     Points,
+    TableRules,
     Tiebreaks,
     as_points,
     as_tiebreaks,
@@ -36,7 +41,6 @@ from netcord.rating.club_scale import Scale
 from netcord.rating.members import member_ratings, provisional_note
 from netcord.results import Result
 from netcord.tennis.divisions import place_of
-from netcord.tennis.rounds import KNOCK_OUT_WORDS
 from netcord.wording import capital, count, day, listed, ordinal
 
 Competitor = Literal["player", "pair", "team"]
@@ -59,7 +63,7 @@ class Standings(Result):
     leagues: pl.DataFrame
     """A row for each table, the latest first: table, heading, event, division, start, end,
     round_name (the sheet's own), edition (shared by the divisions of one round), competitor
-    (player, pair or team) and latest."""
+    (player, pair or team), latest, and a club file's points, tiebreaks, promote and size."""
     since: date | None
     filters: tuple[str, ...] = ()
     """Which matches were counted, in words, as in "on clay"."""
@@ -102,17 +106,11 @@ class Standings(Result):
         tables = []
         for league in self.leagues.iter_rows(named=True):
             frame = rows[(league["table"],)]
-            ties = Column("Ties", "{ties_won}–{ties_drawn}–{ties_lost}", detail=True)
             columns = [
                 Column("Place", "{place}", "place"),
                 player(capital(league["competitor"]), self.name_column),
                 Column("Move", "{movement:move}"),
-                Column("Played", "{played}", detail=True),
-                won_lost(frame),
-                *([ties] if league["competitor"] == "team" else []),
-                Column("Sets", "{sets_won}–{sets_lost}", detail=True, unless_zero=True),
-                Column("Games", "{games_won}–{games_lost}", detail=True, unless_zero=True),
-                Column("Points", "{points:g}", strong=True),
+                *record_columns(frame, teams=league["competitor"] == "team"),
                 *([self.scale.column()] if self.scale else []),
             ]
             note = f"Results to {day(league['end'])}." if league["end"] else ""
@@ -129,8 +127,8 @@ def standings(
     among: Annotated[Selection, Hint(without=("against",))] = ALL,
     latest: Usual[bool] = False,
     by: Competitor | None = None,
-    points: Points = DEFAULT_POINTS,
-    tiebreaks: Tiebreaks = DEFAULT_TIEBREAKS,
+    points: Points | None = None,
+    tiebreaks: Tiebreaks | None = None,
     since: DateLike | None = None,
     round_start: RoundStart = None,
 ) -> Standings:
@@ -168,15 +166,14 @@ def league_standings(
     matches: Matches,
     among: Selection,
     by: Competitor | None,
-    points: Points,
-    tiebreaks: Tiebreaks,
+    points: Points | None,
+    tiebreaks: Tiebreaks | None,
     *,
     since: DateLike | None = None,
     round_start: DateLike | None = None,
     rounds: Literal[1, 2] | None = None,
 ) -> Standings:
     """The tables without ratings: of every round, or of the latest one or two."""
-    scheme, rules = as_points(points), as_tiebreaks(tiebreaks)
     if by is not None:
         require_choice("by", by, get_args(Competitor))
     selected = replace(among, event=None).apply(matches.doubles() if by == "pair" else matches)
@@ -191,22 +188,23 @@ def league_standings(
         label = " to ".join(map(day, dict.fromkeys(chosen.span or ()))) or "the latest round"
         selected = replace(selected, period=replace(period, label=label))
     results = results_of(chosen, by)
-    leagues = _leagues(results, division_word(matches))
+    leagues = _with_stated_rules(_leagues(results, division_word(matches)), chosen)
     results = results.join(
         leagues.select("edition", "division", "table"), ["edition", "division"], nulls_equal=True
     )
-    table = ranked(results, scheme, rules)
+    rules = _rules_of_tables(leagues, points, tiebreaks)
+    table = ranked(results, rules)
     since = None if since is None else as_date(since)
     if since is not None:
         if period.end is None:
             raise NetcordError("These matches have no dates, so there is no movement to show.")
-        before = ranked(results.filter(pl.col("played_by") <= since), scheme, rules)
+        before = ranked(results.filter(pl.col("played_by") <= since), rules)
         earlier = before.select("table", "name", earlier="place")
         table = table.join(earlier, ["table", "name"], "left").with_columns(
             movement=pl.col("earlier") - pl.col("place")
         )
     teams = leagues["competitor"] == "team"
-    if not teams.any() and {"tie", "drawn-tie"} & {*scheme}:
+    if points is not None and not teams.any() and {"tie", "drawn-tie"} & {*as_points(points)}:
         raise NetcordError("A tie is two teams' matches, and these tables are not of teams.")
     if selected.sides:
         with_partner = pl.col("partner").is_in(selected.keys) & (pl.col("competitor") != "player")
@@ -216,7 +214,8 @@ def league_standings(
             raise NetcordError(f"{among.player} is in none of these tables ({selected.scope}).")
     table = table.join(leagues.select("table", "event", "division"), "table")
     unclear, doubt = rounds_run_together(chosen.table), round_doubt(chosen.table.filter("latest"))
-    notes = [*selected.notes, *_notes(chosen, scheme, rules, by), *[ROUNDS_UNCLEAR] * unclear]
+    notes = [*selected.notes, *_rules_in_words(leagues, rules), *_notes(chosen, by)]
+    notes += [ROUNDS_UNCLEAR] * unclear
     if knock_outs:
         notes.append(f"Not counted: {count(knock_outs, 'play-off match', 'play-off matches')}.")
     return Standings(
@@ -256,6 +255,7 @@ def _league_matches(
         raise NetcordError("These matches have no dates, so a round cannot start on a day.")
     start = None if round_start is None else as_date(round_start)
     table = with_editions(pl.concat([table, other.filter("in_teams")]), start)
+    table = table if start else in_stated_rounds(table, matches.stated_rounds)
     counted = pl.col("own").any().over("league") | (by == "team")
     apart = pl.concat([other.filter(~pl.col("in_teams")), table.filter(~counted)[other.columns]])
     table = table.filter(counted)
@@ -272,11 +272,12 @@ def _league_matches(
         )
         table = table.filter(named.select(at_event(named, among.event)).to_series())
     in_group = pl.col("round").eq_missing("RR")
-    in_words = pl.col("league_round").cast(pl.String).str.contains(KNOCK_OUT_WORDS)
-    stage = (pl.col("round").is_not_null() & ~in_group) | in_words.fill_null(False)
     table = table.filter(in_group | (pl.col("level") == "club"))
+    written = table.select(pl.col("round", "league_round").cast(pl.String))
+    stage = pl.lit(pl.Series([is_play_off(*each) for each in written.rows()], dtype=pl.Boolean))
     # A club's knock-out has a table only if it follows no league, or is asked for.
-    knock_out = stage & (~stage).any().over("edition") & (among.round is None)
+    knock_out = pl.col("knock_out") & (~pl.col("knock_out")).any().over("edition")
+    table = table.with_columns(knock_out=stage & (among.round is None))
     table = with_latest(table.with_columns(knock_out=knock_out).filter(True, *conditions))
     if table.filter(pl.col("outcome") != "unfinished", ~pl.col("knock_out")).is_empty():
         raise NetcordError(
@@ -339,10 +340,44 @@ def _leagues(results: pl.DataFrame, word: str | None) -> pl.DataFrame:
     )
 
 
-def _notes(
-    chosen: Matches, scheme: Mapping[str, float], rules: list[str], by: Competitor | None
-) -> tuple[str, ...]:
-    notes = [rules_in_words(scheme, rules)]
+def _with_stated_rules(leagues: pl.DataFrame, chosen: Matches) -> pl.DataFrame:
+    stated = stated_for(chosen.table, chosen.stated_rounds).with_columns(chosen.table["edition"])
+    stated = stated.sort("round_order", nulls_last=True).unique("edition", keep="first")
+    stated = stated.select("edition", "points", "tiebreaks", "promote", "size")
+    return leagues.join(stated, "edition", maintain_order="left")
+
+
+def _rules_of_tables(
+    leagues: pl.DataFrame, points: Points | None, tiebreaks: Tiebreaks | None
+) -> dict[int, TableRules]:
+    """Each table's rules: those given, or else a club file's own, or else the usual ones."""
+    stated = leagues.select(
+        "table",
+        pl.col("points").fill_null(DEFAULT_POINTS),
+        pl.col("tiebreaks").fill_null(DEFAULT_TIEBREAKS),
+    )
+    given = None if tiebreaks is None else as_tiebreaks(tiebreaks)
+    return {
+        table: TableRules(
+            as_points(own_points if points is None else points),
+            as_tiebreaks(own_tiebreaks) if given is None else given,
+        )
+        for table, own_points, own_tiebreaks in stated.rows()
+    }
+
+
+def _rules_in_words(leagues: pl.DataFrame, rules: Mapping[int, TableRules]) -> list[str]:
+    """One note if all tables have the same rules. Otherwise each says which rounds it is for."""
+    rounds = defaultdict[str, dict[str, None]](dict)
+    for table, event, name in leagues.select("table", "event", "round_name").rows():
+        rounds[rules_in_words(*rules[table])][", ".join(filter(None, [event, name]))] = None
+    if len(rounds) == 1:
+        return [*rounds]
+    return [f"{listed([*names], most=3)}. {words}" for words, names in rounds.items()]
+
+
+def _notes(chosen: Matches, by: Competitor | None) -> tuple[str, ...]:
+    notes = []
     if (chosen.table["outcome"] == "walkover").any():
         notes.append(
             "Whoever gave a walkover ranks below others with as many points. For points and "

@@ -7,11 +7,11 @@ import polars as pl
 
 from netcord.matches.schema import SIDES
 from netcord.matches.table import Matches
-from netcord.organise.rules.league_table import LeagueMatch, Standing, league_table
+from netcord.organise.rules.league_table import LeagueMatch, Standing, league_table, table_outcome
+from netcord.organise.rules.points import TableRules
 
 RECORD = ("played", "won", "drawn", "lost", "sets_won", "sets_lost", "games_won", "games_lost")
 TIES = ("ties_won", "ties_drawn", "ties_lost")
-_UNDECIDED = ["drawn", "walkover", "unfinished"]
 _OF_A_MATCH = (
     "edition",
     "event",
@@ -53,24 +53,26 @@ def results_of(matches: Matches, by: str | None) -> pl.DataFrame:
     return rows.drop_nulls("name").unique(["match", "won", "name"], maintain_order=True)
 
 
-def ranked(results: pl.DataFrame, scheme: Mapping[str, float], rules: list[str]) -> pl.DataFrame:
-    """Each competitor's totals and place."""
+def ranked(results: pl.DataFrame, rules: Mapping[int, TableRules]) -> pl.DataFrame:
+    """Each competitor's totals and place, by the `rules` of each table."""
     won, outcome = pl.col("won"), pl.col("outcome").cast(pl.String)
     matches = results.group_by("table", "match").agg(
         winners=pl.col("name").filter(won),
         losers=pl.col("name").filter(~won),
         sets=_winners_first("sets"),
         games=_winners_first("games"),
-        outcome=outcome.first().replace_strict(_UNDECIDED, _UNDECIDED, default="won"),
+        outcome=outcome.first(),
         tie=pl.first("moment"),
     )
     rows = [
         (table, *standing)
         for table, own in sorted(matches.drop("match").rows_by_key("table").items())
-        for standing in league_table(map(_league_match, own), points=scheme, tiebreaks=rules)
+        for standing in league_table(
+            map(_league_match, own), points=rules[table].scheme, tiebreaks=rules[table].tiebreaks
+        )
     ]
     schema = dict.fromkeys(("table", *Standing._fields), pl.Int64) | {"name": pl.String}
-    whole = all(value.is_integer() for value in scheme.values())
+    whole = all(value.is_integer() for each in rules.values() for value in each.scheme.values())
     kinds = {"table": results["table"].dtype, "points": pl.Int64 if whole else pl.Float64}
     return pl.DataFrame(rows, schema | kinds, orient="row")
 
@@ -87,4 +89,6 @@ def _winners_first(unit: str) -> pl.Expr:
 
 def _league_match(row: tuple[Any, ...]) -> LeagueMatch:
     winners, losers, sets, games, outcome, tie = row
-    return LeagueMatch(tuple(winners), tuple(losers), tuple(sets), tuple(games), outcome, tie)
+    return LeagueMatch(
+        tuple(winners), tuple(losers), tuple(sets), tuple(games), table_outcome(outcome), tie
+    )

@@ -97,7 +97,7 @@ def _sides(visit: Visit) -> tuple[str, str]:
 def _form(
     visit: Visit, name: str, sides: tuple[str, str], fixture: FixtureState | None, others: list[str]
 ) -> Response:
-    rules = visit.club.rules(name)
+    rules = fixture.rules if fixture else visit.club.rules(name)
     return visit.page(
         "score.html",
         competition=name,

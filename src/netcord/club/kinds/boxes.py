@@ -12,7 +12,7 @@ from netcord.club.strengths import Strengths, strongest_first
 from netcord.errors import NetcordError, require_whole
 from netcord.lists.entrants import MOST_NAMES
 from netcord.messages import Note, setting
-from netcord.organise.rules.promotion import LARGEST_SIZE, idle_members, next_boxes
+from netcord.organise.rules.promotion import LARGEST_SIZE, idle_in_words, idle_members, next_boxes
 from netcord.wording import listed
 
 ByHand = Iterable[Iterable[str]] | Mapping[str, Iterable[str]]
@@ -23,6 +23,8 @@ class Proposal(NamedTuple):
     boxes: list[list[Side]]
     last: dict[Side, tuple[int, int]]
     """Where each finished last round: the box's number, and the place in it."""
+    returning: Collection[str]
+    """Those who missed last round, but had a box before it."""
     notes: list[str]
 
 
@@ -41,7 +43,7 @@ def propose(
     for box in placed.values():
         require_whole("placed", box, 1, MOST_NAMES)
     rules, rounds = competition.rules, store.rounds(competition)
-    finished = _as_finished(store, rounds[-1], rules) if rounds else []
+    finished = _as_finished(store, rounds[-1]) if rounds else []
     idle = _idle(store, rounds, rules, finished)
     for side, box in idle.items():
         finished[box - 1].append(side)
@@ -60,18 +62,19 @@ def propose(
     new = strongest_first([side for side in dict.fromkeys(asked) if side not in last], known)
     require_apart(store, "entrants", [side for side in (*last, *new) if side not in leaving])
     sides = {store.name(side): side for side in (*last, *new)}
+    returning = _returning(store, rounds, new)
     boxes, departures = next_boxes(
         [[*map(store.name, own)] for own in finished],
         promote=rules.promote,
         leaving=[*map(store.name, leaving)],
         joining=map(store.name, new),
-        returning=_returning(store, rounds, new),
+        returning=returning,
         placed={store.name(side): box for side, box in placed.items()},
         size=rules.size,
     )
     notes: list[str] = [*map(str, departures)]
     if unseen := sorted(store.name(side) for side in idle if side not in leaving):
-        notes.append(f"Played no match, and so finished last: {listed(unseen)}.")
+        notes.append(idle_in_words(unseen))
     if absent := sorted(store.name(side) for side in leaving if side in last):
         notes.append(f"Not in this round: {listed(absent)}.")
     if unplayed := sum(not each.outcome for each in store.fixtures(rounds[-1])) if rounds else 0:
@@ -80,11 +83,11 @@ def propose(
     for one, other in alike_names(store, playing):
         cause = f"{one} and {other} may be one member, with two places."
         notes.append(Note(cause, "If so, merge them.", kind="input"))
-    return Proposal([[sides[name] for name in box] for box in boxes], last, notes)
+    return Proposal([[sides[name] for name in box] for box in boxes], last, returning, notes)
 
 
-def _as_finished(store: Store, round: Round, rules: Rules) -> list[list[Side]]:
-    return [[each.side for each in own] for own in finishing_order(store, round, rules).values()]
+def _as_finished(store: Store, round: Round) -> list[list[Side]]:
+    return [[each.side for each in own] for own in finishing_order(store, round).values()]
 
 
 def _idle(
@@ -97,7 +100,7 @@ def _idle(
     first = min(store.fixtures(rounds[-1]), key=lambda each: each.id, default=None)
     if first is None or first.turn is not None:
         return {}
-    before = _as_finished(store, rounds[-2], rules)
+    before = _as_finished(store, rounds[-2])
     sides = {store.name(side): side for box in before for side in box}
     earlier, latest = ([[*map(store.name, box)] for box in each] for each in (before, last))
     return {sides[name]: box for name, box in idle_members(earlier, latest, rules.promote).items()}

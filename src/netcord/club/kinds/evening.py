@@ -13,7 +13,8 @@ from netcord.club.strengths import Strengths
 from netcord.errors import NetcordError, require_whole
 from netcord.messages import setting
 from netcord.organise.rules import evening
-from netcord.wording import listed
+from netcord.progress import announce
+from netcord.wording import count, listed
 
 
 class Request(NamedTuple):
@@ -25,6 +26,7 @@ class Request(NamedTuple):
     rules: Rules
 
     def planned(self, known: Strengths, seed: int) -> list[evening.Round]:
+        announce(f"Planning {count(self.rules.rounds - len(self.kept), 'round')}.")
         return evening.remaining_rounds(
             {str(member): known.get(member, 0) / 2 for member in self.present},
             self.kept,

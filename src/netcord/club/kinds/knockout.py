@@ -44,22 +44,22 @@ def enter_draw(store: Store, round: Round, lines: Sequence[Line], sides: Sequenc
             store.add_entry(round, by_name[name], position, seed=seed)
 
 
-def draws(store: Store, round: Round, rules: Rules) -> Draws:
+def draws(store: Store, round: Round) -> Draws:
     entered = {entry.position: entry.side for entry in store.entries(round)}
     played = {_match(each): each for each in store.fixtures(round) if each.winner}
     lines: list[Place] = [entered.get(line + 1, NOBODY) for line in range(_size(max(entered)))]
     found = Draws({}, {})
     _advance(found, None, lines, played)
-    if rules.consolation and len(losers := _first_losers(found.brackets[None], played)) > 1:
+    if round.rules.consolation and len(losers := _first_losers(found.brackets[None], played)) > 1:
         order = standard_order(_size(len(losers)))
         lines = [losers[rank - 1] if rank <= len(losers) else NOBODY for rank in order]
         _advance(found, CONSOLATION, lines, played)
     return found
 
 
-def settle(store: Store, round: Round, rules: Rules) -> None:
+def settle(store: Store, round: Round) -> None:
     """Add the matches that are now known, and remove those that no longer follow."""
-    wanted = draws(store, round, rules).matches
+    wanted = draws(store, round).matches
     for fixture in sorted(store.fixtures(round), key=lambda each: not each.outcome):
         if wanted.pop(_match(fixture), None):
             continue
@@ -95,7 +95,7 @@ def draw_from_groups(
     """Group winners are the seeds. Of many lots, the one that best keeps each group apart."""
     through = [
         [entry for entry in own if not entry.withdrawn][: rules.qualify]
-        for own in finishing_order(store, groups, rules).values()
+        for own in finishing_order(store, groups).values()
     ]
     ranked = [entry for same_place in zip_longest(*through) for entry in same_place if entry]
     group = {store.name(entry.side): entry.division for entry in ranked}

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from netcord.club.rules import Rules
 from netcord.club.store import Round, Side, Store
 from netcord.errors import NetcordError
 from netcord.messages import setting
@@ -15,13 +14,13 @@ class Ladder(NamedTuple):
     may_challenge: dict[Side, list[Side]]
 
 
-def ladder(store: Store, round: Round, rules: Rules) -> Ladder:
+def ladder(store: Store, round: Round) -> Ladder:
     entries, fixtures = store.entries(round), store.fixtures(round)
     order = [entry.side for entry in entries]
     for fixture in sorted(fixtures, key=lambda each: (each.day or "", each.id)):
         if fixture.winner:
             winner, loser = map(order.index, fixture.winner_first)
-            if winner > loser and rules.swap:
+            if winner > loser and round.rules.swap:
                 order[winner], order[loser] = order[loser], order[winner]
             elif winner > loser:
                 order.insert(loser, order.pop(winner))
@@ -32,7 +31,7 @@ def ladder(store: Store, round: Round, rules: Rules) -> Ladder:
     present = [side for side in order if active.issuperset(side) and not round.closed]
     busy = {side for fixture in fixtures if not fixture.outcome for side in fixture.sides}
     targets = {
-        side: [other for other in present[max(at - rules.reach, 0) : at] if other not in busy]
+        side: [other for other in present[max(at - round.rules.reach, 0) : at] if other not in busy]
         for at, side in enumerate(present)
         if side not in busy
     }
@@ -47,12 +46,12 @@ def require_entered(store: Store, round: Round) -> None:
         raise NetcordError(cause, "Remove the challenge first.")
 
 
-def challenge(store: Store, round: Round, rules: Rules, challenger: Side, defender: Side) -> int:
+def challenge(store: Store, round: Round, challenger: Side, defender: Side) -> int:
     """The fixture of a challenge, which is added unless it has already been made."""
     waiting = [each for each in store.fixtures(round) if not each.outcome]
     if made := [each for each in waiting if each.sides == (challenger, defender)]:
         return made[0].id
-    allowed = ladder(store, round, rules).may_challenge
+    allowed = ladder(store, round).may_challenge
     for argument, side in (("a", challenger), ("b", defender)):
         if side not in allowed:
             raise NetcordError(setting(argument) + f": {store.name(side)} is not on the ladder.")

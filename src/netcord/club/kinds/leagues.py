@@ -1,22 +1,20 @@
 """Rounds with a table: boxes, groups, teams, evenings and plain matches."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
-from netcord.club.rules import Rules
 from netcord.club.store import Entry, Fixture, Round, Side, Store
-from netcord.organise.rules.league_table import LeagueMatch, Outcome, Standing, league_table
+from netcord.organise.rules.league_table import (
+    LeagueMatch,
+    Standing,
+    is_play_off,
+    league_table,
+    table_outcome,
+)
 from netcord.organise.rules.round_robin import round_robin
-from netcord.tennis.rounds import KNOCK_OUT_WORDS
 
 ROUND_ROBINS = ("boxes", "groups")
-_OUTCOMES: dict[str | None, Outcome] = {
-    "drawn": "drawn",
-    "walkover": "walkover",
-    "unfinished": "unfinished",
-}
 
 
 def enter_divisions(store: Store, round: Round, divisions: Mapping[str, Sequence[Side]]) -> None:
@@ -52,7 +50,7 @@ def settle_round_robin(store: Store, round: Round) -> None:
 
 
 def tables(
-    store: Store, round: Round, rules: Rules, entries: Sequence[Entry], fixtures: Sequence[Fixture]
+    store: Store, round: Round, entries: Sequence[Entry], fixtures: Sequence[Fixture]
 ) -> dict[str | None, list[Standing]]:
     """Each division's table, from the top division down."""
     divisions = by_division(entries)
@@ -63,17 +61,17 @@ def tables(
         division: league_table(
             _league_matches(store, round, own),
             entrants=[each.team or store.name(each.side) for each in divisions.get(division, ())],
-            points=rules.points,
-            tiebreaks=rules.tiebreaks,
+            points=round.rules.points,
+            tiebreaks=round.rules.tiebreaks,
         )
         for division, own in played.items()
     }
 
 
-def finishing_order(store: Store, round: Round, rules: Rules) -> dict[str | None, list[Entry]]:
+def finishing_order(store: Store, round: Round) -> dict[str | None, list[Entry]]:
     """Each division's own entries as its table has them. Those level keep their starting order."""
     entries = store.entries(round)
-    found = tables(store, round, rules, entries, store.fixtures(round))
+    found = tables(store, round, entries, store.fixtures(round))
     places = {(division, row.name): row.place for division, own in found.items() for row in own}
     return {
         division: sorted(own, key=lambda each: places[each.division, store.name(each.side)])
@@ -101,8 +99,7 @@ def league_results(fixtures: Sequence[Fixture]) -> list[Fixture]:
 
 
 def _is_play_off(fixture: Fixture) -> bool:
-    written = json.loads(fixture.details or "{}").get("league_round", "")
-    return fixture.stage not in (None, "RR") or bool(re.search(KNOCK_OUT_WORDS, written))
+    return is_play_off(fixture.stage, json.loads(fixture.details or "{}").get("league_round"))
 
 
 def _league_matches(store: Store, round: Round, played: Sequence[Fixture]) -> list[LeagueMatch]:
@@ -123,6 +120,6 @@ def _league_matches(store: Store, round: Round, played: Sequence[Fixture]) -> li
             (b, each.b_sets or 0, each.b_games or 0),
         ]
         won, lost = counts[::-1] if each.winner == "b" else counts
-        sets, games, outcome = (won[1], lost[1]), (won[2], lost[2]), _OUTCOMES.get(each.outcome)
-        matches.append(LeagueMatch(won[0], lost[0], sets, games, outcome or "won", each.day))
+        sets, games, outcome = (won[1], lost[1]), (won[2], lost[2]), table_outcome(each.outcome)
+        matches.append(LeagueMatch(won[0], lost[0], sets, games, outcome, each.day))
     return matches

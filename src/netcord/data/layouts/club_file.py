@@ -12,6 +12,7 @@ from netcord.data.layouts.layout import Layout, Options, TableRows
 from netcord.data.ledger import Ledger
 from netcord.data.rows import ROW_SCHEMA, with_sides_exchanged
 from netcord.matches.schema import SERVE_STATISTICS, SIDES
+from netcord.matches.stated_rounds import STATED_ROUNDS
 from netcord.tennis.formats import Format
 
 SEATS = {"a": "winner", "a_partner": "winner_partner", "b": "loser", "b_partner": "loser_partner"}
@@ -38,6 +39,16 @@ _RESULTS = f"""
     SELECT {", ".join(source for source, _ in _COLUMNS.values())} FROM fixture
     JOIN round ON round.id = fixture.round JOIN competition ON competition.id = round.competition
     WHERE outcome IS NOT NULL ORDER BY day, fixture.id
+"""
+_STATED_ROUNDS = """
+    SELECT ?, fixture.id, competition.id,
+        dense_rank() OVER (ORDER BY competition.id, closed DESC, start, round.id),
+        json_extract(coalesce(round.rules, competition.rules), '$.points'),
+        json_extract(coalesce(round.rules, competition.rules), '$.tiebreaks'),
+        json_extract(competition.rules, '$.promote'), json_extract(competition.rules, '$.size')
+    FROM fixture
+    JOIN round ON round.id = fixture.round JOIN competition ON competition.id = round.competition
+    WHERE outcome IS NOT NULL
 """
 _MEMBERS = "SELECT member, text, level FROM name JOIN member ON member.id = member WHERE shown"
 
@@ -84,13 +95,14 @@ def stored_header(db: sqlite3.Connection, field: str) -> str:
     return str(json.loads(found[0])) if found else ""
 
 
-def read(path: Path, _name: str, _options: Options, _ledger: Ledger) -> TableRows:
+def read(path: Path, name: str, _options: Options, ledger: Ledger) -> TableRows:
     with transaction(path) as db:
-        rows = stored_rows(db)
+        rows, stated = stored_rows(db), db.execute(_STATED_ROUNDS, [name]).fetchall()
         headers = {stored_header(db, field): field for field in ("division", "rating")}
     headers.pop("", None)
+    ledger.stated_rounds.extend(pl.DataFrame(stated, STATED_ROUNDS, orient="row"))
     if rows.is_empty():
-        raise NoResultsYet(f"No matches found: {path} holds no results yet.")
+        raise NoResultsYet(f"No matches found: {path.name} holds no results yet.")
     lengths = {each: Format.parse(each).best_of for each in rows["format"].drop_nulls().unique()}
     rows = with_sides_exchanged(rows, pl.col("second_won")).with_columns(
         flipped="second_won",

@@ -1,9 +1,10 @@
 """A league table: each competitor's record, points and place."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, permutations, product
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from netcord.organise.rules.points import (
     AMONG_THE_LEVEL,
@@ -16,6 +17,7 @@ from netcord.organise.rules.points import (
     as_tiebreaks,
     points_earned,
 )
+from netcord.tennis.rounds import KNOCK_OUT_WORDS
 
 Outcome = Literal["won", "drawn", "walkover", "unfinished"]
 _STRAIGHT_SETS = (2, 12)
@@ -53,6 +55,16 @@ class Standing(NamedTuple):
     ties_won: int
     ties_drawn: int
     ties_lost: int
+
+
+def table_outcome(outcome: str | None) -> Outcome:
+    """How a table counts a match's outcome. A retirement, for one, is an ordinary win."""
+    return next((each for each in get_args(Outcome) if each == outcome), "won")
+
+
+def is_play_off(stage: str | None, written_round: str | None) -> bool:
+    """Whether a match is of a knock-out stage, by its code or by the sheet's words for it."""
+    return stage not in (None, "RR") or bool(re.search(KNOCK_OUT_WORDS, written_round or ""))
 
 
 def league_table(

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from netcord.errors import NetcordError, require_choice
 from netcord.messages import setting
 from netcord.options import Hint
 from netcord.wording import listed
 
+DEFAULT_POINTS = "2-1-0"
+DEFAULT_TIEBREAKS = "head-to-head,sets,games"
 Points = Annotated[
     str | Sequence[float] | Mapping[str, float],
     Hint(
         "For a win, a draw and a loss, as in 3-1-0; or for any of win, draw, loss, played, set, "
-        "game, tie and drawn-tie, as in played=1,win=2,set=1. A walkover earns its loser nothing.",
+        "game, tie and drawn-tie, as in played=1,win=2,set=1. A walkover earns its loser nothing. "
+        f"By default a club file's own rule, or else {DEFAULT_POINTS}.",
         placeholder="SCHEME",
     ),
 ]
@@ -23,12 +26,11 @@ Tiebreaks = Annotated[
     Hint(
         "In order, any of head-to-head, wins, played, sets (won less lost), games (likewise), "
         "sets-won, games-won, sets-share and games-share. head-to-head, head-to-head-sets and "
-        "head-to-head-games count only the matches between those level, if they have all met.",
+        "head-to-head-games count only the matches between those level, if they have all met. "
+        f"By default a club file's own rule, or else {DEFAULT_TIEBREAKS}.",
         placeholder="RULE,...",
     ),
 ]
-DEFAULT_POINTS = "2-1-0"
-DEFAULT_TIEBREAKS = "head-to-head,sets,games"
 
 # What can earn points, and the column that counts it.
 _EARNERS = {
@@ -62,6 +64,11 @@ TIEBREAKS: dict[str, Callable[[Record], float]] = {
     **{f"{unit}-won": itemgetter(f"{unit}_won") for unit in ("sets", "games")},
     **{f"{unit}-share": _share(unit) for unit in ("sets", "games")},
 }
+
+
+class TableRules(NamedTuple):
+    scheme: Mapping[str, float]
+    tiebreaks: Sequence[str]
 
 
 def as_points(points: Points) -> dict[str, float]:

@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
 from netcord.errors import NetcordError, require_whole
+from netcord.wording import listed
 
 USUAL_SIZE, LARGEST_SIZE, USUAL_PROMOTED = 6, 40, 2
 REASONS = {
@@ -93,6 +94,17 @@ def earned_boxes(last: Sequence[Sequence[str]], promote: int) -> dict[str, int]:
         earned |= dict.fromkeys(lower[:movers], number)
         earned |= dict.fromkeys(upper[len(upper) - movers :], number + 1)
     return earned
+
+
+def move_to(box: int, last_box: int | None, *, had_a_box: bool) -> str | None:
+    """How someone comes to a box: "up", "down", "back" after a break, "new", or None by staying."""
+    if last_box is None:
+        return "back" if had_a_box else "new"
+    return "up" if box < last_box else "down" if box > last_box else None
+
+
+def idle_in_words(names: Iterable[str]) -> str:
+    return f"Played no match, and so finished last: {listed([*names])}."
 
 
 def idle_members(
