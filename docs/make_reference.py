@@ -26,7 +26,8 @@ ROOT = Path(__file__).resolve().parents[1]
 COMMANDS_INTRO = """# Commands
 
 Results go to stdout and messages to stderr. The exit code is 0 on success, 1 for input that cannot
-be used, and 2 for a mistyped command. Files are written whole or not at all, and never over an
+be used, and 2 for a mistyped command or options that do not go together.
+Files are written whole or not at all, and never over an
 input. In CSV, text that begins with `=`, `+`, `-` or `@` gets a leading apostrophe, so that a
 spreadsheet does not run it.
 """

@@ -17,6 +17,12 @@ class Entry(NamedTuple):
     question has no such argument, that is a flag."""
     implies: tuple[tuple[str, object], ...] = ()
     """Options of the command's other questions, with the values that they always have here."""
+    writes: bool = False
+    """Whether asking it changes files. Its answer is never cached, and the app needs a post."""
+    writes_with: str = ""
+    """An option with which it changes files."""
+    in_app: bool = True
+    """False if it takes the path of a club file, which no request may name."""
 
     @property
     def command(self) -> str:
@@ -33,9 +39,18 @@ class Entry(NamedTuple):
         return TOPICS.get(self.module.partition(".")[0], TOPICS["data"])
 
 
+def _of_club(name: str, summary: str, under: str = "", *, writes: bool = False) -> Entry:
+    return Entry(name, "club.questions", summary, under, writes=writes, in_app=False)
+
+
 QUESTIONS = (
-    Entry("fetch", "download.fetching", "Download current results from TennisMyLife."),
-    Entry("check", "data.loading", "Show how your files were read, row by row."),
+    Entry("fetch", "download.fetching", "Download current results from TennisMyLife.", writes=True),
+    Entry(
+        "check",
+        "data.loading",
+        "Show how your files were read, row by row.",
+        writes_with="save_reading",
+    ),
     Entry("list_matches", "records.listing", "List matches as they were understood.", "matches"),
     Entry("rate", "rating.season", "Rate a season on games won and lost: z, Melo and Melog."),
     Entry("compare", "rating.comparison", "Say how likely it is that A is really better than B."),
@@ -84,17 +99,17 @@ QUESTIONS = (
     Entry("seed", "organise.seeding", "Make a bracket with seeds and byes."),
     Entry("boxes", "organise.boxes", "Plan next round's boxes, with their fixtures."),
     Entry("pairings", "organise.pairings", "Plan an evening of even social doubles."),
-    Entry("new_club", "club.questions", "Start a club file, which keeps members and competitions."),
-    Entry("import_results", "club.questions", "Add a sheet's results to a club file.", "import"),
-    Entry("show_competition", "club.questions", "Show a club file's table or draw.", "competition"),
-    Entry("export", "club.questions", "Give a club file's results and members as a workbook."),
-    Entry("club_log", "club.questions", "List a club file's changes.", "log"),
-    Entry("undo", "club.questions", "Undo a change to a club file."),
+    _of_club("new_club", "Start a club file, which keeps members and competitions.", writes=True),
+    _of_club("import_results", "Add a sheet's results to a club file.", "import", writes=True),
+    _of_club("show_competition", "Show a club file's table or draw.", "competition"),
+    _of_club("export", "Give a club file's results and members as a workbook."),
+    _of_club("club_log", "List a club file's changes.", "log"),
+    _of_club("undo", "Undo a change to a club file.", writes=True),
     Entry("report", "season_report.report", "Write a season's report, as one offline page."),
 )
 
-IN_APP = tuple(entry for entry in QUESTIONS if entry.module != "club.questions")
-"""Those that the app gives a form. The rest take the path of a club file, which no request may."""
+IN_APP = tuple(entry for entry in QUESTIONS if entry.in_app)
+"""Those that the app gives a form."""
 
 # The questions whose names would not do as headings.
 _TITLES = {
@@ -139,7 +154,7 @@ TOPICS = {
 PAGE_OF = {"player": "player", "event": "event"}
 """The question that a name leads to in the app."""
 DOWNLOADS = "fetch"
-"""The question that fills the data folder. It alone writes files when it is asked."""
+"""The question that fills the data folder."""
 
 MODULES = {
     "load": "data.loading",

@@ -1,5 +1,9 @@
+import html
+import re
+import shlex
 import threading
 from types import SimpleNamespace
+from urllib.parse import unquote
 
 import httpx
 import pytest
@@ -110,7 +114,7 @@ def long_work(monkeypatch):
         return ask(workspace, source, asked)
 
     monkeypatch.setattr(answers, "_ask", slowly)
-    monkeypatch.setattr("netcord.app.routes.progress._SECONDS_BEFORE_PROGRESS", 0.1)
+    monkeypatch.setattr("netcord.app.waiting._SECONDS_BEFORE_PROGRESS", 0.1)
     yield work
     work.finish.set()
 
@@ -137,3 +141,18 @@ def sharing(server, app, monkeypatch):
     monkeypatch.setattr("netcord.app.club.sharing.USUAL_PORT", 0)
     yield
     server.app.state.sharing.stop()
+
+
+@pytest.fixture
+def run_recipe(cli, tmp_path, monkeypatch):
+    """run_recipe(page, *options): run a page's command, in a folder with the files it offers."""
+
+    def run(page, *options):
+        monkeypatch.chdir(tmp_path)
+        for text, name in re.findall(r'href="data:[^,]*,([^"]*)" download="([^"]*)"', page.text):
+            (tmp_path / name).write_text(unquote(text))
+        command = html.unescape(re.search(r'id="recipe-command">([^<]*)', page.text)[1])
+        assert str(app_folder()) not in html.unescape(page.text)
+        return cli(*shlex.split(command)[1:], *options)
+
+    return run

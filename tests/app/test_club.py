@@ -2,18 +2,22 @@
 
 import html
 import re
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import httpx
+import polars as pl
 import pytest
 import uvicorn
 
 import netcord
 from netcord.app.club import network
 from netcord.app.club.words import FORMATS, KINDS, LABELS, RULES
+from netcord.app.jobs import Job
 from netcord.app.sources import Source
 from netcord.club.fixtures import usual_scores
+from netcord.club.kinds import evening
 from netcord.club.rules import RULES_OF, changed, usual_rules
 from netcord.club.scores import checked
 
@@ -131,7 +135,7 @@ def test_nonsense_in_every_field_gets_a_message(elm, app, typed):
     fields = dict.fromkeys([*LABELS, "box:Ann", "set1", "rounds_seen", "saved", "sheet"], typed)
     screens = ("new?kind=evening", "rules?of=League", "start?of=League", "replan?of=League")
     screens += ("entrants?of=League", "match?of=League&a=Ann&b=Bea", "member?who=Ann", "log")
-    for screen in (*screens, "score/1", "score/" + "9" * 30, "import"):
+    for screen in (*screens, "score/1", "score/" + "9" * 30, "files"):
         page = app.client.post(elm.source.home + screen, data=fields | {"rounds_seen": 1})
         assert page.status_code < 500, screen
         assert "<b>\0" not in page.text
@@ -191,7 +195,7 @@ def test_a_club_starts_from_an_open_sheet_and_from_its_own_backup(app):
     app.client.post("/sheets", files={"sheet": ("a.csv", b"Winner,Loser,Score\nAnn,Bea,6-1 6-1")})
     sheet = app.workspace.current.key
     home = app.client.post("/clubs/new", data={"name": "../Elm", "sheet": sheet}).url
-    assert "1 already there" in app.client.post(f"{home}import", data={"sheet": sheet}).text
+    assert "1 already there" in app.client.post(f"{home}files", data={"sheet": sheet}).text
     backup = {"file": ("b.netcord", app.client.get(f"{home}save.netcord").content)}
     assert "already a club" in said(app.client.post("/clubs/new", data={"name": "-Elm"}))
     refused = app.client.post("/clubs/new", data={"name": "Oak"}, files={"file": ("x", b"text")})
@@ -199,6 +203,67 @@ def test_a_club_starts_from_an_open_sheet_and_from_its_own_backup(app):
     home = app.client.post("/clubs/new", data={"name": "Oak"}, files=backup).url
     assert "Ann,Bea,6-1 6-1" in app.client.get(f"{home}save.csv").text
     assert "Ann" in app.client.get("/matches").text
+
+
+def test_an_import_asks_for_what_the_sheet_leaves_in_doubt(app, elm):
+    elm.post("new?kind=boxes", name="Ladies", everyone="yes")
+    sheet = b"Box,Winner,Loser,Score\n1,Ann,Bea,6-1 6-1"
+    app.client.post("/sheets", files={"sheet": ("a.csv", sheet)})
+    key = app.workspace.current.key
+    page = elm.post("files", 400, sheet=key).text
+    assert re.search(r'id="competition-said">\s*<p class="error">The sheet could be of', page)
+    page = elm.post("files", 400, sheet=key, competition="League", round_start="soon").text
+    assert 'name="round_start"' in page
+    assert "Added 1 result" in elm.post("files", sheet=key, competition="League").text
+
+
+def test_a_closed_rounds_table_changes_only_if_that_is_ticked(elm):
+    elm.club.enter_result(1, "6-0 6-0")
+    elm.club.close_round("League")
+    for tick, points in (("", 2), ("yes", 3)):
+        elm.post("rules?of=League", name="League", points="3-1-0", closed_rounds=tick)
+        assert elm.club.show().table["points"][0] == points
+
+
+@pytest.mark.parametrize("ending", ["done", "cancelled", "refused"])
+def test_planning_shows_progress_and_holds_up_no_score(elm, app, monkeypatch, ending):
+    elm.club.add_competition("Night", "evening")
+    go_on, planned, threads = threading.Event(), evening.Request.planned, []
+
+    def slowly(*arguments):
+        threads.append(threading.current_thread())
+        go_on.wait(60)
+        return planned(*arguments)
+
+    monkeypatch.setattr(evening.Request, "planned", slowly)
+    monkeypatch.setattr("netcord.app.waiting._SECONDS_BEFORE_PROGRESS", 0.1)
+    form = {"rounds_seen": 0, "entrants": NAMES[: 3 if ending == "refused" else 4], "once": "1"}
+    address, browser = elm.source.home + "start?of=Night", {"accept": "text/html"}
+    first, waiting = (app.client.post(address, data=form, headers=browser) for _ in range(2))
+    assert (waiting.status_code, waiting.url) == (202, first.url)
+    elm.post("score/1", **WON)
+    if ending == "cancelled":
+        app.client.post(re.search('data-job="([^"]*)"', waiting.text)[1] + "/cancel")
+    while not threads:
+        go_on.wait(0.01)
+    go_on.set()
+    threads[0].join()
+    assert len(elm.club.rounds("Night")) == (ending == "done")
+    page = app.client.get(waiting.url, headers=browser)
+    if ending == "refused":
+        assert ("not 3" in said(page), page.text.count('" checked>')) == (True, 3)
+        assert re.search('nonce="(.*?)"', page.text)[1] in page.headers["content-security-policy"]
+    elif ending == "done":
+        assert "Started Night" in said(page)
+
+
+def test_a_cancelled_import_adds_nothing(elm):
+    job = Job("Import", "", "")
+    job.cancel()
+    sheet = pl.DataFrame({"Winner": ["Zoe"], "Loser": ["Bea"], "Score": ["6-3 6-4"]})
+    before = elm.club.path.read_bytes()
+    job.run(lambda: elm.club.import_results(sheet))
+    assert elm.club.path.read_bytes() == before
 
 
 def test_two_people_with_different_scores_are_both_told(elm, phone):
@@ -236,7 +301,13 @@ def test_links_reach_only_their_own_screens(elm, phone, app):
     assert len(elm.club.changes()) == 3
     assert links["score"].split("/")[-2].encode() not in elm.club.as_bytes()
     elm.club.path.unlink()
-    assert "Elm.netcord" not in phone.get(links["view"]).text
+    for page in (phone.get(links["view"]), app.client.get(elm.source.home)):
+        assert (page.status_code, elm.club.path.parent.name in page.text) == (400, False)
+
+
+def test_phones_get_no_header_that_plain_http_makes_a_browser_warn_of(elm, phone):
+    assert "cross-origin-opener-policy" in elm.get("").headers
+    assert "cross-origin-opener-policy" not in phone.get(elm.share(do="start")["view"]).headers
 
 
 def test_links_survive_a_restart_unless_withdrawn(elm, phone, app, server):

@@ -1,4 +1,7 @@
 import re
+import threading
+
+import netcord
 
 BROWSER = {"accept": "text/html"}
 
@@ -29,3 +32,26 @@ def test_cancelling_stops_the_work_and_keeps_the_form(demo_app, long_work):
     assert ('value="2024"' in form.text, long_work.starts) == (True, 1)
     long_work.finish.set()
     assert demo_app.client.get("/runs?season=2024").status_code == 200
+
+
+def test_cancelled_work_without_steps_holds_up_no_other_data_and_is_dropped(demo_app, monkeypatch):
+    client, demo = demo_app.client, netcord.demo
+    began, go_on, threads = threading.Event(), threading.Event(), []
+
+    def slowly():
+        threads.append(threading.current_thread())
+        began.set()
+        go_on.wait(60)
+        return demo()
+
+    monkeypatch.setattr(netcord, "demo", slowly)
+    monkeypatch.setattr("netcord.app.waiting._SECONDS_BEFORE_PROGRESS", 0.1)
+    job = job_of(client.get("/explore", headers=BROWSER))
+    assert began.wait(60)
+    assert "Still being worked out" not in client.post(f"{job}/cancel").text
+    assert "Demo club" in client.post("/open/demo_club").text
+    loaded = demo_app.workspace.load(demo_app.workspace.current)
+    assert threads[0].is_alive()
+    go_on.set()
+    threads[0].join()
+    assert demo_app.workspace.load(demo_app.workspace.current) is loaded

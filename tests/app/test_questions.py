@@ -3,7 +3,6 @@
 import html
 import io
 import re
-import shlex
 from urllib.parse import urlsplit
 
 import polars as pl
@@ -13,10 +12,10 @@ import netcord
 from netcord.app.addresses import path_of
 from netcord.app.asking import offered_options
 from netcord.app.sources import Source
-from netcord.catalogue import DOWNLOADS, IN_APP
+from netcord.catalogue import IN_APP
 from netcord.options import typed_name
 
-ASKED = [entry for entry in IN_APP if entry.name != DOWNLOADS]
+ASKED = [entry for entry in IN_APP if not entry.writes]
 A, B = "Castroni", "Sorrani"
 ENTRIES = "player,event\n" + "".join(
     f"p{n},e{n % 2 + 2 * k}\n" for n in range(12) for k in range(3)
@@ -58,7 +57,7 @@ def file_of(app, page, ending):
 
 
 @pytest.mark.parametrize("entry", ASKED, ids=lambda entry: entry.name)
-def test_the_apps_data_are_the_commands(app, cli, demo, tmp_path, entry):
+def test_the_apps_data_are_the_commands(app, run_recipe, demo, tmp_path, entry):
     data, typed = SPECIAL.get(entry.name, ("demo", {}))
     if data == "sheet":
         from netcord.simulation.league import simulate_league
@@ -78,7 +77,7 @@ def test_the_apps_data_are_the_commands(app, cli, demo, tmp_path, entry):
     assert page.status_code == 200, re.findall(r'class="error"[^>]*>([^<]*)', page.text)
     assert f'href="{path_of(entry)}"' in app.client.get("/explore").text
 
-    run = cli(*shlex.split(recipe(page, "command"))[1:], "-o", tmp_path / "command.csv")
+    run = run_recipe(page, "-o", tmp_path / "command.csv")
     assert run.code == 0, run.err
     assert file_of(app, page, "csv").content == (tmp_path / "command.csv").read_bytes()
 

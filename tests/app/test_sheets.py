@@ -3,7 +3,6 @@
 import html
 import json
 import re
-import shlex
 
 import pytest
 
@@ -57,15 +56,16 @@ def test_a_column_is_set_from_its_menu_and_set_back(app):
     assert "on 1 April 2026" in app.client.post(f"{page.url}/columns", data=used).text
 
 
-def test_choices_outlive_a_restart_and_pass_to_the_sheets_next_version(app, cli):
+def test_choices_outlive_a_restart_and_pass_to_the_sheets_next_version(app, run_recipe, tmp_path):
     app.client.post(f"{upload(app, LEAGUE).url}/merge", data=MERGE)
     app.restart()
     assert winners(app) == ["Bea Roy", "Jonathan Smith", "Jonathan Smith"]
     page = upload(app, LEAGUE + "Jonathon Smith,Bea Roy,6-0 6-0,2026-04-05\n")
     assert winners(app).count("Jonathan Smith") == 3
 
-    command = re.search(r'id="recipe-command">([^<]*)', app.client.get("/matches").text)[1]
-    assert "Jonathon" not in cli(*shlex.split(html.unescape(command))[1:], "--format", "csv").out
+    (tmp_path / "league.csv").write_text(LEAGUE)
+    run = run_recipe(app.client.get("/matches"), "--format", "csv")
+    assert (run.out.count("Jonathan"), run.out.count("Jonathon")) == (2, 0)
 
     app.client.post(f"{page.url}/unmerge", data=MERGE)
     assert "Jonathon Smith" in winners(app)
@@ -129,6 +129,21 @@ def test_a_mistake_in_merging_is_shown_beside_the_names_that_were_typed(app):
     text = app.client.post(f"{page.url}/merge", data=circle).text
     assert 'name="spelling" value="Jonathan Smith" data-names' in text
     assert "Jonath" in re.search('id="merge-error">(.*?)</p>', text)[1]
+
+
+def test_the_samples_show_a_merged_name(app):
+    page = app.client.post(f"{upload(app, LEAGUE).url}/merge", data=MERGE)
+    assert "Jonathan Smith beat Cy Dunn 6-1 6-1" in page.text
+
+
+@pytest.mark.parametrize(
+    "row", ["Jonathan Smith,Jonathon Smith", "Jonathan Smith / Jonathon Smith,Bea Roy / Cy Dunn"]
+)
+def test_two_names_from_one_match_are_not_merged(app, row):
+    page = upload(app, f"{LEAGUE}{row},6-0 6-0,2026-04-05\n")
+    assert "Merge as" not in page.text
+    assert "same match, on line 6" in app.client.post(f"{page.url}/merge", data=MERGE).text
+    assert app.workspace.current.choices == {}
 
 
 def test_a_name_found_only_in_doubles_can_be_merged(app):

@@ -126,3 +126,18 @@ def test_redirected_output_is_utf8_whatever_the_systems_encoding(tmp_path):
         env=os.environ | {"PYTHONIOENCODING": "cp1252"},
     )
     assert "Łukasz Bąk" in run.stdout.decode()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "rate --demo --demo-club",
+        "app --demo --demo-club",
+        "rate --demo --tour atp",
+        "boxes --demo-club --by rating --promote 1",
+        "cluster --demo --seasons 2024-2025 --season 2025",
+        "stats --demo --list",
+    ],
+)
+def test_options_that_do_not_go_together_exit_with_2(cli, words):
+    assert cli(*words.split()).code == 2

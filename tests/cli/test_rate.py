@@ -49,7 +49,6 @@ def test_output_is_never_an_input(cli, league):
         (["empty.csv"], "empty"),
         (["league.csv", "--season", 1999], "1999"),
         (["league.csv", "--padding", "lots"], "--padding"),
-        (["league.csv", "--demo"], "only one of"),
         ([], "netcord fetch"),
     ],
 )

@@ -3,17 +3,17 @@
 import threading
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import polars as pl
 
-from netcord.app import recipes
 from netcord.app.asking import TABLE, Asked
 from netcord.app.open_data import OpenData
+from netcord.app.recipes import Recipe, recipe_for
 from netcord.app.sources import Source
-from netcord.catalogue import DOWNLOADS
-from netcord.data.files import NoResultsYet
+from netcord.data.files import unless_no_results
 from netcord.description import Table
 from netcord.errors import NetcordError
 from netcord.messages import Note, as_note
@@ -40,8 +40,7 @@ class Answer:
     """What is said to whoever asked. The body has the notes for every reader."""
     has_both: bool
     """Whether the same question can be asked of singles and of doubles."""
-    command: str
-    python: str
+    recipe: Recipe
 
 
 def answer_page(workspace: "Workspace", source: Source | None, asked: Asked) -> Answer:
@@ -65,8 +64,7 @@ def answer_page(workspace: "Workspace", source: Source | None, asked: Asked) -> 
         body.data,
         [note for note in notes if note.kind != "explanation"],
         bool(loaded and loaded.matches.other_discipline.height) and not asked.names_players,
-        recipes.command(asked, source, workspace.aliases_file(source) if source else None),
-        recipes.python(asked, source),
+        recipe_for(asked, source),
     )
 
 
@@ -89,7 +87,7 @@ def _ask(
     if source is None and asked.takes("matches"):
         return _ask_with_no_results(asked), None
     if source is None:
-        with _downloading if asked.entry.name == DOWNLOADS else nullcontext():
+        with _downloading if asked.entry.writes else nullcontext():
             return asked.question(**arguments), None
     if not asked.takes("matches"):
         if source.is_simulated:
@@ -97,11 +95,9 @@ def _ask(
                 "Simulated data are not read from files, so there are none to check."
             )
         return asked.question(source.paths, **source.choices, **arguments), None
-    try:
-        loaded = workspace.load(source)
-    except NoResultsYet:
-        if not asked.can_do_without_data or len(source.paths) > 1:  # Another file may have some.
-            raise
+    load = partial(workspace.load, source)
+    loaded = unless_no_results(load, source.paths) if asked.can_do_without_data else load()
+    if loaded is None:
         return _ask_with_no_results(asked), None
     matches = loaded.matches.doubles() if arguments.pop("doubles", False) else loaded.matches
     return loaded.result(asked.address(), lambda: asked.question(matches, **arguments)), loaded

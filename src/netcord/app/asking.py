@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
@@ -117,8 +116,5 @@ class Asked:
         return NetcordError(setting(argument) + " is needed.", kind="usage")
 
     def form(self, error: NetcordError | None = None) -> Form:
-        form = Form.of(self.options.values(), self.typed)
-        form = replace(
-            form, fields=[uploads.with_files(self.storage, each) for each in form.fields]
-        )
-        return form.with_error(error) if error else form
+        fields = (Field(each, self.typed.get(name, ())) for name, each in self.options.items())
+        return Form.of([uploads.with_files(self.storage, each) for each in fields], error)

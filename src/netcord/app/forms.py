@@ -1,9 +1,11 @@
-"""A form's fields, with what was typed in each and any mistake beside it."""
+"""What was typed in a form, and which of its fields a mistake belongs beside."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
 
 from netcord.app.voice import label_of, worded
 from netcord.errors import NetcordError, require_choice
@@ -11,8 +13,9 @@ from netcord.messages import setting
 from netcord.options import Option, typed_name
 from netcord.typed_options import as_argument, help_text
 
+N = TypeVar("N", int, float)
 Typed = Mapping[str, Sequence[str]]
-"""What was typed for each argument. Blanks are left out."""
+"""What was typed for each argument."""
 _FLAGS = dict.fromkeys(("yes", "true", "on", "1"), True)
 _FLAGS |= dict.fromkeys(("no", "false", "off", "0"), False)
 
@@ -23,9 +26,6 @@ class Field:
 
     option: Option
     values: Sequence[str] = ()
-    error: str = ""
-    label: str = ""
-    """If not the option's own name."""
     files: Mapping[str, str] = field(default_factory=dict)
     """The names of the uploads among the values."""
     lines: str = ""
@@ -38,7 +38,7 @@ class Field:
     @property
     def heading(self) -> str:
         is_vague = self.option.name in ("name", "names")
-        return self.label or label_of((is_vague and self.option.names) or self.option.name)
+        return label_of((is_vague and self.option.names) or self.option.name)
 
     @property
     def help(self) -> str:
@@ -49,15 +49,28 @@ class Field:
         return _FLAGS.get(self.values[-1].lower()) if self.values else None
 
 
-@dataclass(frozen=True)
+class Upload(NamedTuple):
+    name: str
+    content: bytes
+
+
+@dataclass(kw_only=True)
 class Form:
-    fields: Sequence[Field]
-    error: str = ""
-    """A mistake that belongs to no one field."""
+    """A question's form has `fields`, made from its options. A club's templates write their own."""
+
+    typed: Typed
+    labels: Mapping[str, str]
+    """What each field is called."""
+    fields: Sequence[Field] = ()
+    uploads: Mapping[str, Upload] = field(default_factory=dict)
+    error: NetcordError | None = None
+    is_error_shown: bool = False
 
     @classmethod
-    def of(cls, options: Iterable[Option], typed: Typed) -> "Form":
-        return cls([Field(option, typed.get(option.name, ())) for option in options])
+    def of(cls, fields: Sequence[Field], error: NetcordError | None = None) -> "Form":
+        typed = {each.option.name: each.values for each in fields}
+        labels = {each.option.name: each.heading for each in fields}
+        return cls(typed=typed, labels=labels, fields=fields, error=error)
 
     @property
     def usual(self) -> list[Field]:
@@ -69,22 +82,51 @@ class Form:
     def folded(self) -> list[Field]:
         return [each for each in self.fields if not (each.option.usual or each.option.required)]
 
-    def with_error(self, error: NetcordError) -> "Form":
-        """The message goes beside the field that it names, or else whose value it quotes."""
-        message = worded(error.message, {each.option.name: each.heading for each in self.fields})
-        named = [
-            each for name in error.settings for each in self.fields if each.option.name == name
+    def text(self, name: str, default: object = "") -> str:
+        value = self.typed[name][-1] if self.typed.get(name) else default
+        return "" if value is None else str(value).strip()
+
+    def ticked(self, name: str) -> list[str]:
+        return [*self.typed.get(name, ())]
+
+    def lines(self, name: str) -> list[str]:
+        return [line.strip() for line in self.text(name).splitlines() if line.strip()]
+
+    def whole(self, name: str) -> int | None:
+        return _number(name, text, int) if (text := self.text(name)) else None
+
+    def number(self, name: str) -> float | None:
+        return _number(name, text, float) if (text := self.text(name)) else None
+
+    @property
+    def blamed(self) -> str | None:
+        """The field that the mistake names, or else whose value or file it quotes."""
+        if not self.error:
+            return None
+        message = worded(self.error.message)
+        named = [name for name in self.error.settings if name in self.labels]
+        quoted = [
+            name
+            for name in self.labels
+            if any(value and repr(value) in message for value in self.ticked(name))
         ]
-        quoted = [each for each in self.fields if _is_quoted(each, message)]
-        filled = [each for each in named if each.values]
-        if (blamed := next(iter([*filled, *quoted, *named]), None)) is None:
-            return replace(self, error=message)
-        fields = [replace(each, error=message) if each is blamed else each for each in self.fields]
-        return replace(self, fields=fields)
+        quoted += [
+            each.option.name
+            for each in self.fields
+            if any(file in message for file in each.files.values())
+        ]
+        return next(iter([*filter(self.text, named), *quoted, *named]), None)
+
+    def mistake(self, *names: str) -> str:
+        """The message, once, if it is about one of these fields. With none, if it is unshown."""
+        if not self.error or self.is_error_shown or (names and self.blamed not in names):
+            return ""
+        self.is_error_shown = True
+        return worded(self.error.message, self.labels)
 
 
 def typed_in(pairs: Iterable[tuple[str, str]], options: Iterable[Option]) -> dict[str, list[str]]:
-    """A query or a form by argument. A name that is no option's is kept as it is."""
+    """A query or a form by argument, without blanks. A name that is no option's is kept."""
     names = {typed_name(option.name): option.name for option in options}
     typed: dict[str, list[str]] = {}
     for name, value in pairs:
@@ -115,16 +157,14 @@ def _one(option: Option, text: str) -> object:
         return choice
     if option.kind not in ("whole", "number"):
         return text
-    try:
-        number = (int if option.kind == "whole" else float)(text.replace("−", "-"))
-        if math.isfinite(number):
+    return _number(option.name, text, int if option.kind == "whole" else float)
+
+
+def _number(argument: str, text: str, kind: type[N]) -> N:
+    # A comma is a decimal point, unless it could mark thousands.
+    plain = re.sub(r",(?!\d{3}$)", ".", text.replace("−", "-"))
+    with suppress(ValueError, OverflowError):
+        if math.isfinite(number := kind(plain)):
             return number
-    except (ValueError, OverflowError):
-        pass
-    wanted = "a whole number" if option.kind == "whole" else "a number"
-    raise NetcordError(setting(option.name) + f" must be {wanted}, not {text!r}.")
-
-
-def _is_quoted(field: Field, message: str) -> bool:
-    in_quotes = any(repr(value) in message for value in field.values)
-    return in_quotes or any(name in message for name in field.files.values())
+    wanted = "a whole number" if kind is int else "a number"
+    raise NetcordError(setting(argument) + f" must be {wanted}, not {text!r}.")

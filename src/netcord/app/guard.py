@@ -2,7 +2,7 @@
 
 import logging
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from urllib.parse import quote
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -18,8 +18,9 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
-    "Cross-Origin-Opener-Policy": "same-origin",
 }
+# Over plain HTTP, browsers obey this only from their own computer, and warn of it from any other.
+OWN_COMPUTER_HEADERS = {"Cross-Origin-Opener-Policy": "same-origin"}
 _POLICY = (
     "default-src 'none'; script-src 'nonce-{}'; style-src 'unsafe-inline'; img-src data:; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -34,9 +35,14 @@ class Guard:
     """
 
     def __init__(
-        self, app: ASGIApp, hosts: Collection[str], most_bytes: int = MOST_POSTED_BYTES
+        self,
+        app: ASGIApp,
+        hosts: Collection[str],
+        most_bytes: int = MOST_POSTED_BYTES,
+        headers: Mapping[str, str] | None = None,
     ) -> None:
         self.app, self.hosts, self.most_bytes = app, hosts, most_bytes
+        self.headers = {**_HEADERS, **(headers or {})}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, has_begun = Request(scope), False
@@ -46,7 +52,7 @@ class Guard:
             nonlocal has_begun
             if message["type"] == "http.response.start":
                 has_begun, headers = True, MutableHeaders(scope=message)
-                headers.update(_HEADERS)
+                headers.update(self.headers)
                 headers["Content-Security-Policy"] = _POLICY.format(request.state.nonce)
                 headers.setdefault("Cache-Control", "no-store")
             await send(message)

@@ -51,7 +51,7 @@ class Job(Generic[R]):
                 self.ended = monotonic()
 
     def cancel(self) -> None:
-        """Nobody waits any longer, and the work itself stops at its next step."""
+        """Nobody waits any longer, and the work stops at its next step or checkpoint."""
         self.outcome.cancel()
 
     async def wait(self, seconds: float | None) -> bool:

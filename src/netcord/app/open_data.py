@@ -14,6 +14,7 @@ from netcord.data.fingerprints import Stamp, stamp_of
 from netcord.matches.events import NAME_COLUMNS
 from netcord.matches.search import NameSearch
 from netcord.matches.table import Matches
+from netcord.progress import checkpoint
 from netcord.results import Result
 
 _RESULTS_KEPT = 4
@@ -59,6 +60,7 @@ class OpenData:
     def result(self, address: str, ask: Callable[[], Result]) -> Result:
         """The latest few are kept, so that downloading or reloading one does not ask again."""
         result = self._results.get(address) or ask()
+        checkpoint()
         with self._lock:
             self._results[address] = result
             self._results.move_to_end(address)

@@ -12,7 +12,7 @@ from starlette.middleware import Middleware
 from netcord.app.club import network
 from netcord.app.club.links import Right
 from netcord.app.club.sharing import Sharing
-from netcord.app.guard import Guard, OwnerOnly
+from netcord.app.guard import OWN_COMPUTER_HEADERS, Guard, OwnerOnly
 from netcord.app.routes import clubs, home, progress, questions, reading, search
 from netcord.app.serving import LOOPBACK, guarded, listen, server_for
 from netcord.app.sources import Source
@@ -30,7 +30,7 @@ def owner_app(workspace: Workspace, token: str, sharing: Sharing | None = None) 
     parts = (home, clubs, reading, search, progress, questions)
     app = guarded(
         [route for part in parts for route in part.ROUTES],
-        Middleware(Guard, hosts=_OWN_NAMES),
+        Middleware(Guard, hosts=_OWN_NAMES, headers=OWN_COMPUTER_HEADERS),
         Middleware(OwnerOnly, token=token),
     )
     app.state.workspace = workspace

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import netcord
-from netcord.app.forms import Form
+from netcord.app.forms import Field, Form
 from netcord.app.sheet_choices import SETTINGS
 from netcord.app.sources import Source
 from netcord.data.layouts.sheet.reader import TableReadings
@@ -55,9 +55,9 @@ def understanding(source: Source, load: Callable[[], Matches]) -> Understanding:
     shown = [table for table in tables.values() if table.taken or error][:_MOST_TABLES]
     options = [each for each in SETTINGS if (each.name, source.kind) != ("tour", "downloads")]
     typed = {name: [value] for name, value in source.choices.items() if isinstance(value, str)}
-    settings = Form.of([replace(each, usual=True) for each in options], typed)
-    if error and any(each.name in error.settings for each in options):
-        settings = settings.with_error(error)
+    fields = [Field(replace(each, usual=True), typed.get(each.name, ())) for each in options]
+    is_theirs = error and any(each.name in error.settings for each in options)
+    settings = Form.of(fields, error if is_theirs else None)
     return Understanding(audit, error, [(each, _columns(each, source)) for each in shown], settings)
 
 

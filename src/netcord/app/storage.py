@@ -15,7 +15,7 @@ from netcord.download.location import data_folder
 from netcord.errors import NetcordError
 
 VERSION = 1
-SHEETS, UPLOADS, ALIASES, CLUBS = "sheets", "uploads", "aliases", "clubs"
+SHEETS, UPLOADS, CLUBS = "sheets", "uploads", "clubs"
 _MOST_UPLOADS, _LONGEST_NAME = 200, 50
 _KEY = re.compile("[0-9a-f]{20}")
 

@@ -41,11 +41,15 @@ def files_for(storage: Storage, option: Option, keys: Sequence[str]) -> Path | l
     return files if option.several else files[-1]
 
 
+def is_pasted(file: Path) -> bool:
+    return file.name.endswith(_PASTED)
+
+
 def with_files(storage: Storage, field: Field) -> Field:
     """A file's field with the names of its uploads, and the lines that were pasted in it."""
     if field.option.kind != "file":
         return field
     files = {key: file for key in field.values if (file := storage.upload(key))}
-    pasted = [file for file in files.values() if file.name.endswith(_PASTED)]
+    pasted = [file for file in files.values() if is_pasted(file)]
     lines = "".join(file.read_text("utf-8", "replace") for file in pasted)
     return replace(field, files={key: file.name for key, file in files.items()}, lines=lines)

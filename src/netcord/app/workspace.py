@@ -1,7 +1,5 @@
 """The data that are open, those that were open before, and the work under way."""
 
-import csv
-import io
 import shutil
 import threading
 from contextlib import suppress
@@ -17,10 +15,11 @@ from starlette.requests import Request
 
 from netcord.app.jobs import Jobs
 from netcord.app.sources import Source
-from netcord.app.storage import ALIASES, SHEETS, Storage
+from netcord.app.storage import SHEETS, Storage
 from netcord.catalogue import MODULES
 from netcord.download.location import downloaded_tours
 from netcord.errors import NetcordError
+from netcord.progress import checkpoint
 
 if TYPE_CHECKING:
     from netcord.app.open_data import OpenData
@@ -46,7 +45,7 @@ class Workspace:
     def __init__(self, storage: Storage, given: Source | None = None) -> None:
         self.storage, self.jobs = storage, Jobs()
         self._loaded: OpenData | None = None
-        self._loading = threading.Lock()
+        self._loading: dict[str, threading.Lock] = {}
         self._is_prepared = False
         # Data that were named at the start are remembered once they are used.
         self._unsaved = given = given and self._with_earlier_choices(given)
@@ -73,11 +72,6 @@ class Workspace:
         import_library()
         source = replace(source, opened=date.today().isoformat())
         with self.storage.lock:
-            if aliases := source.choices.get("aliases"):
-                csv.writer(text := io.StringIO()).writerows(
-                    [("spelling", "name"), *aliases.items()]
-                )
-                self.storage.write(self.aliases_file(source), text.getvalue().encode())
             others = [each for each in self.recent() if each.key != source.key]
             self.storage.update(recent=[*map(asdict, [source, *others])])
             self.current, self._unsaved = source, None
@@ -90,30 +84,32 @@ class Workspace:
     def forget(self, source: Source) -> None:
         """Drop data from the list, with the app's own copy of them. No other file is touched."""
         import_library()
+        from netcord.cache import clear as clear_cache
+
         with self.storage.lock:
             others = [each for each in self.recent() if each.key != source.key]
             self.storage.update(recent=[*map(asdict, others)])
             if self.current and self.current.key == source.key:
                 self.current = self._unsaved = None
-            self.aliases_file(source).unlink(missing_ok=True)
+            # An earlier netcord kept the merged names in a file as well.
+            (self.storage.folder / "aliases" / f"{source.key}.csv").unlink(missing_ok=True)
             for folder in (Path(path).parent for path in source.paths if source.kind == "sheet"):
                 if folder.parent == self.storage.folder / SHEETS:
                     shutil.rmtree(folder, ignore_errors=True)
-
-    def aliases_file(self, source: Source) -> Path:
-        """The merged names as a file, for the command that gives the same answer."""
-        return self.storage.folder / ALIASES / f"{source.key}.csv"
+                    clear_cache()  # It can hold the sheet's names and ratings.
 
     def load(self, source: Source) -> "OpenData":
         """The source's matches, read again only if its files have changed. This can be slow."""
         import_library()
         from netcord.app.open_data import OpenData
 
-        with self._loading:
-            if not (self._loaded and self._loaded.is_up_to_date(source)):
-                self._loaded = None  # Its memory is needed for the next.
-                self._loaded = OpenData(source)
-            loaded = self._loaded
+        # Each source has its own lock, so that a cancelled reading holds up no other.
+        with self._loading.setdefault(source.key, threading.Lock()):
+            if not ((loaded := self._loaded) and loaded.is_up_to_date(source)):
+                self._loaded = loaded = None  # Its memory is needed for the next.
+                loaded = OpenData(source)
+                checkpoint()
+                self._loaded = loaded
         with self.storage.lock, suppress(NetcordError):  # A read-only folder stops no question.
             if source is self._unsaved:
                 self._unsaved = None

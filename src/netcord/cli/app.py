@@ -70,7 +70,7 @@ def build_app(names: Collection[str] = COMMANDS) -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Run a command and exit: 0 if it worked, 1 for unusable input, 2 for a mistyped command."""
+    """Run a command and exit: 0 if it worked, 1 for unusable input, 2 for a misused command."""
     words = sys.argv[1:] if arguments is None else arguments
     first = next((word for word in words if word != "--"), "")
     try:

@@ -12,7 +12,7 @@ import typer
 
 import netcord
 from netcord.cache import writing_meanwhile
-from netcord.catalogue import DOWNLOADS, IN_APP, QUESTIONS, Entry
+from netcord.catalogue import QUESTIONS, Entry
 from netcord.cli import source, terminal
 from netcord.cli.answers import Answer, Delivery, cached_answer
 from netcord.cli.parameters import as_parameter, signature_of
@@ -125,13 +125,10 @@ class Command:
             raise typer.Exit(1)
 
     def _reads(self, entry: Entry, given: Mapping[str, Any]) -> list[Path] | None:
-        """The files and folders that the answer rests on. None if asking may change something.
-
-        What the app lets any request ask is known to change nothing.
-        """
-        options = [self.options[name] for name in given]
-        if entry not in IN_APP or entry.name == DOWNLOADS or not all(o.in_app for o in options):
+        """The files and folders that the answer rests on. None if asking changes files."""
+        if entry.writes or given.get(entry.writes_with):
             return None
+        options = [self.options[name] for name in given]
         named = [given[each.name] for each in options if each.kind == "file"]
         paths = [path for each in named for path in (each if isinstance(each, list) else [each])]
         return [*paths, *source.unnamed_inputs(_question(entry), given)]
@@ -164,7 +161,7 @@ class Command:
         else:
             owner = next(each for each in self.entries if name in _own_options(each))
             clash = " goes with " + setting(owner.chosen_by) + ", which is missing"
-        raise NetcordError(setting(name) + clash + ".")
+        raise NetcordError(setting(name) + clash + ".", kind="usage")
 
 
 def _question(entry: Entry) -> Callable[..., Result]:

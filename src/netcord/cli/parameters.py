@@ -1,12 +1,13 @@
 """An option as typer declares it, and a typed value as the library takes it."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
+from netcord.errors import NetcordError
 from netcord.options import Option, typed_name
 from netcord.typed_options import help_text
 
@@ -44,3 +45,8 @@ def flags(option: Option) -> list[str]:
     if option.kind == "flag" and option.default is not False:
         return [f"--{name}/--no-{name}"]
     return [f"--{name}", *["-o"] * (name == "output")]
+
+
+def require_one_source(data: Iterable[Path], demo: bool, demo_club: bool) -> None:
+    if demo + demo_club + bool(data) > 1:
+        raise NetcordError("Give only one of DATA, --demo and --demo-club.", kind="usage")

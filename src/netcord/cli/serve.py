@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from netcord.cli import terminal
-from netcord.cli.parameters import as_parameter, signature_of
-from netcord.errors import NetcordError, require_whole
+from netcord.cli.parameters import as_parameter, require_one_source, signature_of
+from netcord.errors import require_whole
 from netcord.options import Hint, explanation_of, options_of
 
 SUMMARY = "Open all of netcord in your browser."
@@ -39,8 +39,7 @@ def serve(
     from netcord.app.club.sharing import WARNING
     from netcord.app.sources import Source
 
-    if demo + demo_club + bool(data) > 1:
-        raise NetcordError("Give only one of DATA, --demo and --demo-club.", kind="usage")
+    require_one_source(data, demo, demo_club)
     if port is not None:
         require_whole("port", port, 0, 65535)
     source = None

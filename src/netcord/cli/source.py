@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from netcord.cli import terminal
-from netcord.data.files import NoResultsYet
+from netcord.cli.parameters import require_one_source
+from netcord.data.files import unless_no_results
 from netcord.data.loading import load
 from netcord.download.location import data_folder
 from netcord.errors import NetcordError
@@ -31,13 +32,13 @@ def read_matches(
         demo_club: use a simulated club, with boxes and doubles.
         doubles: use the doubles of data that hold singles too.
     """
-    if demo + demo_club + bool(data) > 1:
-        raise NetcordError("Give only one of DATA, --demo and --demo-club.")
+    require_one_source(data, demo, demo_club)
     if demo or demo_club:
         if reading:
             raise NetcordError(
                 "Simulated data are not read from files.",
                 "Leave out " + joined([*map(setting, reading)], " and ") + ".",
+                kind="usage",
             )
         from netcord.simulation import club, tour
 
@@ -82,12 +83,7 @@ def _results_so_far(typed: Mapping[str, Any]) -> Matches | None:
     """For a question that can do without. A club's plans must never rest on a downloaded tour."""
     if not {"data", "demo", "demo_club"} & set(typed):
         return None
-    try:
-        return read_matches(**typed)
-    except NoResultsYet:
-        if len(typed["data"]) > 1:  # The empty one may not be the only one.
-            raise
-        return None
+    return unless_no_results(lambda: read_matches(**typed), typed.get("data", ()))
 
 
 def unnamed_inputs(question: Callable[..., object], given: Mapping[str, Any]) -> list[Path]:

@@ -4,8 +4,9 @@ import gzip
 import io
 import os
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from pathlib import Path
+from typing import TypeVar
 
 from netcord.errors import NetcordError
 
@@ -22,6 +23,7 @@ FREE_CELLS = 10_000_000
 MAY_BE_ANYTHING = {".txt", ".json", ".jsonl"}
 _TABLE_ENDINGS = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", *MAY_BE_ANYTHING}
 _CHUNK_BYTES = 16 * 2**20
+T = TypeVar("T")
 
 
 class UnreadableFile(NetcordError):
@@ -34,6 +36,16 @@ class NoResultsYet(NetcordError):
 
 class EmptyFile(UnreadableFile, NoResultsYet):
     """A file with nothing in it."""
+
+
+def unless_no_results(read: Callable[[], T], paths: Sized) -> T | None:
+    """What `read` gives, or None if the one path that it reads has no results yet."""
+    try:
+        return read()
+    except NoResultsYet:
+        if len(paths) > 1:  # Another of them may have results, which must not be ignored.
+            raise
+        return None
 
 
 def find_files(paths: Iterable[Path]) -> dict[Path, bool]:

@@ -163,7 +163,8 @@ def _read(request: _Request) -> tuple["Reader", dict[str, str]]:
 
     options = Options(**request.options)
     options = replace(options, columns=check_columns(options.columns))
-    reader, merges = Reader(options), read_aliases(request.aliases)
+    merges = read_aliases(request.aliases)
+    reader = Reader(replace(options, aliases=merges))
     if isinstance(request.aliases, Path):
         reader.inputs.append(request.aliases)
     reader.read(request.files, request.frames)

@@ -5,6 +5,8 @@ from typing import Any
 
 import polars as pl
 
+from netcord.data.players.names import folded
+from netcord.data.rows import SEATS
 from netcord.data.scores import lead, turned
 from netcord.wording import day
 
@@ -13,10 +15,17 @@ _ROWS_SEARCHED = 2000
 _LONGEST_PART = 80
 
 
-def sample_sentences(rows: pl.DataFrame, lines: Sequence[int] = ()) -> dict[int, str]:
+def sample_sentences(
+    rows: pl.DataFrame, lines: Sequence[int] = (), aliases: Mapping[str, str] | None = None
+) -> dict[int, str]:
     """A few matches by line: first any on `lines`, then the first that have a score."""
     order = (~pl.col("line").is_in(lines), pl.col("score").is_null())
     shown = rows.head(_ROWS_SEARCHED).sort(order, maintain_order=True).head(_SAMPLES)
+    if aliases:
+        names = (pl.col(f"{seat}_name").cast(pl.String) for seat in SEATS)
+        shown = shown.with_columns(
+            folded(each).replace_strict(aliases, default=each) for each in names
+        )
     return {row["line"]: _sentence(row) for row in shown.iter_rows(named=True)}
 
 

@@ -42,7 +42,9 @@ def change_rules(visit: Visit) -> str:
     typed = _typed_rules(visit, visit.kind)
     changes = {rule: value for rule, value in typed.items() if value != before[rule]}
     new_name = None if name == visit.competition else name
-    change = visit.club.change_competition(visit.competition, name=new_name, **changes)
+    change = visit.club.change_competition(
+        visit.competition, name=new_name, closed_rounds=bool(visit.text("closed_rounds")), **changes
+    )
     return visit.after(change, "competition", of=name)
 
 
@@ -144,6 +146,7 @@ def _rules_form(visit: Visit, kind: Kind, rules: Rules, name: str, *, is_new: bo
         kind=KINDS[kind],
         name=name,
         is_new=is_new,
+        has_rounds=not is_new and bool(visit.club.rounds(name)),
         rules={rule: getattr(rules, rule) for rule in RULES_OF[kind]},
         formats=FORMATS | {rules.match_format: FORMATS.get(rules.match_format, rules.match_format)},
         help={rule: text for rule, (_, text) in RULES.items()},

@@ -9,15 +9,16 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from netcord.app.club.membership import add_typed
-from netcord.app.club.visits import Form, Visit
+from netcord.app.club.visits import Page, Visit
 from netcord.app.screens import attachment
 from netcord.app.sources import Source
 from netcord.app.storage import CLUBS, safe_name
 from netcord.app.workspace import Workspace, workspace_of
 from netcord.club.file import Club, new_file
+from netcord.club.importing import Imported
 from netcord.club.store import as_name
 from netcord.errors import NetcordError
-from netcord.messages import setting
+from netcord.messages import as_note, setting
 from netcord.rendering.page import Body
 from netcord.results import Result
 
@@ -29,13 +30,13 @@ def kept_clubs(workspace: Workspace) -> list[Source]:
     return [*map(Source.of_club, sorted((workspace.storage.folder / CLUBS).glob(f"*{_ENDING}")))]
 
 
-def new_form(form: Form) -> Response:
+def new_form(form: Page) -> Response:
     workspace = workspace_of(form.request)
     return form.page("new.html", sheets=_sheets(workspace), clubs=kept_clubs(workspace))
 
 
-def create(form: Form) -> str:
-    workspace, copy = workspace_of(form.request), form.upload("file")
+def create(form: Page) -> str:
+    workspace, copy = workspace_of(form.request), form.uploads.get("file")
     name = _file_name(as_name("name", form.text("name")))
     path = workspace.storage.folder / CLUBS / f"{name}{_ENDING}"
     if path.exists():
@@ -47,25 +48,35 @@ def create(form: Form) -> str:
         with new_file(path) as club:
             if form.lines("names"):
                 add_typed(club, form)
-            if sheet := form.text("sheet"):
-                club.import_results(workspace.load(workspace.known(sheet)).matches)
+            if form.text("sheet"):
+                _import(club, form)
     return workspace.open(Source.of_club(path)).home
 
 
 def files_page(visit: Visit) -> Response:
-    return visit.page("files.html", sheets=_sheets(workspace_of(visit.request)), body=None)
+    return visit.page(
+        "files.html",
+        sheets=_sheets(workspace_of(visit.request)),
+        competitions=visit.club.competitions()["competition"].to_list(),
+        body=None,
+    )
 
 
 def import_sheet(visit: Visit) -> Response:
     """The answer is the import's own report. Sent again, the form adds nothing."""
-    workspace = workspace_of(visit.request)
-    try:
-        matches = workspace.load(workspace.known(visit.text("sheet"))).matches
-        imported = visit.club.import_results(matches, replace=bool(visit.text("replace")))
-    except NetcordError as error:
-        visit.error = error
-        return files_page(visit)
-    return visit.page("files.html", body=Body(imported.description, {}))
+    imported = _import(visit.club, visit)
+    asks = [each for each in map(as_note, imported.notes) if each.kind != "explanation"]
+    return visit.page("files.html", body=Body(imported.description, {}), notes=asks)
+
+
+def _import(club: Club, form: Page) -> Imported:
+    workspace = workspace_of(form.request)
+    return club.import_results(
+        workspace.load(workspace.known(form.text("sheet"))).matches,
+        competition=form.text("competition") or None,
+        replace=bool(form.text("replace")),
+        round_start=form.text("round_start") or None,
+    )
 
 
 def download(visit: Visit) -> Response:
@@ -97,9 +108,8 @@ def _sheets(workspace: Workspace) -> list[Source]:
 
 def _checked_copy(name: str, content: bytes) -> bytes:
     with TemporaryDirectory() as folder:
-        (draft := Path(folder, "copy")).write_bytes(content)
+        (draft := Path(folder, safe_name(name))).write_bytes(content)
         try:
             return Club(draft).as_bytes()
         except NetcordError as error:
-            cause = str(error).replace(str(draft), safe_name(name))
-            raise NetcordError(setting("file") + f": {cause}") from None
+            raise error.at(setting("file")) from None

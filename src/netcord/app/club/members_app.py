@@ -1,7 +1,5 @@
 """The app that members' phones reach. It has one club's tables and fixtures, and no other route."""
 
-from typing import Any
-
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -11,7 +9,7 @@ from starlette.routing import Route
 
 from netcord.app.club import scoring, tables
 from netcord.app.club.links import Links
-from netcord.app.club.visits import Screens, Visit
+from netcord.app.club.visits import Page, Screens, Visit
 from netcord.app.guard import Guard
 from netcord.app.screens import message_page
 from netcord.app.serving import guarded
@@ -26,11 +24,11 @@ _NO_LINK = "This link is incomplete or has been withdrawn. Ask the organiser for
 def members_app(source: Source, links: Links, host: str) -> Starlette:
     club = Club(source.paths[0])
 
-    def admit(request: Request, typed: Any) -> Visit:
-        secret = request.path_params["secret"]
+    def admit(page: Page) -> Visit:
+        secret = page.request.path_params["secret"]
         if (right := links.right_of(secret)) is None:
             raise HTTPException(403, _NO_LINK)
-        return Visit(request, typed, source=source, club=club, base=f"/{secret}", right=right)
+        return Visit(**vars(page), source=source, club=club, base=f"/{secret}", right=right)
 
     route = Screens(admit).route
     app = guarded(

@@ -5,7 +5,8 @@ from typing import Any
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from netcord.app.club.visits import Form, Visit
+from netcord.app.club.visits import Visit
+from netcord.app.forms import Form
 from netcord.club.file import Club
 from netcord.club.log import Change
 from netcord.errors import NetcordError

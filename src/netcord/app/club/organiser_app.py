@@ -1,38 +1,34 @@
 """The organiser's routes, which are part of the owner's app, with the log and the links."""
 
-from typing import Any
-
 import segno
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Router
 
 from netcord.app.club import competitions, files, membership, scoring, tables
 from netcord.app.club.links import RIGHTS, Links
 from netcord.app.club.sharing import WARNING, Sharing
-from netcord.app.club.visits import Form, Screens, Visit
+from netcord.app.club.visits import Page, Screens, Visit
 from netcord.app.workspace import workspace_of
 from netcord.club.file import Club
 
 _LOG_LINES = 200
 
 
-def _admit(request: Request, typed: Any) -> Form:
-    if (key := request.path_params.get("key")) is None:
-        return Form(request, typed)
-    workspace = workspace_of(request)
+def _admit(page: Page) -> Page:
+    if (key := page.request.path_params.get("key")) is None:
+        return page
+    workspace = workspace_of(page.request)
     kept = (each for each in files.kept_clubs(workspace) if each.key == key)
     source = next(kept, None) or workspace.known(key)
     if source.kind != "club":
         raise HTTPException(404)
     club = Club(source.paths[0])
-    if {
-        each and each.key for each in (workspace.current, next(iter(workspace.recent()), None))
-    } != {key}:
+    latest = next(iter(workspace.recent()), None)
+    if not all(each and each.key == key for each in (workspace.current, latest)):
         workspace.reopen(source)  # So that the questions are asked of this club.
     base = source.home.rstrip("/")
-    return Visit(request, typed, source=source, club=club, base=base, right="organise")
+    return Visit(**vars(page), source=source, club=club, base=base, right="organise")
 
 
 def _log(visit: Visit) -> Response:
@@ -78,11 +74,9 @@ def _share(visit: Visit) -> str:
 
 def organiser_routes() -> Router:
     route = Screens(_admit).route
-    imports = route("/{key}/import", files.import_sheet)
-    imports.methods = {"POST"}
     return Router(
         [
-            route("/new", files.new_form, files.create),
+            route("/new", files.new_form, files.create, slow="Starting the club"),
             route("/{key}/", tables.today),
             route("/{key}/competition", tables.competition, competitions.close),
             route("/{key}/fixtures", tables.fixtures),
@@ -90,15 +84,24 @@ def organiser_routes() -> Router:
             route("/{key}/match", scoring.match_form, scoring.enter_match),
             route("/{key}/new", competitions.new_form, competitions.add),
             route("/{key}/rules", competitions.rules_form, competitions.change_rules),
-            route("/{key}/start", competitions.start_form, competitions.start),
-            route("/{key}/replan", competitions.replan_form, competitions.replan),
+            route(
+                "/{key}/start",
+                competitions.start_form,
+                competitions.start,
+                slow="Planning the round",
+            ),
+            route(
+                "/{key}/replan",
+                competitions.replan_form,
+                competitions.replan,
+                slow="Planning the evening",
+            ),
             route("/{key}/entrants", competitions.entrants_form, competitions.change_entrants),
             route("/{key}/members", membership.members, membership.add),
             route("/{key}/member", membership.member, membership.change),
             route("/{key}/log", _log, _undo),
             route("/{key}/share", _share_page, _share),
-            route("/{key}/files", files.files_page),
+            route("/{key}/files", files.files_page, files.import_sheet, slow="Adding the results"),
             route("/{key}/save.{ending}", files.download),
-            imports,
         ]
     )

@@ -4,72 +4,38 @@ import secrets
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar, cast
+from functools import partial
+from typing import Any, Literal, cast
 from urllib.parse import urlencode
 
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import ImmutableMultiDict, UploadFile
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from netcord.app.club.words import LABELS
+from netcord.app.forms import Form, Upload
 from netcord.app.screens import render, see
 from netcord.app.sources import Source
 from netcord.app.storage import key_of
-from netcord.app.voice import worded
+from netcord.app.waiting import answered_in_a_job
 from netcord.club.file import Club
 from netcord.club.log import Change
 from netcord.club.rules import Kind
 from netcord.errors import NetcordError
-from netcord.messages import setting
 
-N = TypeVar("N", int, float)
 _MOST_FIELDS, _FORMS_REMEMBERED, _RECENT_CHANGES = 5000, 2000, 50
 
 
-@dataclass
-class Form:
-    """What was typed in a screen's fields, and the mistake in it, if there was one."""
+@dataclass(kw_only=True)
+class Page(Form):
+    """A request's form, and the screen that shows it."""
 
     request: Request
-    typed: ImmutableMultiDict[str, Any]
-    error: NetcordError | None = None
-    is_error_shown: bool = False
 
-    def text(self, name: str, default: object = "") -> str:
-        value = self.typed.get(name, default)
-        return "" if value is None or isinstance(value, UploadFile) else str(value).strip()
-
-    def ticked(self, name: str) -> list[str]:
-        return [each for each in self.typed.getlist(name) if isinstance(each, str)]
-
-    def lines(self, name: str) -> list[str]:
-        return [line.strip() for line in self.text(name).splitlines() if line.strip()]
-
-    def whole(self, name: str) -> int | None:
-        return self._number(name, int, "a whole number")
-
-    def number(self, name: str) -> float | None:
-        return self._number(name, float, "a number")
-
-    def upload(self, name: str) -> tuple[str, bytes] | None:
-        file = self.typed.get(name)
-        is_chosen = isinstance(file, UploadFile) and file.filename
-        return (file.filename, file.file.read()) if file and is_chosen else None
-
-    def mistake(self, *names: str) -> str:
-        """The message, if it is about one of these. With no names, if no field has shown it."""
-        if not self.error or self.is_error_shown:
-            return ""
-        if names and not set(names) & set(self.error.settings[:1]):
-            return ""
-        self.is_error_shown = True
-        return self.worded(self.error)
-
-    def worded(self, error: NetcordError) -> str:
-        return worded(error.message, LABELS)
+    def asked(self, name: str) -> str | None:
+        return self.request.query_params.get(name) or None
 
     def page(self, template: str, /, **context: Any) -> Response:
         status, once = 400 if self.error else 200, secrets.token_hex(8)
@@ -77,15 +43,17 @@ class Form:
             self.request, f"club/{template}", status, form=self, once=once, labels=LABELS, **context
         )
 
-    def _number(self, name: str, read: Callable[[str], N], kind: str) -> N | None:
-        try:
-            return read(self.text(name).replace(",", ".")) if self.text(name) else None
-        except ValueError:
-            raise NetcordError(setting(name) + f" must be {kind}.") from None
+    @property
+    def key(self) -> str:
+        """The same for a form that is sent again."""
+        files = {name: each.name for name, each in self.uploads.items()}
+        return key_of(ascii((str(self.request.url), self.typed, files)).encode())
 
 
 @dataclass(kw_only=True)
-class Visit(Form):
+class Visit(Page):
+    """A page of one club."""
+
     source: Source
     club: Club
     base: str
@@ -108,9 +76,6 @@ class Visit(Form):
             raise HTTPException(404)
         return cast(Kind, found["kind"][0])
 
-    def asked(self, name: str) -> str | None:
-        return self.request.query_params.get(name) or None
-
     def at(self, screen: str = "", **query: object) -> str:
         given = {name: value for name, value in query.items() if value}
         return f"{self.base}/{screen}?{urlencode(given)}".rstrip("?")
@@ -125,8 +90,10 @@ class Visit(Form):
             return None
         return next((e for e in self.club.changes(_RECENT_CHANGES) if str(e.id) == asked), None)
 
-    def worded(self, error: NetcordError) -> str:
-        return super().worded(error).replace(str(self.club.path), "the club file")
+
+Show = Callable[[Any], Response]
+Act = Callable[[Any], str | Response]
+"""Takes a posted form, and gives the next address or, if it has more to say, a page."""
 
 
 class _Sent:
@@ -136,45 +103,59 @@ class _Sent:
         self._led_to: dict[str, str] = {}
         self._lock = threading.Lock()
 
-    def act_once(self, form: Form, act: Callable[[Any], str]) -> str:
-        texts = [(name, getattr(v, "filename", v)) for name, v in form.typed.multi_items()]
-        key = key_of(ascii((str(form.request.url), texts)).encode())
+    def act_once(self, form: Page, act: Act) -> Response:
         with self._lock:
-            if not form.text("once"):
-                return act(form)
-            if key not in self._led_to:
-                self._led_to[key] = act(form)
-                if len(self._led_to) > _FORMS_REMEMBERED:
-                    del self._led_to[next(iter(self._led_to))]
-            return self._led_to[key]
+            outcome = self._led_to.get(form.key) or act(form)
+            if not isinstance(outcome, str):
+                return outcome
+            if form.text("once"):
+                self._led_to[form.key] = outcome
+            if len(self._led_to) > _FORMS_REMEMBERED:
+                del self._led_to[next(iter(self._led_to))]
+            return see(outcome)
 
 
 class Screens:
     """Makes routes for visitors whom `admit` lets in, by giving their `Visit` or raising."""
 
-    def __init__(self, admit: Callable[[Request, Any], Form]) -> None:
-        self._admit, self._sent = admit, _Sent()
+    def __init__(self, admit: Callable[[Page], Page]) -> None:
+        # Slow forms take turns among themselves, so that a score need not wait for a plan.
+        self._admit, self._quick, self._slow = admit, _Sent(), _Sent()
 
-    def route(
-        self, path: str, show: Callable[[Any], Response], act: Callable[[Any], str] | None = None
-    ) -> Route:
-        """`act` takes a posted form and gives the next address. If it raises, `show` says why."""
+    def route(self, path: str, show: Show, act: Act | None = None, *, slow: str = "") -> Route:
+        """If `act` raises, `show` says why. An organiser's screen that can be `slow` gives a
+        heading for its progress, and can then be cancelled."""
 
-        def answer(request: Request, typed: ImmutableMultiDict[str, Any]) -> Response:
-            form = self._admit(request, typed)
+        def answer(page: Page) -> Response:
+            form, request = self._admit(page), page.request
             if isinstance(form, Visit):
                 request.state.start = form.at()
             if act and request.method == "POST":
                 try:
-                    return see(self._sent.act_once(form, act))
+                    return (self._slow if slow else self._quick).act_once(form, act)
                 except NetcordError as error:
                     form.error = error
             return show(form)
 
         async def endpoint(request: Request) -> Response:
-            if request.method != "POST":
-                return await run_in_threadpool(answer, request, request.query_params)
-            async with request.form(max_files=1, max_fields=_MOST_FIELDS) as typed:
-                return await run_in_threadpool(answer, request, typed)
+            page = await _page_of(request)
+            if not slow:
+                return await run_in_threadpool(answer, page)
+            key = page.key if page.text("once") else object()
+            club = request.url.path.rpartition("/")[0] + "/" if request.path_params else "/"
+            return await answered_in_a_job(request, key, partial(answer, page), slow, club)
 
         return Route(path, endpoint, methods=["GET", "POST"] if act else ["GET"])
+
+
+async def _page_of(request: Request) -> Page:
+    typed: dict[str, list[str]] = {}
+    uploads: dict[str, Upload] = {}
+    async with request.form(max_files=1, max_fields=_MOST_FIELDS) as posted:
+        given = posted if request.method == "POST" else request.query_params
+        for name, value in given.multi_items():
+            if isinstance(value, str):
+                typed.setdefault(name, []).append(value)
+            elif value.filename:
+                uploads[name] = Upload(value.filename, await value.read())
+    return Page(request=request, typed=typed, labels=LABELS, uploads=uploads)

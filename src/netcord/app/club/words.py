@@ -62,5 +62,9 @@ LABELS = {name: label for name, (label, _) in RULES.items()} | {
     "b": "Second side",
     "teams": "Teams",
     "change": "Change",
-    "file": "File",
+    "file": "Backup",
+    "competition": "Competition",
+    "round_start": "First day of the latest round",
+    "replace": "Where the scores differ, take the sheet's",
+    "closed_rounds": "Change the tables of closed rounds too",
 }

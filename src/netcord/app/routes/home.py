@@ -9,9 +9,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from netcord.app.addresses import entry_named, path_of
-from netcord.app.routes.progress import has_ended, progress_page
 from netcord.app.screens import message_page, render, see
 from netcord.app.sources import SIMULATIONS, Source
+from netcord.app.waiting import has_ended, progress_page
 from netcord.app.workspace import Workspace, workspace_of
 from netcord.catalogue import DOWNLOADS, IN_APP, TOPICS
 from netcord.download.location import downloaded_tours

@@ -1,26 +1,13 @@
-"""Waiting for a job: how far it has got, and cancelling it."""
-
-from typing import Any
+"""A job: how far it has got, and cancelling it."""
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from netcord.app.jobs import Job
-from netcord.app.screens import is_browser, render, see
+from netcord.app.screens import see
 from netcord.app.workspace import workspace_of
 
-_SECONDS_BEFORE_PROGRESS, _SECONDS_BETWEEN_REPORTS = 1.0, 0.4
-
-
-async def has_ended(request: Request, job: Job[Any]) -> bool:
-    """Wait for a job: briefly for a person, who is then shown progress, and fully for a program."""
-    return await job.wait(_SECONDS_BEFORE_PROGRESS if is_browser(request) else None)
-
-
-def progress_page(request: Request, job: Job[Any]) -> Response:
-    """It reloads itself when the job ends."""
-    return render(request, "waiting.html", 202, job=job)
+_SECONDS_BETWEEN_REPORTS = 0.4
 
 
 async def _report(request: Request) -> Response:

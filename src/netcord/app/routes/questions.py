@@ -14,9 +14,9 @@ from netcord.app import uploads
 from netcord.app.addresses import path_of
 from netcord.app.asking import FORM_ONLY, Asked, offered_options
 from netcord.app.jobs import Job
-from netcord.app.routes.progress import has_ended
 from netcord.app.screens import attachment, message_page, render, see
 from netcord.app.sources import Source
+from netcord.app.waiting import JOB, has_ended
 from netcord.app.workspace import import_library, workspace_of
 from netcord.catalogue import DOWNLOADS, IN_APP, Entry
 from netcord.errors import NetcordError
@@ -28,7 +28,6 @@ _MEDIA_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "html": "text/html",
 }
-_JOB = "_job"
 
 
 async def _page(entry: Entry, request: Request) -> Response:
@@ -69,9 +68,9 @@ async def _post(entry: Entry, ending: str, request: Request) -> Response:
 
 async def _download_form(entry: Entry, request: Request) -> Response:
     """The question that writes is asked only by a post. Its page then follows that job."""
-    query = [pair for pair in request.query_params.multi_items() if pair[0] != _JOB]
+    query = [pair for pair in request.query_params.multi_items() if pair[0] != JOB]
     asked = await _asked(entry, request, query)
-    job = workspace_of(request).jobs.with_id(request.query_params.get(_JOB, ""))
+    job = workspace_of(request).jobs.with_id(request.query_params.get(JOB, ""))
     return await _outcome(request, asked, job) if job else _show(request, asked)
 
 
@@ -83,7 +82,7 @@ async def _download(entry: Entry, ending: str, request: Request) -> Response:
 
     work, form = partial(answer_page, workspace, None, asked), asked.address()
     job = workspace.jobs.start(form, work, entry.title, "", form)
-    job.address = asked.address(**{_JOB: job.id})
+    job.address = asked.address(**{JOB: job.id})
     return see(job.address)
 
 
@@ -176,7 +175,7 @@ def _no_data(request: Request) -> Response:
 
 def _routes(entry: Entry) -> Iterable[Route]:
     path, endings = path_of(entry), [f".{each}" for each in _MEDIA_TYPES]
-    writes = entry.name == DOWNLOADS
+    writes = entry.writes
     yield Route(path, partial(_download_form if writes else _page, entry))
     for ending in [] if writes else endings:
         yield Route(path + ending, partial(_file, entry, ending))

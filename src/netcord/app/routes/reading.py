@@ -12,11 +12,11 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from netcord.app.routes.home import first_screen
-from netcord.app.routes.progress import has_ended, progress_page
 from netcord.app.screens import render, see
 from netcord.app.sources import Source
 from netcord.app.storage import SHEETS
 from netcord.app.voice import worded
+from netcord.app.waiting import has_ended, progress_page
 from netcord.app.workspace import Workspace, import_library, workspace_of
 from netcord.errors import NetcordError
 
@@ -69,12 +69,13 @@ async def _change(request: Request) -> Response:
 
     def change(typed: Mapping[str, str]) -> None:
         import_library()
-        from netcord.app.sheet_choices import CHANGES, require_player
+        from netcord.app.sheet_choices import CHANGES, require_mergeable
 
         if what not in CHANGES:
             raise HTTPException(404)
         if what == "merge":
-            require_player(typed.get("spelling", ""), workspace.load(source).player_links)
+            spelling, name = typed.get("spelling", ""), typed.get("name", "")
+            require_mergeable(spelling, name, workspace.load(source).matches)
         choices = {**source.choices, **CHANGES[what](source, typed)}
         workspace.open(
             replace(source, choices={name: each for name, each in choices.items() if each})

@@ -38,6 +38,8 @@ class Options:
     columns: Mapping[str, str] = field(default_factory=dict)
     dates: DateOrder | None = None
     encoding: str | None = None
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """As `read_aliases` gives them."""
     file_tour: str | None = None
     """The tour that the name of the file in hand gives."""
     saved: Sequence[SavedReading] = ()

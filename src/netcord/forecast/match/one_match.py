@@ -56,7 +56,8 @@ class Live:
         """The whole forecast: before the match, at a `score`, or after some `points`."""
         if score is not None and points is not None:
             raise NetcordError(
-                "Give " + setting("score") + " or " + setting("points") + ", not both."
+                "Give " + setting("score") + " or " + setting("points") + ", not both.",
+                kind="usage",
             )
         now, played = self._before, POINTS.to_frame()
         scores: list[Score] = []

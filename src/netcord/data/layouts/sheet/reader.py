@@ -84,7 +84,8 @@ def read_as(
     table: Table, reading: Reading, name: str, options: Options, ledger: Ledger
 ) -> TableRows:
     rows = apply(table, reading, name, options.dates, ledger)
-    ledger.samples += [(name, *each) for each in sample_sentences(rows).items()]
+    samples = sample_sentences(rows, aliases=options.aliases)
+    ledger.samples += [(name, *each) for each in samples.items()]
     taken_for = {
         header: listed(each) or None for header, each in _fields_of(table, reading).items()
     }
