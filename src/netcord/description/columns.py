@@ -100,8 +100,11 @@ class Column:
                 pieces.append([before] * frame.height)
             if field is not None:
                 pieces.append(_all_written(frame[field], form, kinds.get(field)))
-        rows = zip(_orders(frame[self.fields[0]]), zip(*pieces, strict=True), strict=True)
-        return [_EMPTY if None in row else Cell("".join(row), order) for order, row in rows]
+        texts = pieces[0]
+        if len(pieces) > 1:
+            texts = [None if None in row else "".join(row) for row in zip(*pieces, strict=True)]
+        rows = zip(texts, _orders(frame[self.fields[0]]), strict=True)
+        return [_EMPTY if text is None else Cell(text, order) for text, order in rows]
 
     def _date_kinds(self, frame: pl.DataFrame) -> dict[str, pl.Series]:
         return {each: frame[f"{each}_is"] for each in self.fields if f"{each}_is" in frame.columns}

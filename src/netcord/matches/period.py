@@ -150,16 +150,13 @@ def _season(known: Matches, season: int, first: date | None, cutoff: date | None
 
 def _without_needless_ids(chosen: Matches, known: Matches) -> tuple[Matches, Matches]:
     """Drop the id from the name of a player whose namesakes did not play in the period."""
-    name, names = pl.col("player"), known.players["player"]
-    bare = name.str.strip_suffix(pl.format(" ({})", "id"))
-    marked = known.players[names.str.ends_with(")").arg_true()].select("key", "player", bare=bare)
-    if marked.height:
-        marked = marked.filter(
-            pl.col("bare") != name, marked["key"].is_in(chosen.player_keys.implode())
-        )
-    if (alone := marked.filter(pl.col("bare").is_unique())).is_empty():
+    if not known.namesakes:
+        return chosen, known
+    marked = [key for keys in known.namesakes.values() for key in keys]
+    playing = set(chosen.player_keys.filter(chosen.player_keys.is_in(marked)))
+    present = {name: playing.intersection(keys) for name, keys in known.namesakes.items()}
+    if not (alone := {keys.pop(): name for name, keys in present.items() if len(keys) == 1}):
         return chosen, known  # The same objects keep what has been worked out about them.
-    taken = names.filter(names.is_in(alone["bare"].implode()))
-    alone = alone.filter(~pl.col("bare").is_in(taken.implode()))
-    names = names.clone().scatter(alone["key"], alone["bare"])
+    keys = sorted(alone)
+    names = known.players["player"].clone().scatter(keys, [alone[key] for key in keys])
     return chosen.with_names(names), known.with_names(names)

@@ -138,14 +138,7 @@ class Selection:
             end=self.end,
             whole=not last_52_weeks,
         )
-        table = period.matches.table
-        filters = list(self._filters(table))
-        conditions = [each.condition for each in filters]
-        if not allow_empty and not _any_match(table, *conditions):
-            raise _nothing_left(period, filters)
-        usual = at_levels(usual_levels) if usual_levels and self.levels is None else None
-        if usual is not None and _any_match(table, *conditions, usual):
-            conditions.append(usual)
+        filters = list(self._filters(period.matches.table))
         side_filters = [
             make(value, period.matches)
             for name, make in SIDE_FILTERS.items()
@@ -153,8 +146,16 @@ class Selection:
         ]
         sides, notes = _find_sides(names, period)
         words = tuple(each.words for each in (*filters, *side_filters))
+        conditions = tuple(each.condition for each in filters)
         side_conditions = tuple(each.condition for each in side_filters)
-        return Selected(self, period, tuple(conditions), side_conditions, words, sides, notes)
+        selected = Selected(self, period, conditions, side_conditions, words, sides, notes)
+        if usual_levels and self.levels is None:
+            usual = replace(selected, conditions=(*conditions, at_levels(usual_levels)))
+            if usual.passes.any():
+                return usual
+        if filters and not allow_empty and not selected.passes.any():
+            raise _nothing_left(period, filters)
+        return selected
 
     def _filters(self, table: pl.DataFrame) -> Iterator[Filter]:
         if self.levels is not None:
@@ -212,6 +213,12 @@ class Selected:
         return self.period.known
 
     @cached_property
+    def passes(self) -> pl.Series:
+        """Whether each of the period's matches passes the filters about matches."""
+        every = pl.all_horizontal(pl.repeat(True, pl.len()), *self.conditions)
+        return self.period.matches.table.select(every.fill_null(False)).to_series()
+
+    @cached_property
     def matches(self) -> Matches:
         """The period's matches that pass the filters about matches, whoever played them."""
         matches = self.period.matches
@@ -238,16 +245,24 @@ class Selected:
             conditions.append(pl.any_horizontal(opponents == self.sides[0][0].key))
         read = {*columns, *(name for each in conditions for name in each.meta.root_names())}
         read |= {"date"} if "age" in read else set()
-        chosen = [*self.conditions, *([between(*self.sides)] if self.sides else [])]
-        table = matches.table.lazy().with_row_index("row").filter(True, *chosen)
         # A list of matches may hold singles and doubles together.
         doubles = matches.table["winner_partner_key"].count() > 0
-        rows = appearances(table, "row", *sorted(read - {*OF_EVERY_APPEARANCE}), doubles=doubles)
+        rows = appearances(self._rows, "row", *sorted(read - {*OF_EVERY_APPEARANCE}), doubles=doubles)
         rows = rows.drop_nulls("key") if doubles else rows
         if "age" in read:
             age, least = exact_age(matches.players), _YOUNGEST_ON_TOUR * (matches.tour != "club")
             rows = rows.with_columns(pl.when(age >= least).then(age))
         return rows.filter(True, *conditions).drop("match").rename({"row": "match"}).collect()
+
+    @cached_property
+    def _rows(self) -> pl.LazyFrame:
+        """The rows of `matches` in which the sides named play, with their places as `row`."""
+        matches = self.period.matches
+        if self.sides:
+            own = matches.rows_of(self.sides[0][0].key)
+            return own.filter(between(*self.sides), *self.conditions).lazy()
+        table = matches.table.with_columns(passes=self.passes)
+        return table.lazy().with_row_index("row").filter("passes")
 
     def for_sides(self, own: Side = (), other: Side = ()) -> "Selected":
         """The same filters for another player and opponent, or for everyone."""
@@ -321,18 +336,14 @@ def _find_sides(names: Sequence[str], period: Period) -> tuple[tuple[Side, ...],
     return sides, finder.notes
 
 
-def _any_match(table: pl.DataFrame, *conditions: pl.Expr) -> bool:
-    return table.lazy().filter(True, *conditions).select("line").head(1).collect().height > 0
-
-
 def _nothing_left(period: Period, filters: Sequence[Filter]) -> NetcordError:
     """Name the filters, up to the one that left nothing."""
     before, hint, words = period.matches.table, "", []
     for last in filters:
         words.append(last.words)
-        if not _any_match(before, last.condition):
+        if (after := before.filter(last.condition)).is_empty():
             break
-        before = before.filter(last.condition)
+        before = after
     if "level" in last.condition.meta.root_names():
         hint = f" The period has: {', '.join(map(choice_of, before['level'].unique().sort()))}."
     return NetcordError(

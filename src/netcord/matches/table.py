@@ -1,12 +1,15 @@
 """The table of matches that every analysis starts from."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeVar, cast
 
+import numpy as np
 import polars as pl
 
 from netcord.errors import NetcordError
@@ -17,7 +20,7 @@ from netcord.matches.seasons import DateLike, as_date
 from netcord.matches.stated_rounds import STATED_ROUNDS
 from netcord.spelling import PAIR
 from netcord.tennis.formats import Format
-from netcord.tennis.levels import Levels, at_levels
+from netcord.tennis.levels import OFFICIAL, Levels, at_levels
 
 Tour = Literal["atp", "wta", "club"]
 Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
@@ -54,16 +57,23 @@ class Matches:
         name = "club" if self.tour == "club" else "tour" if self.simulated else self.tour.upper()
         return "simulated " * self.simulated + name + " doubles" * self.is_doubles
 
-    @property
+    @cached_property
     def span(self) -> tuple[date, date] | None:
         """The first and last `date`, if there are dates. Either may be an event's first day."""
         first, last = self.table["date"].min(), self.table["date"].max()
         return None if first is None else (cast(date, first), cast(date, last))
 
-    @property
+    @cached_property
     def last_day(self) -> date | None:
         """The day by which every dated match must have been played."""
         return cast(date | None, self.table["played_by"].max())
+
+    @cached_property
+    def season_starts(self) -> dict[int, date]:
+        """Each season's first `date`: at tour level, if the data have any such matches."""
+        table = self.table.select("season", "date", official=OFFICIAL).drop_nulls()
+        table = table.filter("official") if table["official"].any() else table
+        return dict(table.group_by("season").agg(pl.min("date")).sort("season").iter_rows())
 
     @property
     def digest(self) -> str:
@@ -78,13 +88,21 @@ class Matches:
     @cached_property
     def player_keys(self) -> pl.Series:
         """Everyone with a match, of singles or doubles, in order."""
-        keys = pl.concat(
-            table[f"{side}_{seat}"].unique()
-            for table in (self.table, self.other_discipline)
-            for side in SIDES
-            for seat in ("key", "partner_key")
-        )
-        return keys.drop_nulls().unique().sort()
+        played = np.zeros(self.players.height, bool)
+        for keys in (*_keys_in(self.table), *_keys_in(self.other_discipline)):
+            played[keys.drop_nulls().to_numpy()] = True
+        return pl.Series("key", np.flatnonzero(played), pl.UInt32)
+
+    @cached_property
+    def namesakes(self) -> dict[str, list[int]]:
+        """For each name that is only shown with an id, as in "Ann Ash (12)", who has it."""
+        names, keys = self.players["player"], defaultdict(list)
+        marked = self.players["key", "player", "id"].filter(names.str.ends_with(")"))
+        for key, name, own_id in marked.rows():
+            if (bare := name.removesuffix(f" ({own_id})")) != name:
+                keys[bare].append(key)
+        taken = set(names.filter(names.is_in(list(keys))))
+        return {name: own for name, own in keys.items() if name not in taken}
 
     @cached_property
     def usual_format(self) -> Format:
@@ -122,7 +140,7 @@ class Matches:
         if levels is not None:
             conditions = (*conditions, at_levels(levels))
         try:
-            table = self.table.with_columns(_row=self.rows).filter(*conditions, **values)
+            table = _rows_where(self.table.with_columns(_row=self.rows), conditions, values)
             general = [each for each in conditions if isinstance(each, pl.Expr)]
             other = self.other_discipline.with_columns(_row=self._identity.other_rows)
             other = other.filter(True, *general, **values)
@@ -155,6 +173,11 @@ class Matches:
             raise NetcordError(
                 f"Not all of {columns} are columns of a match or a player, as 'date' and 'games'."
             ) from error
+
+    def rows_of(self, key: int) -> pl.DataFrame:
+        # One player's rows of `table`, with their places as `row`. A filter would be far slower.
+        places = pl.concat((keys == key).arg_true() for keys in _keys_in(self.table)).sort()
+        return self.table[places].with_columns(row=places)
 
     def side_names(self, side: str) -> pl.Series:
         """Each match's "winner" or "loser" by name, a pair as "A / B"."""
@@ -230,6 +253,25 @@ def appearances(table: Frame, *columns: str, doubles: bool = False) -> Frame:
         for side, other in (SIDES, SIDES[::-1])
         for seat, beside in seats
     )
+
+
+def _keys_in(table: pl.DataFrame) -> list[pl.Series]:
+    """The columns of players' keys, without the partners' if there are none."""
+    columns = (table[f"{side}_{seat}key"] for side in SIDES for seat in ("", "partner_"))
+    return [each for each in columns if each.count() or not each.has_nulls()]
+
+
+def _rows_where(
+    table: pl.DataFrame, conditions: Iterable[pl.Expr | pl.Series], values: Mapping[str, object]
+) -> pl.DataFrame:
+    """`table.filter`, without copying rows that all lie together, as a season's do."""
+    chosen = table.with_columns(_place=pl.int_range(pl.len(), dtype=pl.UInt32)).lazy()
+    places = chosen.filter(*conditions, **values).select("_place").collect()["_place"].to_numpy()
+    if not len(places):
+        return table.clear()
+    first, kept = int(places[0]), np.zeros(places[-1] - places[0] + 1, bool)
+    kept[places - first] = True
+    return table.slice(first, len(kept)).filter(pl.Series(kept))
 
 
 def names_a_pair(*names: str) -> bool:

@@ -5,13 +5,11 @@ from datetime import date
 
 import polars as pl
 
-from netcord.cache import Frames, cached
-from netcord.matches.names import Player, side_name
+from netcord.matches.names import side_name
 from netcord.matches.period import YEAR
 from netcord.matches.seasons import name_seasons
-from netcord.matches.selection import Selected, between
+from netcord.matches.selection import Selected
 from netcord.matches.table import Matches, appearances
-from netcord.tennis.levels import OFFICIAL
 
 # Hardly anyone has played on tour before this age.
 _DEBUT_AGE = 16
@@ -44,7 +42,7 @@ def data_span(matches: Matches, keys: Iterable[int] = ()) -> str:
     It is empty if one of them began playing after the data begin, since nothing is then missing.
     With no players, it speaks of the data as a whole.
     """
-    seasons = _seasons(matches)
+    seasons = matches.season_starts
     if not seasons:
         return ""
     careers = [_career(matches, key) for key in keys]
@@ -66,20 +64,8 @@ def data_span(matches: Matches, keys: Iterable[int] = ()) -> str:
     return f"since {begins:%B %Y}" if in_mid_season else f"since {covered[0]}"
 
 
-def _seasons(matches: Matches) -> dict[int, date]:
-    """Each season's first date: on the main tour, if the data have it."""
-
-    def find() -> Frames:
-        table = matches.table.select("season", "date", official=OFFICIAL).drop_nulls()
-        on_tour = table.filter("official")
-        firsts = (on_tour if on_tour.height else table).group_by("season").agg(pl.min("date"))
-        return {"firsts": firsts}
-
-    return dict(cached(("first dates", matches.digest), find)["firsts"].iter_rows())
-
-
 def _career(matches: Matches, key: int) -> pl.DataFrame:
-    played = matches.table.lazy().filter(between((Player(key, ""),)))
+    played = matches.rows_of(key).lazy()
     rows = appearances(played, "season", "date", "age", doubles=matches.is_doubles)
     own = rows.filter(key=key).collect()
     return own.drop_nulls(["season", "date"]).sort("date")

@@ -12,8 +12,9 @@ from netcord.description.terms import TERMS
 from netcord.matches.arguments import Opponent, PlayerName
 from netcord.matches.match_columns import meetings_table
 from netcord.matches.names import side_name
+from netcord.matches.record import record
 from netcord.matches.schema import DECIDED
-from netcord.matches.selection import ALL, Selected, Selection
+from netcord.matches.selection import ALL, Selected, Selection, Side
 from netcord.matches.table import Matches
 from netcord.options import Hint
 from netcord.questions import question
@@ -33,6 +34,8 @@ from netcord.records.side_results import (
     split_table,
 )
 from netcord.results import Result
+from netcord.statistics.groupings import with_names
+from netcord.statistics.terms import PLAYED
 from netcord.tennis.levels import MAIN_TOUR_LEVELS, OFFICIAL
 from netcord.wording import chance, count
 
@@ -120,13 +123,13 @@ class HeadToHead(Result):
         return f"{leader} leads {other} {max(wins_a, wins_b)}–{min(wins_a, wins_b)}{span}"
 
     def _against_forecasts(self) -> str:
-        record = self.record.row(0, named=True)
-        if not (played := record["wins_a"] + record["wins_b"]):
+        total = self.record.row(0, named=True)
+        if not (played := total["wins_a"] + total["wins_b"]):
             return ""
-        gap = "more than" if record["p_luck"] < _UNLIKELY else "no more than"
+        gap = "more than" if total["p_luck"] < _UNLIKELY else "no more than"
         return (
-            f"The forecasts before each match expected {record['player_a']} to win "
-            f"{record['expected_a']:.1f} of the {played}. "
+            f"The forecasts before each match expected {total['player_a']} to win "
+            f"{total['expected_a']:.1f} of the {played}. "
             f"The difference is {gap} luck would explain."
         )
 
@@ -157,7 +160,7 @@ def h2h(
         require_played(selected, selected.period.matches, side)
     results = results_of(selected)
     names = pl.DataFrame({"player_a": [side_name(first)], "player_b": [side_name(second)]})
-    record = results.select(record_and_expected()).rename(_FROM_A)
+    total = results.select(record_and_expected()).rename(_FROM_A)
     today, cautions = _today(selected)
     return HeadToHead(
         title=career_title(selected),
@@ -167,7 +170,7 @@ def h2h(
         ).with_columns(
             a_won=results.select(pl.when(DECIDED).then("won")).to_series(), p_a=results["chance"]
         ),
-        record=names.hstack(record).with_columns(p_luck=_luck(results)),
+        record=names.hstack(total).with_columns(p_luck=_luck(results)),
         by_surface=record_by(results, pl.col("surface")).rename(_FROM_A),
         by_level=record_by_level(results).rename(_FROM_A),
         common_opponents=_common_opponents(selected),
@@ -188,12 +191,13 @@ def _luck(results: pl.DataFrame) -> float:
 
 
 def _common_opponents(selected: Selected) -> pl.DataFrame:
-    a, b = (
-        record_by(results_of(selected.for_sides(side)), pl.col("opponent")).select(
-            "opponent", pl.col("won", "lost").name.suffix(f"_{letter}")
-        )
-        for side, letter in zip(selected.sides, "ab", strict=True)
-    )
+    def records(side: Side, letter: str) -> pl.DataFrame:
+        rows = selected.for_sides(side).appearances("outcome").filter(PLAYED)
+        rows = with_names(rows.drop("match"), selected.period.matches)
+        won, _, lost = record()
+        return rows.group_by("opponent").agg(won.alias(f"won_{letter}"), lost.alias(f"lost_{letter}"))
+
+    a, b = map(records, selected.sides, "ab")
     fewer = pl.min_horizontal(pl.col(f"won_{each}") + pl.col(f"lost_{each}") for each in "ab")
     return a.join(b, "opponent").sort(-fewer, "opponent")
 

@@ -80,7 +80,7 @@ class Statistic:
         """What each appearance adds to `above` and then to `below`. Null if it does not count."""
         parts = [*self.above, *self.below]
         if self.is_rate:
-            parts = [pl.when(self.known).then(part.cast(pl.Float64)) for part in parts]
+            parts = [pl.when(self.known).then(part) for part in parts]
         return parts if where is None else [pl.when(where).then(part) for part in parts]
 
     def total(self, where: pl.Expr | None = None) -> pl.Expr:
@@ -94,7 +94,7 @@ class Statistic:
     def from_sums(self, sums: Sequence[pl.Expr], known: pl.Expr) -> pl.Expr:
         """The figure, from each part added up and the number of appearances that count."""
         if self.is_rate:
-            split = len(self.above)
+            split, sums = len(self.above), [each.cast(pl.Float64) for each in sums]
             above, below = (reduce(operator.mul, each) for each in (sums[:split], sums[split:]))
             return pl.when(below > 0).then(above / below).alias(self.name)
         figure = sums[0].cast(pl.Int64 if self.form == ",d" else pl.Float64)

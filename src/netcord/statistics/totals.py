@@ -13,6 +13,7 @@ from netcord.statistics.statistic import Statistic
 from netcord.statistics.terms import PLAYED
 
 _BUSIEST, _FEWEST_MATCHES, _ALWAYS_ENOUGH = 10, 5, 100
+_FEW_ROWS = 20_000
 
 
 def totals(
@@ -50,6 +51,8 @@ def totals(
         if each.is_rate and intervals:
             more_amounts |= _for_variance(each, parts)
             errors |= _interval(each, parts)
+    # The quicker engine adds in any order, which would change the last digits of fractions.
+    are_whole = not any(dtype.is_float() for name, dtype in amounts.schema.items() if "/" in name)
     return (
         amounts.lazy()
         .with_columns(**more_amounts)
@@ -59,7 +62,7 @@ def totals(
         .with_columns(_variance(each) for each in statistics if each.is_rate and intervals)
         .with_columns(**errors)
         .drop("^.*/.*$")
-        .collect(engine="in-memory")  # It adds in the rows' order, so sums never vary.
+        .collect(engine="streaming" if are_whole and amounts.height > _FEW_ROWS else "in-memory")
     )
 
 
@@ -146,6 +149,7 @@ def _amounts(
 def _for_variance(statistic: Statistic, parts: Sequence[pl.Expr]) -> dict[str, pl.Expr]:
     """What each appearance adds to the sums that `_variance` reads."""
     pairs = combinations_with_replacement(range(len(parts)), 2)
+    parts = [part.cast(pl.Float64) for part in parts]
     return {f"{statistic.name}/{i}×{j}": parts[i] * parts[j] for i, j in pairs}
 
 
@@ -153,7 +157,7 @@ def _variance(statistic: Statistic) -> pl.Expr:
     """The variance of a rate's logarithm, by the delta method, with matches as independent."""
 
     def total(part: object) -> pl.Expr:
-        return pl.col(f"{statistic.name}/{part}")
+        return pl.col(f"{statistic.name}/{part}").cast(pl.Float64)
 
     signs, units = [1] * len(statistic.above) + [-1] * len(statistic.below), basis(statistic)
     terms = [
@@ -177,7 +181,7 @@ def _interval(statistic: Statistic, sums: Sequence[pl.Expr]) -> dict[str, pl.Exp
     return {
         f"{name}_low": pl.map_batches(inputs, partial(end, -1), pl.Float64),
         f"{name}_high": pl.map_batches(inputs, partial(end, 1), pl.Float64),
-        f"{name}_sample": sample.round().cast(pl.Int64),
+        f"{name}_sample": sample.cast(pl.Float64).round().cast(pl.Int64),
     }
 
 
