@@ -106,5 +106,5 @@ def test_a_demo_checks_its_seed(demo):
 
 def test_tables_and_tooltips_word_a_chance_alike():
     table = pl.DataFrame({"p": [0.99999, 0.25, 1.0]})
-    shown = [cell.text for cell in Column("P", "{p:chance}").cells(table)]
+    shown = Column("P", "{p:chance}").cells(table)
     assert shown == tips(table, "{p:chance}").to_list() == ["over 99.9%", "25.0%", "100%"]

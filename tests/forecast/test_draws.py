@@ -186,7 +186,7 @@ def test_nobody_who_is_out_is_shown_with_a_chance(demo):
     assert all(slot.chance for slot in slots[16:] if slot.name in players[8:])
     for table in (table for section in sections.values() for table in section.tables):
         for row in table.rows(0, 16):
-            cells = [cell.text for cell in row]
+            cells = list(row)
             assert not (out & set(cells) and "%" in "".join(cells)), cells
     assert result.quarter_finals["quarter"].unique().sort().to_list() == [3, 4]
 

@@ -104,7 +104,7 @@ def test_early_rounds_dated_by_the_start_do_not_leak_when_later_ones_have_true_d
 def test_a_date_that_is_an_events_first_day_is_marked():
     matches = netcord.load(pl.concat([event(march(4, 4), 1), event(march(11, 13), 2)]))
     (table,) = netcord.list_matches(matches).description.sections[0].tables
-    shown = [row[0].text.replace("\u00a0", " ") for row in table.rows(1, 2)]
+    shown = [row[0].replace("\u00a0", " ") for row in table.rows(1, 2)]
     assert shown == ["4 Mar 2024 (event start)", "11 Mar 2024"]
 
 

@@ -136,3 +136,23 @@ def test_a_period_is_the_same_whether_or_not_the_data_go_on(demo, day):
 def test_a_mask_chooses_rows_of_the_table_alone(club):
     first = club.filter(pl.Series(np.arange(len(club)) < 5))
     assert (len(first), len(first.doubles())) == (5, len(club.doubles()))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_filter_keeps_the_rows_that_polars_would(demo, seed):
+    first, last = np.sort(np.random.default_rng(seed).integers(0, len(demo), 2))
+    together = pl.int_range(pl.len()).is_between(first, last)
+    for condition in (together, together & (pl.col("winner_aces") > seed), pl.col("line") < 0):
+        kept = demo.filter(condition)
+        assert kept.table.equals(demo.table.filter(condition))
+        assert demo.table[kept.rows].equals(kept.table)
+
+
+@pytest.mark.parametrize("doubles", [False, True])
+def test_a_players_rows_are_those_in_which_they_have_any_seat(club, doubles):
+    matches = club.doubles() if doubles else club
+    every = matches.appearances()
+    for key in club.player_keys.gather_every(9):
+        own = matches.rows_of(key).collect()
+        assert own["row"].to_list() == sorted(every.filter(key=key)["match"])
+        assert own.drop("row").equals(matches.table[own["row"]])

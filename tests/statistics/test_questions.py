@@ -264,3 +264,24 @@ def test_careers_say_whose_matches_lack_a_figure(seasons):
 
 def test_editions_of_one_season_are_told_apart_by_date(cli, shared):
     assert "1 Sep 2011" in cli("event", "Division 1", shared / "data/clubs/singles-ladder.csv").out
+
+
+def test_a_headline_claims_no_years_that_lack_the_statistic(atp):
+    assert netcord.stats(atp, "wins").description.headline.startswith("Most wins since 1968")
+    aces = netcord.stats(atp, "aces")
+    assert aces.description.headline.startswith("Most aces: John Isner")
+    assert "The data give aces for few matches before 1991." in aces.notes
+
+
+def test_a_nation_given_by_name_is_not_taken_for_a_like_code(atp):
+    with pytest.raises(NetcordError, match="as in USA, FRA or ESP"):
+        netcord.stats(atp, "wins", nation="Spain")
+
+
+def test_standings_count_as_the_statistics_do(club):
+    played = club.filter(pl.col("outcome") != "walkover", pl.col("round").is_null())
+    names = ["sets_won", "sets_lost", "games_won", "games_lost"]
+    tables = netcord.standings(played).table.rename({"won": "wins", "lost": "losses"})
+    added = tables.group_by("player").agg(pl.sum("wins", "losses", *names)).sort("player")
+    counted = netcord.stats(played, ["wins", "losses", *names]).table
+    assert added.equals(counted[added.columns].sort("player"))

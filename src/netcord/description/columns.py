@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
-from datetime import date
 from functools import cache, cached_property, partial
 from string import Formatter
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import polars as pl
 
@@ -29,15 +28,6 @@ _FORMATS: dict[str, Callable[[Any], str]] = {
     "star": lambda value: "*" if value else "\u2007",
     "text": str,
 }
-
-
-class Cell(NamedTuple):
-    text: str
-    order: float | None
-    """What sorts the cell, if not its text."""
-
-
-_EMPTY = Cell("", None)
 
 
 @dataclass(frozen=True)
@@ -90,9 +80,10 @@ class Column:
             return replace(self, heading=capital(EVENT_START), marks_dates=False)
         return replace(self, kind="text")  # Marked dates are long, and may wrap.
 
-    def cells(self, frame: pl.DataFrame) -> list[Cell]:
+    def cells(self, frame: pl.DataFrame) -> list[str]:
+        """Each row's text, which is empty if any of its fields is."""
         if not self.fields:
-            return [_EMPTY] * frame.height
+            return [""] * frame.height
         kinds = self._date_kinds(frame) if self.marks_dates else {}
         pieces: list[list[str | None]] = []
         for before, field, form in self.parts:
@@ -100,11 +91,16 @@ class Column:
                 pieces.append([before] * frame.height)
             if field is not None:
                 pieces.append(_all_written(frame[field], form, kinds.get(field)))
-        texts = pieces[0]
-        if len(pieces) > 1:
-            texts = [None if None in row else "".join(row) for row in zip(*pieces, strict=True)]
-        rows = zip(texts, _orders(frame[self.fields[0]]), strict=True)
-        return [_EMPTY if text is None else Cell(text, order) for text, order in rows]
+        if len(pieces) == 1:
+            return [each or "" for each in pieces[0]]
+        return ["" if None in row else "".join(row) for row in zip(*pieces, strict=True)]
+
+    def orders(self, frame: pl.DataFrame) -> list[float | None]:
+        """What sorts each cell, if not its text."""
+        values = frame[self.fields[0]] if self.fields else pl.Series([None] * frame.height)
+        if values.dtype.is_numeric() or values.dtype in (pl.Boolean, pl.Date):
+            return values.to_physical().cast(pl.Float64).to_list()
+        return [None] * frame.height
 
     def _date_kinds(self, frame: pl.DataFrame) -> dict[str, pl.Series]:
         return {each: frame[f"{each}_is"] for each in self.fields if f"{each}_is" in frame.columns}
@@ -159,15 +155,12 @@ def _plain(values: pl.Series) -> Column:
 
 def _all_written(values: pl.Series, form: str, date_kinds: pl.Series | None) -> list[str | None]:
     """Each value in a format. One that is repeated is written once."""
+    is_plain = values.dtype.is_numeric() and form not in (*_FORMATS, "chance") and "+" not in form
+    if is_plain and (values > 0).all():  # Most columns have no sign to put right.
+        return [None if each is None else format(each, form) for each in values.to_list()]
     write: Callable[[Any], str] = partial(written, form=form)
     write = write if values.dtype.is_nested() or values.dtype.is_float() else cache(write)
     if date_kinds is None:
         return [None if each is None else write(each) for each in values.to_list()]
     dated = zip(values.to_list(), date_kinds.to_list(), strict=True)
     return [None if each is None else match_date(each, kind, write) for each, kind in dated]
-
-
-def _orders(values: pl.Series) -> list[float | None]:
-    if values.dtype.is_numeric() or values.dtype == pl.Boolean:
-        return values.cast(pl.Float64).to_list()
-    return [each.toordinal() if isinstance(each, date) else None for each in values.to_list()]

@@ -9,7 +9,7 @@ import polars as pl
 
 from netcord.charting.figure import Figure
 from netcord.description.brackets import Bracket
-from netcord.description.columns import Cell, Column, columns_of
+from netcord.description.columns import Column, columns_of
 
 
 class Fact(NamedTuple):
@@ -54,7 +54,7 @@ class Table:
         columns = self.columns or columns_of(self.cells)
         return [each.for_dates_in(self.cells) for each in columns if each.fills(self.cells)]
 
-    def rows(self, start: int, length: int) -> list[tuple[Cell, ...]]:
+    def rows(self, start: int, length: int) -> list[tuple[str, ...]]:
         cells = self.cells.slice(start, length)
         return list(zip(*(column.cells(cells) for column in self.filled_columns), strict=True))
 

@@ -39,8 +39,10 @@ def with_editions(table: pl.DataFrame, round_start: date | None = None) -> pl.Da
     # Singles and doubles number their events apart, so only the name can join a team's matches.
     event = pl.when(pl.col("level") == "club").then(_OWN_EVENT.str.to_lowercase())
     tour_event = pl.when(pl.col("level") != "club").then("event_key")
-    tab = pl.col("file").cast(pl.String).str.extract(r"([^/\\\[]+?)(?:\]|\.\w+)?$")
-    names = pl.when(tab.n_unique() > 1).then(tab), pl.col("league_round").cast(pl.String)
+    files = table["file"].unique().cast(pl.String)
+    tabs = files.str.extract(r"([^/\\\[]+?)(?:\]|\.\w+)?$")
+    tab = pl.col("file").cast(pl.String).replace_strict(files, tabs)
+    names = pl.when(tabs.n_unique() > 1).then(tab), pl.col("league_round").cast(pl.String)
     table = table.with_columns(
         league=pl.struct(event, tour_event, "in_teams").rank("dense"),
         round_name=pl.concat_str(names, separator=" ", ignore_nulls=True).replace("", None),
@@ -49,12 +51,9 @@ def with_editions(table: pl.DataFrame, round_start: date | None = None) -> pl.Da
     if not table["date"].count():
         label = pl.concat_str(_OWN_EVENT, "round_name", separator=" ", ignore_nulls=True)
         table = table.with_columns(moment=_in_order(table.select(label).to_series()))
-    leagues = [
-        _cut(own, round_start)
-        if own["level"][0] == "club"
-        else own.with_columns(part=pl.lit(0, pl.Int64), doubt=pl.lit(None, pl.Date))
-        for own in table.partition_by("league")
-    ]
+    on_tour = table.filter(pl.col("level") != "club")
+    leagues = [_cut(own, round_start) for own in table.filter(level="club").partition_by("league")]
+    leagues.append(on_tour.with_columns(part=pl.lit(0, pl.Int64), doubt=pl.lit(None, pl.Date)))
     edition = pl.struct("league", "part").rank("dense")
     return pl.concat(leagues).with_columns(edition=edition).drop("part")
 

@@ -247,7 +247,9 @@ class Selected:
         read |= {"date"} if "age" in read else set()
         # A list of matches may hold singles and doubles together.
         doubles = matches.table["winner_partner_key"].count() > 0
-        rows = appearances(self._rows, "row", *sorted(read - {*OF_EVERY_APPEARANCE}), doubles=doubles)
+        rows = appearances(
+            self._rows, "row", *sorted(read - {*OF_EVERY_APPEARANCE}), doubles=doubles
+        )
         rows = rows.drop_nulls("key") if doubles else rows
         if "age" in read:
             age, least = exact_age(matches.players), _YOUNGEST_ON_TOUR * (matches.tour != "club")
@@ -260,7 +262,7 @@ class Selected:
         matches = self.period.matches
         if self.sides:
             own = matches.rows_of(self.sides[0][0].key)
-            return own.filter(between(*self.sides), *self.conditions).lazy()
+            return own.filter(between(*self.sides), *self.conditions).collect().lazy()
         table = matches.table.with_columns(passes=self.passes)
         return table.lazy().with_row_index("row").filter("passes")
 

@@ -1,6 +1,7 @@
 """Filters about one side of a match. They choose appearances, where others choose matches."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection
 from difflib import get_close_matches
 from typing import Any, NamedTuple
@@ -76,10 +77,15 @@ def by_nation(codes: str, matches: Matches) -> Filter:
     known = sorted({each.upper() for each in held})
     for code in asked:
         if code not in known:
-            near = get_close_matches(code[:3], known, n=4)
+            # A nation's name may begin like another's code, as Spain does like SGP.
+            near = get_close_matches(code, known, n=4) if len(code) <= 3 else []
+            usual = [
+                each
+                for each, _ in Counter(matches.table["winner_nation"].drop_nulls()).most_common(3)
+            ]
             raise NetcordError(
                 f"No player in this period is of the nation {code!r}.",
-                f"Give the files' code, as in {listed(near or known[:3], 'or')}.",
+                f"Give the files' code, as in {listed(near or usual or known[:3], 'or')}.",
                 kind="name",
             )
     spellings = [each for each in held if each.upper() in asked]

@@ -70,7 +70,7 @@ class Matches:
 
     @cached_property
     def season_starts(self) -> dict[int, date]:
-        """Each season's first `date`: at tour level, if the data have any such matches."""
+        # Each season's first `date`: at tour level, if the data have any such matches.
         table = self.table.select("season", "date", official=OFFICIAL).drop_nulls()
         table = table.filter("official") if table["official"].any() else table
         return dict(table.group_by("season").agg(pl.min("date")).sort("season").iter_rows())
@@ -95,7 +95,7 @@ class Matches:
 
     @cached_property
     def namesakes(self) -> dict[str, list[int]]:
-        """For each name that is only shown with an id, as in "Ann Ash (12)", who has it."""
+        # For each name that is only shown with an id, as in "Ann Ash (12)", who has it.
         names, keys = self.players["player"], defaultdict(list)
         marked = self.players["key", "player", "id"].filter(names.str.ends_with(")"))
         for key, name, own_id in marked.rows():
@@ -174,10 +174,10 @@ class Matches:
                 f"Not all of {columns} are columns of a match or a player, as 'date' and 'games'."
             ) from error
 
-    def rows_of(self, key: int) -> pl.DataFrame:
+    def rows_of(self, key: int) -> pl.LazyFrame:
         # One player's rows of `table`, with their places as `row`. A filter would be far slower.
         places = pl.concat((keys == key).arg_true() for keys in _keys_in(self.table)).sort()
-        return self.table[places].with_columns(row=places)
+        return self.table.lazy().select(pl.all().gather(places), row=places)
 
     def side_names(self, side: str) -> pl.Series:
         """Each match's "winner" or "loser" by name, a pair as "A / B"."""

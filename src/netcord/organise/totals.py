@@ -9,8 +9,10 @@ from netcord.matches.schema import SIDES
 from netcord.matches.table import Matches
 from netcord.organise.rules.league_table import LeagueMatch, Standing, league_table, table_outcome
 from netcord.organise.rules.points import TableRules
+from netcord.statistics.definitions import STATISTICS
 
-RECORD = ("played", "won", "drawn", "lost", "sets_won", "sets_lost", "games_won", "games_lost")
+_SCORES = ("sets_won", "sets_lost", "games_won", "games_lost")
+RECORD = ("played", "won", "drawn", "lost", *_SCORES)
 TIES = ("ties_won", "ties_drawn", "ties_lost")
 _OF_A_MATCH = (
     "edition",
@@ -28,8 +30,8 @@ def results_of(matches: Matches, by: str | None) -> pl.DataFrame:
     """A row for each `competitor` in each match, by `name`."""
     rows = matches.appearances(
         *_OF_A_MATCH,
-        *("outcome", "in_teams", "team", "sets", "games"),
-        *("opponent_team", "opponent_sets", "opponent_games"),
+        *("outcome", "in_teams", "team", "opponent_team"),
+        *sorted({name for each in _SCORES for name in STATISTICS[each].columns}),
     )
     own_table = ("edition", "division")
     fixed_pairs = (pl.col("partners").max().over(own_table) == 1) & matches.is_doubles
@@ -59,8 +61,8 @@ def ranked(results: pl.DataFrame, rules: Mapping[int, TableRules]) -> pl.DataFra
     matches = results.group_by("table", "match").agg(
         winners=pl.col("name").filter(won),
         losers=pl.col("name").filter(~won),
-        sets=_winners_first("sets"),
-        games=_winners_first("games"),
+        sets=_winners_first("sets_won", "sets_lost"),
+        games=_winners_first("games_won", "games_lost"),
         outcome=outcome.first(),
         tie=pl.first("moment"),
     )
@@ -77,8 +79,8 @@ def ranked(results: pl.DataFrame, rules: Mapping[int, TableRules]) -> pl.DataFra
     return pl.DataFrame(rows, schema | kinds, orient="row")
 
 
-def _winners_first(unit: str) -> pl.Expr:
-    own, other = pl.col(unit).fill_null(0), pl.col(f"opponent_{unit}").fill_null(0)
+def _winners_first(*statistics: str) -> pl.Expr:
+    own, other = (STATISTICS[name].above[0].fill_null(0) for name in statistics)
     return (
         pl.when("won")
         .then(pl.concat_list(own, other))

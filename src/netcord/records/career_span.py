@@ -15,10 +15,11 @@ from netcord.matches.table import Matches, appearances
 _DEBUT_AGE = 16
 
 
-def span_words(selected: Selected) -> str:
+def span_words(selected: Selected, *, with_data_span: bool = True) -> str:
     """What a headline's matches are limited to, as in "on clay since 2017". Empty if nothing."""
     asked = selected.selection
-    since = "" if asked.season or asked.start else data_span(selected.known, selected.keys)
+    from_the_start = with_data_span and not (asked.season or asked.start)
+    since = data_span(selected.known, selected.keys) if from_the_start else ""
     return " ".join(filter(None, [*selected.filters, since, selected.dates]))
 
 
@@ -65,7 +66,7 @@ def data_span(matches: Matches, keys: Iterable[int] = ()) -> str:
 
 
 def _career(matches: Matches, key: int) -> pl.DataFrame:
-    played = matches.rows_of(key).lazy()
+    played = matches.rows_of(key)
     rows = appearances(played, "season", "date", "age", doubles=matches.is_doubles)
     own = rows.filter(key=key).collect()
     return own.drop_nulls(["season", "date"]).sort("date")

@@ -195,7 +195,9 @@ def _common_opponents(selected: Selected) -> pl.DataFrame:
         rows = selected.for_sides(side).appearances("outcome").filter(PLAYED)
         rows = with_names(rows.drop("match"), selected.period.matches)
         won, _, lost = record()
-        return rows.group_by("opponent").agg(won.alias(f"won_{letter}"), lost.alias(f"lost_{letter}"))
+        return rows.group_by("opponent").agg(
+            won.alias(f"won_{letter}"), lost.alias(f"lost_{letter}")
+        )
 
     a, b = map(records, selected.sides, "ab")
     fewer = pl.min_horizontal(pl.col(f"won_{each}") + pl.col(f"lost_{each}") for each in "ab")

@@ -21,5 +21,5 @@ def _lines(table: Table) -> list[str]:
     columns = table.filled_columns
     shown = [at for at, each in enumerate(columns) if not each.detail and each.kind != "blank"]
     rows = [[each.heading for each in columns]]
-    rows += [[cell.text for cell in row] for row in table.rows(0, table.frame.height)]
+    rows += map(list, table.rows(0, table.frame.height))
     return [*(" · ".join(row[at] for at in shown if row[at]) for row in rows), table.aside]

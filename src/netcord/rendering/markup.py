@@ -4,12 +4,13 @@ A template would take ten times as long over a table of a thousand rows.
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from html import escape
 
+import polars as pl
+
 from netcord.description import Column, Table
-from netcord.description.columns import Cell
 from netcord.spelling import PAIR
 
 _WORD = re.compile(r"\w+")
@@ -53,23 +54,24 @@ class Markup:
         """The first rows, each as a `tr` element."""
         frame = table.cells.head(most)
         columns = [
-            self._cells(column, column.cells(frame), classes, sortable)
+            self._cells(column, frame, classes, sortable)
             for column, classes in zip(table.filled_columns, classes_of(table), strict=True)
         ]
         return [f"<tr>{''.join(row)}</tr>\n" for row in zip(*columns, strict=True)]
 
     def _cells(
-        self, column: Column, cells: list[Cell], classes: str, sortable: bool
-    ) -> Iterator[str]:
+        self, column: Column, frame: pl.DataFrame, classes: str, sortable: bool
+    ) -> list[str]:
         writers: dict[str, Callable[[str], str]] = {"player": self.side, "score": _sets}
         writers |= dict.fromkeys(("text", "event"), self.text)
         write = cache(writers.get(column.kind, escape))
         start = "<td" if classes == "number" else f'<td class="{classes}"'
-        for text, order in cells:
-            sorting = f' data-order="{order:.7g}"' if sortable and order is not None else ""
-            if column.kind == "share" and order is not None:
-                sorting += f' style="--share: {order:.2f}"'
-            yield f"{start}{sorting}>{write(text)}</td>"
+        ordered = start + ' data-order="{0:.7g}"' * sortable
+        ordered += ' style="--share: {0:.2f}"' * (column.kind == "share")
+        return [
+            f"{ordered.format(order) if text and order is not None else start}>{write(text)}</td>"
+            for text, order in zip(column.cells(frame), column.orders(frame), strict=True)
+        ]
 
     def _address(self, name: str) -> str | None:
         return self._players.get(name) or (self._events or {}).get(name)

@@ -87,7 +87,8 @@ class Body:
         data |= {"charts": self.charts, "rows": self.rows, "links": links}
         data |= {"letters": _LETTERS, "file": self.file_name("")}
         text = json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
-        return b64encode(zlib.compress(text.encode())).decode()
+        # A served page is soon gone, so speed matters more than size.
+        return b64encode(zlib.compress(text.encode(), 1 if self.site else 6)).decode()
 
     def embed(self, figure: Figure) -> str:
         """Keep a figure as it is downloaded, with its title, legend and source. Gives its name."""

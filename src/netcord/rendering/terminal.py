@@ -51,7 +51,7 @@ def _table(table: Table, top: int | None, width: int | None) -> Iterator[str]:
     columns = {}
     for column, cells in zip(table.filled_columns, zip(*rows, strict=True), strict=True):
         if column.kind not in PRINTED_KINDS:
-            texts = [column.heading, *(cell.text for cell in cells)]
+            texts = [column.heading, *cells]
             columns[column] = _aligned(texts, right=column.kind in NUMERIC_KINDS)
     details = [column for column in columns if column.detail]
     hidden: list[str] = []

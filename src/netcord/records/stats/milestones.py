@@ -12,7 +12,7 @@ from netcord.statistics.statistic import Statistic
 from netcord.statistics.stretches import RUN_COLUMNS, longest_runs, up_to
 from netcord.wording import count
 
-_AGE = Column("Age", "{age:.2f}", strong=True)
+_AGE = Column("Age in years", "{age:.2f}", strong=True)
 _MEASURES = {
     "youngest": _AGE,
     "oldest": _AGE,
@@ -87,7 +87,7 @@ class Milestone:
 
     def in_words(self, value: float) -> str:
         if self.measure == "age":
-            return f"aged {value:.2f}"
+            return f"aged {int(value)} years and {count(int(value % 1 * 12), 'month')}"
         by_event = self.way == "longest_run" and self.statistic.of == "event"
         return count(int(value), "event") if by_event else count(int(value), "match", "matches")
 

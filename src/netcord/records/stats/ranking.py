@@ -127,16 +127,14 @@ def stats(
     rivals = [f"against {side_name(selected.sides[-1])}"] if among.against else []
     subject = capital(listed([each.heading.lower() for each in statistics], most=3))
     subject += f" by {listed(groups)}" * (groups != ["player"])
+    since = _measured_since(selected, rows, first) if f"{first.name}_coverage" in tidy else None
     return Ranking(
         title=selected.title(f"{subject} ({milestone.subject})" if milestone else subject),
         notes=(
             *selected.notes,
             *(why_unknown(each, rows) for each in unknown),
-            *(
-                _since_when(selected, rows, first)
-                if f"{first.name}_coverage" in tidy.columns
-                else ()
-            ),
+            *[f"The data give {first.heading.lower()} for few matches before {since}."]
+            * bool(since),
             *_whose_serve(selected, statistics, unknown),
             *_notes(table, statistics, least, adjusted=adjusted),
             *([milestone.note] if milestone else []),
@@ -146,7 +144,7 @@ def stats(
         groups=tuple(groups),
         milestone=milestone,
         reverse=bool(reverse),
-        span=" ".join([*rivals, span_words(selected)]).strip(),
+        span=" ".join([*rivals, span_words(selected, with_data_span=not since)]).strip(),
         named=among.player is not None,
     )
 
@@ -192,14 +190,13 @@ def _tidied(
     return table.select(list(dict.fromkeys(columns))).cast({pl.Enum: pl.String})
 
 
-def _since_when(selected: Selected, rows: pl.DataFrame, first: Statistic) -> Iterator[str]:
-    """Serve statistics and ranks begin long after results, which an all-time list should say."""
+def _measured_since(selected: Selected, rows: pl.DataFrame, first: Statistic) -> int | None:
+    """The season in which a statistic begins, if that is long after the results do."""
     # The first percentile passes over a few stray early matches.
     every, known = pl.col("match"), pl.col("match").filter(first.known).alias("known")
     earliest = rows.select(each.quantile(0.01).cast(pl.Int64) for each in (every, known))
     start, since = selected.period.matches.table["season"].gather([*earliest.row(0)])
-    if start and since and since > start + 1:
-        yield f"The data give {first.heading.lower()} for few matches before {since}."
+    return since if start and since and since > start + 1 else None
 
 
 def _whose_serve(

@@ -125,7 +125,7 @@ class Ranking(Result):
         for name in names:
             joint = _JOINTS.get(name, ", ")
             labels = [
-                f"{label}{joint * bool(label)}{cell.text or 'unknown'}"
+                f"{label}{joint * bool(label)}{cell or 'unknown'}"
                 for label, cell in zip(labels, GROUPINGS[name].column.cells(rows), strict=True)
             ]
         return labels
@@ -141,7 +141,7 @@ class Ranking(Result):
             return f"{subject}: nobody has enough matches"
         if self._first.is_whole_count and not rows[self._first.name].sum():
             return f"{self._first.heading} {self.span}".strip() + ": none"
-        value = self._measure.cells(rows.head(1))[0].text
+        value = self._measure.cells(rows.head(1))[0]
         if self.milestone:
             value = self.milestone.in_words(rows[self.milestone.measure][0])
         if (rank := rows["rank"][0]) > 1:
@@ -228,7 +228,7 @@ class Ranking(Result):
             spec = dots(points, str(measure), self._measure.heading, form)
             yield Figure("stats", self._subject(), "Bars are 90% intervals." * first.is_rate, spec)
         else:
-            shown = (cell.text for cell in self._measure.cells(top))
+            shown = self._measure.cells(top)
             caption = f"{self._measure.heading if self.milestone else first.meaning}."
             spec = bars(names, top[str(measure)], shown)
             yield Figure("stats", self._subject(), caption, spec)

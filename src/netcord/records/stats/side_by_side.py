@@ -55,7 +55,7 @@ class SideBySide(Result):
     def describe(self) -> Description:
         first = self.columns[0]
         figures = [
-            f"{name} {cell.text or 'unknown'}"
+            f"{name} {cell or 'unknown'}"
             + (f" (only to {int(age)})" if self.at and age < self.at else "")
             for (name, age), cell in zip(
                 self.table["player", "age"].rows(), first.cells(self.table), strict=True
