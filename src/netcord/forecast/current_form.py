@@ -10,7 +10,6 @@ from netcord.description.terms import TERMS
 from netcord.errors import NetcordError
 from netcord.forecast.fitting import Fit
 from netcord.forecast.form_charts import form_panels
-from netcord.forecast.models.club import ClubSkills
 from netcord.matches.arguments import PlayerName, Surface
 from netcord.matches.event_dates import estimated_day_notes
 from netcord.matches.names import NEWCOMER, PlayerFinder, side_name
@@ -153,6 +152,7 @@ def form(
     """
     surface = None if surface is None else as_surface(surface)
     fit = fit if player is None else fit.implied_by(player)
+    recent = fit.recent_skills()
     matches, skills, today = fit.matches, fit.skills, fit.matches.last_day
     ratings = _ranked(skills.ratings(surface), today)
     members = member_ratings(matches, ratings=ratings)
@@ -173,7 +173,7 @@ def form(
         ratings = ratings.filter(pl.col("key").is_in([each.key for each in side]))
         notes, name = (*notes, *finder.notes), side_name(side)
 
-    earlier = _earlier(fit, surface)
+    earlier = recent.ratings(surface) if recent else ratings.clear()
     history = _history(skills.history(surface), earlier, ratings, today)
     best = history.sort("rating", descending=True, maintain_order=True).unique("key", keep="first")
     names = matches.players.select("key", "player", "id")
@@ -221,6 +221,8 @@ def _history(
     steps: pl.DataFrame, earlier: pl.DataFrame, ratings: pl.DataFrame, day: date | None
 ) -> pl.DataFrame:
     """Each player's last rating of each date, ending with today's. Undated matches are steps."""
+    shown = pl.col("key").is_in(ratings["key"].implode())
+    steps, earlier = steps.filter(shown), earlier.filter(shown)
     # Where a player's events overlap, a rating holds the results of both, so takes the later day.
     steps = steps.with_columns(pl.col("date").cum_max().over("key"))
     if day is None:
@@ -229,20 +231,6 @@ def _history(
         # The rating that `change` is measured from is a point too, so that the two agree.
         then = earlier.select("key", pl.lit(day - RECENT).alias("date"), "rating", "sd")
         steps = pl.concat([steps, then]).sort("date", maintain_order=True)
-    steps = steps.join(ratings, "key", "semi", maintain_order="left")
     today = ratings.select("key", pl.lit(day, pl.Date).alias("date"), "rating", "sd")
     last_of_day = pl.struct("key", "date").is_last_distinct() | pl.col("date").is_null()
     return pl.concat([steps, today]).filter(last_of_day)
-
-
-def _earlier(fit: Fit, surface: str | None) -> pl.DataFrame:
-    """The ratings that this table would have shown 13 weeks before."""
-    today = fit.matches.last_day
-    before = today and fit.matches.up_to(today - RECENT)
-    if not before:
-        return pl.DataFrame(schema={"key": pl.UInt32, "rating": pl.Float64})
-    skills = None  # A club's fit may have kept them, which saves a second fit.
-    if isinstance(fit.skills, ClubSkills) and today == fit.as_of:
-        skills = fit.skills.earlier()
-    skills = skills or Fit(before, parameters=fit.parameters).skills
-    return skills.ratings(surface)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import cached_property
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
@@ -13,9 +14,9 @@ from numpy.typing import ArrayLike, NDArray
 from netcord.errors import NetcordError
 from netcord.forecast.arguments import TunedParameters
 from netcord.forecast.conditions import Calendar
-from netcord.forecast.models.base import Floats, Keys, Skills, logistic
+from netcord.forecast.models.base import Floats, Keys, SkillModel, Skills, logistic
 from netcord.forecast.models.choice import model_for, parameters_for, walk_forward
-from netcord.forecast.models.club import ClubSkills
+from netcord.forecast.models.club import ClubModel, ClubSkills
 from netcord.forecast.scoring import Scoring, is_tour_singles, scoring_for
 from netcord.matches.arguments import AsOf
 from netcord.matches.names import PlayerFinder, side_name
@@ -27,6 +28,7 @@ from netcord.messages import Note, call
 from netcord.methods.graphs import components
 from netcord.output import as_path
 from netcord.rating.members import MemberRatings, member_ratings
+from netcord.skill.club.fitting import RECENT
 from netcord.skill.club.traits import seat_columns
 from netcord.skill.parameters import Parameters
 from netcord.spelling import PAIR
@@ -61,8 +63,26 @@ class Fit:
     @cached_property
     def skills(self) -> Skills:
         """Win chances for arrays of keys, their reasons, and ratings."""
-        model = model_for(self.matches, self.parameters)(self.matches)
-        return model.skills(self.parameters, self.as_of)
+        return self._model.skills(self.parameters, self.as_of)
+
+    def recent_skills(self) -> Skills | None:
+        """The skills of 13 weeks before the last result. None if there were no results then.
+
+        Ask this before `skills`, and one pass over the matches gives both.
+        """
+        today = self.matches.last_day
+        if not today or not (before := self.matches.up_to(today - RECENT)):
+            return None
+        # A club's fit may have kept them.
+        if isinstance(self._model, ClubModel):
+            is_kept = isinstance(self.skills, ClubSkills) and today == self.as_of
+            kept = cast(ClubSkills, self.skills).earlier() if is_kept else None
+            return kept or Fit(before, parameters=self.parameters).skills
+        replay = self._model.replay(self.parameters)
+        earlier = replay(before, before.span and before.span[1])
+        if "skills" not in vars(self):
+            self.skills = replay(self.matches, self.as_of)
+        return earlier
 
     @cached_property
     def member_ratings(self) -> MemberRatings | None:
@@ -106,7 +126,7 @@ class Fit:
 
         Days that are asked about in order share one pass over the matches.
         """
-        replay = model_for(self.matches, self.parameters)(self.matches).replay(self.parameters)
+        replay = self._model.replay(self.parameters)
 
         def before(first: date) -> Fit:
             if not len(earlier := self.matches.up_to(first - timedelta(days=1))):
@@ -217,6 +237,10 @@ class Fit:
         if logits is None:
             return walk_forward(self.matches, self.parameters)
         return pl.DataFrame({"p_winner": logistic(logits), "serve_sum": np.nan}).fill_nan(None)
+
+    @cached_property
+    def _model(self) -> SkillModel[Any]:
+        return model_for(self.matches, self.parameters)(self.matches)
 
     @cached_property
     def _doubles(self) -> "Fit":

@@ -11,10 +11,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
-from netcord.cache import Frames, cached
 from netcord.errors import NetcordError
 from netcord.matches.schema import FINISHED, INFORMATIVE
 from netcord.matches.table import Matches
+from netcord.skill.club.traits import seat_columns
 from netcord.skill.parameters import Parameters
 from netcord.skill.ratings import on_scale
 from netcord.tennis.formats import Format
@@ -131,16 +131,18 @@ class Skills(ABC):
     @cached_property
     def careers(self) -> pl.DataFrame:
         """Everyone who has played, by key: `key`, `last_played`, `matches`."""
-
-        def add_up() -> Frames:
-            table = self.matches.appearances("played_by")
-            counts = self.matches.table.select(INFORMATIVE).to_series()[table["match"]]
-            by_key = table.filter(counts).group_by("key")
-            return {
-                "all": by_key.agg(last_played=pl.max("played_by"), matches=pl.len()).sort("key")
-            }
-
-        return cached(("last matches", self.matches.digest), add_up)["all"]
+        size, never = self.matches.players.height, np.iinfo(np.int32).min
+        counts, last = np.zeros(size, np.uint32), np.full(size, never, np.int32)
+        seats = seat_columns("key", self.matches.is_doubles)
+        day = pl.col("played_by").to_physical().fill_null(never)
+        played = self.matches.table.lazy().filter(INFORMATIVE).select(day, *seats).collect()
+        days, *sides = (column.to_numpy() for column in played)
+        for keys in sides:  # Several times quicker than grouping the appearances.
+            np.add.at(counts, keys, np.uint32(1))
+            np.maximum.at(last, keys, days)
+        last_played = pl.Series(last).replace(never, None).cast(pl.Date)
+        everyone = pl.DataFrame({"last_played": last_played, "matches": counts})
+        return everyone.with_row_index("key").filter(pl.col("matches") > 0)
 
     @abstractmethod
     def history(self, surface: str | None = None) -> pl.DataFrame:

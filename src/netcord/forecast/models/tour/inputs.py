@@ -43,12 +43,16 @@ class Inputs(NamedTuple):
     """Where each match is in the table."""
     starts: NDArray[np.int64]
     """Where each batch starts, and then where the last ends."""
+    tiers: NDArray[np.uint8]
+    """The contests' `tier` side by side, which is far quicker to search."""
 
     def taken(self, places: slice | NDArray[np.intp]) -> "Inputs":
         """Some of the matches, in playing order. A slice shares these records."""
         contests = self.contests[places]
         starts = np.flatnonzero(np.diff(contests["batch"], prepend=0, append=0))
-        return Inputs(contests, self.entrants[places], self.rows[places], starts)
+        return Inputs(
+            contests, self.entrants[places], self.rows[places], starts, self.tiers[places]
+        )
 
 
 def inputs_of(matches: Matches) -> Inputs:
@@ -61,7 +65,7 @@ def inputs_of(matches: Matches) -> Inputs:
         _fill(contests[to], part, contest)
         _fill(entrants[to, 0], part, sides[0])
         _fill(entrants[to, 1], part, sides[1])
-    return Inputs(contests, entrants, rows, batch_starts(table))
+    return Inputs(contests, entrants, rows, batch_starts(table), contests["tier"].copy())
 
 
 def _contest_fields() -> _Fields:

@@ -1,6 +1,6 @@
 """Running the compiled filter: over all the matches, or on from where it stopped."""
 
-from copy import deepcopy
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +45,7 @@ class State(NamedTuple):
         self, p: Record, tallied: Inputs, *, before: bool = False, history: int | None = None
     ) -> "Pass":
         """Learn from more matches, keeping if asked the players `before` each, or a `history`."""
-        contests, entrants, rows, starts = tallied
+        contests, entrants, rows, starts, _ = tallied
         players, revisions, circuit, means, calibrations = self
         kept = (
             logits := np.empty(len(rows)),
@@ -79,18 +79,20 @@ class Cutoffs:
     def __init__(self, p: Record, inputs: Inputs, players: int) -> None:
         self._p, self.inputs, self._players = p, inputs, players
         self._done = 0  # how many matches `_shared` has learnt from
-        self._shared = self._empty()
+        self._shared, self._copy = self._empty(), self._empty()
 
     def after(self, known: NDArray[np.bool_]) -> tuple[State, Tallies]:
-        """The caller's own copy, after the matches that are `known`, in playing order."""
+        """After the matches that are `known`, in playing order. The next call overwrites them."""
         starts, first_unknown = self.inputs.starts, np.append(known, False).argmin()
         shared = starts[np.searchsorted(starts, first_unknown, "right") - 1]
         if shared < self._done:
             self._shared, self._done = self._empty(), 0
         self._learn(*self._shared, slice(self._done, shared))
-        own, self._done = deepcopy(self._shared), shared
-        self._learn(*own, shared + np.flatnonzero(known[shared:]))
-        return own
+        self._done = shared
+        for copy, original in zip(chain(*self._copy), chain(*self._shared), strict=True):
+            copy.view(np.uint8)[:] = original.view(np.uint8)  # Records copy slowly, field by field.
+        self._learn(*self._copy, shared + np.flatnonzero(known[shared:]))
+        return self._copy
 
     def _empty(self) -> tuple[State, Tallies]:
         return State.empty(self._players), Tallies.with_room_for(self.inputs, self._players)

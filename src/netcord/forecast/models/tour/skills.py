@@ -87,14 +87,20 @@ class TourModel(SkillModel[TourParameters]):
             return Cutoffs(p, inputs_of(self.matches), self.matches.players.height)
 
         def learn(matches: Matches, day: date | None) -> Frames:
-            inputs, kept = cutoffs().inputs, np.zeros(len(self.matches), bool)
-            kept[self.matches.rows.search_sorted(matches.rows)] = True
-            known = kept[inputs.rows]
-            return _described(p, *cutoffs().after(known), inputs, known, day)
+            inputs, rows = cutoffs().inputs, self.matches.rows.to_numpy()
+            known = np.zeros(rows.max() + 1, bool)
+            np.put(known, matches.rows.to_numpy(), True)
+            known = known.take(rows).take(inputs.rows)
+            state, tallies = cutoffs().after(known)
+            if matches is self.matches:  # Every match is tallied now, which a history needs.
+                self.inputs = inputs
+            return _described(p, state, tallies, inputs, known, day)
 
-        return lambda matches, day: TourModel(matches)._cached_skills(
-            parameters, day, partial(learn, matches, day)
-        )
+        def skills(matches: Matches, day: date | None) -> TourSkills:
+            model = self if matches is self.matches else TourModel(matches)
+            return model._cached_skills(parameters, day, partial(learn, matches, day))
+
+        return skills
 
     def run(
         self, parameters: TourParameters, *, before: bool = False, history: int | None = None
@@ -105,7 +111,7 @@ class TourModel(SkillModel[TourParameters]):
         state = State.empty(self.matches.players.height)
         return state.run(_record(parameters), self.inputs, before=before, history=history)
 
-    @property
+    @cached_property
     def inputs(self) -> Inputs:
         return self._tallied[0]
 
@@ -163,12 +169,11 @@ def _described(
     players, revisions, circuit, means, calibrations = state
     players[QUALIFIER:] = np.zeros(2, PLAYER)
     today = np.int32(UNDATED if day is None else (day - date(1970, 1, 1)).days)
-    tiers = inputs.contests["tier"].copy()
-    tier = tiers[known].min(initial=LOW_TIER)
+    tier = inputs.tiers[known].min(initial=LOW_TIER)
     described = np.empty((len(players), NO_SURFACE + 1, SERVE + 1))
     describe(p, players, revisions, circuit[0], means, today, tier, described)
     activity = tallies.activity(int(today))
-    of_tier = np.flatnonzero(known & (tiers == tier))
+    of_tier = np.flatnonzero(known & (inputs.tiers == tier))
     if len(keys := _qualifiers(inputs, of_tier, players["mean"][:, LEVEL])):
         spread = described[keys, :, :VARIANCE].sum(axis=2).var(axis=0)
         described[QUALIFIER] = described[keys].mean(axis=0)
@@ -186,9 +191,10 @@ def _described(
 
 def _qualifiers(inputs: Inputs, rows: NDArray[np.intp], levels: Floats) -> NDArray[np.uint32]:
     """The latest qualifiers in these rows; failing any, their latest players' weaker half."""
-    batches = inputs.contests["batch"][rows]
-    recent = batches >= batches[-_RECENT_MATCHES:].min(initial=2**32 - 1)
-    entrants, batches = inputs.entrants[rows[recent]].ravel(), batches[recent].repeat(2)
+    if len(rows) > _RECENT_MATCHES:  # Whole batches, so that the order within one cannot matter.
+        first = inputs.starts[inputs.starts.searchsorted(rows[-_RECENT_MATCHES], "right") - 1]
+        rows = rows[rows.searchsorted(first) :]
+    entrants, batches = inputs.entrants[rows].ravel(), inputs.contests["batch"][rows].repeat(2)
     named = entrants["qualifier"].any()
     chosen = entrants["qualifier"] == named
     last = pl.DataFrame({"key": entrants["key"][chosen], "batch": batches[chosen]})

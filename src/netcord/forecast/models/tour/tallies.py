@@ -46,13 +46,13 @@ class Tallies(NamedTuple):
 
         ITF events count for activity alone: they are half of all matches, and seldom keep a name.
         """
-        (contests, entrants, _, starts), (*occasions, recent) = inputs, self
+        (contests, entrants, _, starts, _), (*occasions, recent) = inputs, self
         _count_matches(contests, entrants, starts, recent, np.full(len(recent), -1))
         _tally_occasions(contests, entrants, starts, *occasions)
 
     def records(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float64]]:
         """Each pair that has met: its lower key, its higher, and the record of the first."""
-        met = self.meetings.compress(self.meetings["first"] > 0)
+        met = self.meetings.take(np.flatnonzero(self.meetings["first"] > 0))
         return met["first"].astype(np.int64) - 1, met["second"].astype(np.int64), met["total"]
 
     def activity(self, day: int) -> NDArray[np.float64]:
