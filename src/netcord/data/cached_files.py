@@ -2,24 +2,16 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import polars as pl
 
 from netcord import cache
 from netcord.data.cached_matches import worth_keeping
+from netcord.data.file_rows import FileRows
 from netcord.data.fingerprints import Fingerprint
-from netcord.data.layouts.layout import Options, TableRows
-
-
-class TourFile(NamedTuple):
-    """All that comes of reading a file that is one table in the tour layout."""
-
-    found: TableRows
-    noted: pl.DataFrame
-    """The ledger's entries for its rows."""
-    left_out: int
-    encoding: str | None
+from netcord.data.layouts.catalogue import TOUR
+from netcord.data.layouts.layout import Options
+from netcord.data.ledger import Ledger
 
 
 class CachedFiles:
@@ -27,40 +19,50 @@ class CachedFiles:
 
     def __init__(self, paths: Sequence[Path], options: Options) -> None:
         self._options, self._is_used = options, len(paths) > 1 and worth_keeping(paths)
-        self._missing: dict[str, tuple[cache.Key, Fingerprint]] = {}
         self._new: list[tuple[cache.Key, cache.Frames]] = []
 
-    def find(self, path: Path) -> TourFile | None:
-        """Ask this before the file is opened, so that a change during the reading is noticed."""
+    def read(self, path: Path, *, expected: bool) -> FileRows:
+        """As `FileRows.of_file`. A sheet is not kept, since its dates are judged by today's."""
         if not self._is_used or (content := Fingerprint.of_data([path])) is None:
-            return None
-        key = ("tour file", str(path), content.digests, self._options)
+            return FileRows.of_file(path, self._options, expected=expected)
+        key = ("file", str(path), content.digests, self._options, expected)
         if frames := cache.from_disk(key):
-            return _as_file(frames)
-        self._missing[str(path)] = key, content
-        return None
-
-    def add(self, name: str, file: TourFile) -> None:
-        key, content = self._missing.pop(name, ((), None))
-        if content and content.still_holds():
-            self._new.append((key, _as_frames(file)))
+            return _as_rows(frames)
+        found = FileRows.of_file(path, self._options, expected=expected)
+        is_tour = all(source in TOUR.credits for _, source, *_ in found.ledger.files)
+        if is_tour and content.still_holds():
+            self._new.append((key, _as_frames(found)))
+        return found
 
     def write(self) -> None:
         cache.to_disk(self._new)
-        self._missing, self._new = {}, []
 
 
-def _as_frames(file: TourFile) -> cache.Frames:
-    facts = (file.found.source, file.found.taken_for, file.left_out, file.encoding)
+def _as_frames(found: FileRows) -> cache.Frames:
+    account = {name: each for name, each in vars(found.ledger).items() if isinstance(each, list)}
+    tours = [tour for _, tour, _ in found.tables]
+    lists = {
+        "entries": account.pop("entries"),
+        "births": found.births,
+        "rows": [_without_empty_columns(rows) for *_, rows in found.tables],
+    }
     return {
-        "facts": cache.as_frame(facts),
-        "noted": file.noted,
-        **{f"rows/{tour}": rows for tour, rows in file.found.rows.items()},
+        "facts": cache.as_frame((account, tours, found.is_tennis)),
+        **{f"{kind} {at}": each for kind, own in lists.items() for at, each in enumerate(own)},
     }
 
 
-def _as_file(frames: cache.Frames) -> TourFile:
-    source, taken_for, left_out, encoding = cache.as_values(frames.pop("facts"))
-    noted = frames.pop("noted")
-    rows = {name.removeprefix("rows/"): frame for name, frame in frames.items()}
-    return TourFile(TableRows(rows, source, taken_for), noted, left_out, encoding)
+def _as_rows(frames: cache.Frames) -> FileRows:
+    def listed(kind: str) -> list[pl.DataFrame]:
+        return [each for name, each in frames.items() if name.startswith(kind)]
+
+    account, tours, is_tennis = cache.as_values(frames["facts"])
+    ledger = Ledger(entries=listed("entries"))
+    vars(ledger).update({name: [*map(tuple, each)] for name, each in account.items()})
+    tables = [(TOUR, tour, rows) for tour, rows in zip(tours, listed("rows"), strict=True)]
+    return FileRows(tables, listed("births"), ledger, is_tennis)
+
+
+def _without_empty_columns(rows: pl.DataFrame) -> pl.DataFrame:
+    """The tour layout takes a missing column for an empty one."""
+    return pl.DataFrame([each for each in rows.get_columns() if each.count()])

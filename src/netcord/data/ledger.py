@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import polars as pl
@@ -20,24 +21,30 @@ from netcord.matches.audit import (
     SIMILAR_NAMES,
     Audit,
 )
-from netcord.matches.stated_rounds import STATED_ROUNDS
 
 
+@dataclass
 class Ledger:
     """Collects, while files are read, everything that the audit reports."""
 
-    def __init__(self) -> None:
-        self.files: list[tuple[str, str, str, int]] = []
-        """Each file's name, layout, tour, and number of rows."""
-        self.passed_over: list[tuple[str, str]] = []
-        self.similar_names: list[tuple[str, str]] = []
-        self.columns: list[tuple[str, str, str | None]] = []
-        self.encodings: list[tuple[str, str]] = []
-        self.samples: list[tuple[str, int, str]] = []
-        self.doubts: list[tuple[str, str, str]] = []
-        self.stated_rounds = STATED_ROUNDS.to_frame()
-        self.left_out = 0
-        self._entries = [NOTED_ROWS.to_frame()]
+    files: list[tuple[str, str, str, int]] = field(default_factory=list)
+    """Each file's name, layout, tour, and number of rows."""
+    passed_over: list[tuple[str, str]] = field(default_factory=list)
+    similar_names: list[tuple[str, str]] = field(default_factory=list)
+    columns: list[tuple[str, str, str | None]] = field(default_factory=list)
+    encodings: list[tuple[str, str]] = field(default_factory=list)
+    samples: list[tuple[str, int, str]] = field(default_factory=list)
+    doubts: list[tuple[str, str, str]] = field(default_factory=list)
+    stated_rounds: list[tuple[object, ...]] = field(default_factory=list)
+    """Rows of `STATED_ROUNDS`."""
+    entries: list[pl.DataFrame] = field(default_factory=list)
+    """The rows that were repaired or left out."""
+    left_out: int = 0
+
+    def extend(self, other: "Ledger") -> None:
+        """Take over the account of more files."""
+        for name, more in vars(other).items():
+            vars(self)[name] += more
 
     def keep_only(self, tour: str) -> None:
         """Strike every other tour's files from the account."""
@@ -51,7 +58,7 @@ class Ledger:
         self.columns = [each for each in self.columns if each[0] in kept]
         self.doubts = [each for each in self.doubts if each[0] in kept]
         self.samples = [each for each in self.samples if each[0] in kept]
-        self._entries = [each.filter(pl.col("file").is_in(kept)) for each in self._entries]
+        self.entries = [each.filter(pl.col("file").is_in(kept)) for each in self.entries]
 
     def repair(
         self, rows: pl.DataFrame, where: pl.Expr, reason: str, detail: pl.Expr | None = None
@@ -68,15 +75,6 @@ class Ledger:
         self.left_out += int(mask.sum()) if rows.height else 0
         return rows.filter(~mask) if mask.any() else rows
 
-    @property
-    def entries(self) -> list[pl.DataFrame]:
-        """What has been noted of rows so far, in order."""
-        return list(self._entries)
-
-    def note_again(self, entries: pl.DataFrame) -> None:
-        """Take over the entries from an earlier reading of the same file."""
-        self._entries.append(entries)
-
     def _note(
         self, rows: pl.DataFrame, mask: pl.Series, action: str, reason: str, detail: pl.Expr | None
     ) -> None:
@@ -88,7 +86,7 @@ class Ledger:
                 reason=pl.lit(reason),
                 detail=(pl.lit(None) if detail is None else detail).cast(pl.String),
             )
-            self._entries.append(entries)
+            self.entries.append(entries)
 
     def audit(self, used: pl.Series, inputs: Sequence[Path]) -> Audit:
         """The finished account. `used` names the file of each row that reached the table."""
@@ -126,7 +124,7 @@ class Ledger:
 
     def _each_row_once(self) -> pl.DataFrame:
         """A row left out needs no word of its repairs; one repaired twice gives both reasons."""
-        entries = pl.concat(self._entries)
+        entries = pl.concat([NOTED_ROWS.to_frame(), *self.entries])
         left_out = entries.filter(action=LEFT_OUT)
         repaired = (
             entries.filter(action=REPAIRED)

@@ -14,6 +14,7 @@ from netcord.data.files import NoResultsYet, find_files
 from netcord.data.frames import as_frame, is_frame
 from netcord.errors import NetcordError
 from netcord.matches.audit import OTHER_TOUR, Audit
+from netcord.matches.stated_rounds import STATED_ROUNDS
 from netcord.matches.table import Matches, Tour
 from netcord.messages import Note, either, setting
 from netcord.options import Hint
@@ -195,7 +196,7 @@ def _load(request: _Request) -> Matches:
         audit=audit,
         inputs=audit.inputs,
         credits=reader.credits(),
-        stated_rounds=reader.ledger.stated_rounds,
+        stated_rounds=pl.DataFrame(reader.ledger.stated_rounds, STATED_ROUNDS, orient="row"),
     )
 
 

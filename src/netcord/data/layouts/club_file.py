@@ -12,7 +12,6 @@ from netcord.data.layouts.layout import Layout, Options, TableRows
 from netcord.data.ledger import Ledger
 from netcord.data.rows import ROW_SCHEMA, with_sides_exchanged
 from netcord.matches.schema import SERVE_STATISTICS, SIDES
-from netcord.matches.stated_rounds import STATED_ROUNDS
 from netcord.tennis.formats import Format
 
 SEATS = {"a": "winner", "a_partner": "winner_partner", "b": "loser", "b_partner": "loser_partner"}
@@ -100,7 +99,7 @@ def read(path: Path, name: str, _options: Options, ledger: Ledger) -> TableRows:
         rows, stated = stored_rows(db), db.execute(_STATED_ROUNDS, [name]).fetchall()
         headers = {stored_header(db, field): field for field in ("division", "rating")}
     headers.pop("", None)
-    ledger.stated_rounds.extend(pl.DataFrame(stated, STATED_ROUNDS, orient="row"))
+    ledger.stated_rounds += stated
     if rows.is_empty():
         raise NoResultsYet(f"No matches found: {path.name} holds no results yet.")
     lengths = {each: Format.parse(each).best_of for each in rows["format"].drop_nulls().unique()}
