@@ -45,9 +45,10 @@ class Assembled(NamedTuple):
 def assemble(rows: pl.DataFrame, aliases: Mapping[str, str], ledger: Ledger) -> Assembled:
     """The matches, each once and in playing order, and their players."""
     disciplines = [repairs.settle_dates(each, ledger) for each in _by_discipline(rows)]
+    del rows  # Each step copies the rows, and fresh memory costs more time than the copying does.
     disciplines, spellings = identify_players(disciplines, aliases, ledger)
-    disciplines = [_each_once(each, ledger) for each in disciplines]
-    first, *others = disciplines
+    first, *others = [_each_once(each, ledger) for each in disciplines]
+    del disciplines
     if first["source"].n_unique() > 1 and seats_in(first) == SIDES:
         from netcord.data.merging import merge_sources
 
@@ -118,12 +119,12 @@ def _scheduled(stages: pl.DataFrame) -> pl.DataFrame:
     main_start = pl.when(~pl.col("qualifying")).then("date").min().over("event_key")
     late = pl.col("qualifying") & (pl.col("date") > main_start) & (pl.col("level") != "club")
     has_match_day = pl.col("source") == "Valuebetennis"
-    return stages.with_columns(
+    dated = stages.lazy().with_columns(
         pl.col("event_key").rank("dense").cast(pl.UInt32) - 1,
         date=pl.when(late & ~has_match_day).then(main_start).otherwise("date"),
-    ).select(
-        "event_key", "date", played_by=pl.when(has_match_day).then("date").otherwise(played_by())
     )
+    day = pl.when(has_match_day).then("date").otherwise(played_by())
+    return dated.select("event_key", "date", played_by=day).collect()
 
 
 def _sort_key() -> pl.Expr:

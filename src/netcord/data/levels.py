@@ -54,7 +54,9 @@ def level_of(*, round_robin: pl.Expr, city: pl.Expr) -> pl.Expr:
     """
     code, event, season = pl.col("code"), pl.col("event"), pl.col("season")
     women = pl.col("tour") == "wta"
-    name_and_city = pl.concat_str(event, city, separator=", ", ignore_nulls=True)
+    name_and_city = pl.when(women).then(
+        pl.concat_str(event, city, separator=", ", ignore_nulls=True)
+    )
     coded = code.replace_strict(
         {spelling: level for level, codes in _LEVEL_CODES.items() for spelling in codes},
         default=None,
