@@ -264,14 +264,17 @@ def _keys_in(table: pl.DataFrame) -> list[pl.Series]:
 def _rows_where(
     table: pl.DataFrame, conditions: Iterable[pl.Expr | pl.Series], values: Mapping[str, object]
 ) -> pl.DataFrame:
-    """`table.filter`, without copying rows that all lie together, as a season's do."""
+    """`table.filter`, without copying rows that lie together, as most do before a cut-off."""
     chosen = table.with_columns(_place=pl.int_range(pl.len(), dtype=pl.UInt32)).lazy()
     places = chosen.filter(*conditions, **values).select("_place").collect()["_place"].to_numpy()
     if not len(places):
         return table.clear()
     first, kept = int(places[0]), np.zeros(places[-1] - places[0] + 1, bool)
     kept[places - first] = True
-    return table.slice(first, len(kept)).filter(pl.Series(kept))
+    rows, gap = table.slice(first, len(kept)), int(kept.argmin())
+    if 2 * gap < len(kept):
+        return rows.filter(pl.Series(kept))
+    return rows[:gap].vstack(rows[gap:].filter(pl.Series(kept[gap:])))
 
 
 def names_a_pair(*names: str) -> bool:
