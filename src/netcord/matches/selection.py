@@ -262,7 +262,7 @@ class Selected:
         matches = self.period.matches
         if self.sides:
             own = matches.rows_of(self.sides[0][0].key)
-            return own.filter(between(*self.sides), *self.conditions).collect().lazy()
+            return own.filter(between(*self.sides), *self.conditions).lazy()
         table = matches.table.with_columns(passes=self.passes)
         return table.lazy().with_row_index("row").filter("passes")
 

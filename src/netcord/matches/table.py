@@ -174,10 +174,10 @@ class Matches:
                 f"Not all of {columns} are columns of a match or a player, as 'date' and 'games'."
             ) from error
 
-    def rows_of(self, key: int) -> pl.LazyFrame:
+    def rows_of(self, key: int) -> pl.DataFrame:
         # One player's rows of `table`, with their places as `row`. A filter would be far slower.
         places = pl.concat((keys == key).arg_true() for keys in _keys_in(self.table)).sort()
-        return self.table.lazy().select(pl.all().gather(places), row=places)
+        return self.table[places].with_columns(row=places)
 
     def side_names(self, side: str) -> pl.Series:
         """Each match's "winner" or "loser" by name, a pair as "A / B"."""

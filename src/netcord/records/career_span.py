@@ -68,7 +68,7 @@ def data_span(matches: Matches, keys: Iterable[int] = ()) -> str:
 def _career(matches: Matches, key: int) -> pl.DataFrame:
     played = matches.rows_of(key)
     rows = appearances(played, "season", "date", "age", doubles=matches.is_doubles)
-    own = rows.filter(key=key).collect()
+    own = rows.filter(key=key)
     return own.drop_nulls(["season", "date"]).sort("date")
 
 

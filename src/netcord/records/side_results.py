@@ -74,7 +74,7 @@ def career_curves(selected: Selected, keys: list[int]) -> pl.DataFrame:
 
 def require_played(selected: Selected, matches: Matches, side: Side) -> None:
     """Refuse a side that has none of these matches, and say when it did play."""
-    if matches.rows_of(side[0].key).filter(between(side)).select("row").collect().is_empty():
+    if matches.rows_of(side[0].key).filter(between(side)).is_empty():
         seasons = sorted(set(selected.known.table.filter(between(side))["season"].drop_nulls()))
         hint = f"Seasons played: {name_seasons(seasons)}." if seasons else ""
         raise NetcordError(f"{side_name(side)} has no matches here ({selected.scope}).", hint)
