@@ -11,26 +11,37 @@ from netcord.wording import listed
 
 DateOrder = Literal["day-first", "month-first", "year-first"]
 TIME_OF_DAY = r"(t|,? +(at )?)\d{1,2}(:\d\d|h).*$"
+_CLOCK = r"\d\d?:\d\d(?::\d\d)?(?: ?[aApP][mM])?"
+_IN_FIGURES = (
+    r"(?:19|20)\d\d[-/.] ?\d\d?[-/.] ?\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?(?:19|20)\d\d"
+    r"|\d\d?/\d\d?/\d\d|\d\d?\.\d\d?\.\d\d"
+)
+_IN_WORDS = r"(?:\d\d?(?:st|nd|rd|th|\.)?[ -]{month}[ -]|{month} \d\d?(?:st|nd|rd|th)?,? )\d{{4}}"
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-# How months begin in Russian and the languages of western Europe, where not as in English.
+A_WHOLE_DATE = "(?:{}|{})(?:,? {})?".format(
+    _IN_FIGURES, _IN_WORDS.format(month=f"(?i:{'|'.join(_MONTHS)})[a-z]*\\.?"), _CLOCK
+)
+"""A day, month and year that can be told from other text in their cell, and perhaps a time."""
+# How months begin in other languages of Europe, where not as in English.
 _OTHER_MONTHS = {
-    "jan": "ene|gen|jän|янв",
-    "feb": "f[eé]v|фев",
-    "mar": "mär|mrz|maa|mrt|мар",
-    "apr": "a[bv]r|апр",
-    "may": "ma[gij]|mei|ма[йя]",
-    "jun": "juin|giu|июн",
-    "jul": "juil|lug|июл",
-    "aug": "ago|ao[uû]|авг",
-    "sep": "set|сен",
-    "oct": "o[ktu]t|окт",
-    "nov": "ноя",
-    "dec": "d[éi]c|de[sz]|дек",
+    "jan": "ene|gen|jän|янв|sty|led|tammi|ocak",
+    "feb": "f[eé]v|фев|lut|únor|helmi|şub",
+    "mar": "m[äá]r|mrz|maa|mrt|мар|břez",
+    "apr": "a[bv]r|ápr|апр|kwi|dub|huhti|nisan",
+    "may": "ma[gij]|máj|mei|ма[йя]|květ|touko",
+    "jun": "juin|jún|giu|июн|cze|červn|červen\\b|kesä|haz",
+    "jul": "juil|júl|lug|июл|lipca|lipiec|červenc|heinä|tem",
+    "aug": "ago|ao[uû]|авг|sierp|srpna|elo|ağu",
+    "sep": "set|szep|сен|wrz|září|syys|eyl",
+    "oct": "o[ktu]t|окт|paź|říj|loka|ekim",
+    "nov": "ноя|listopad[au]\\b|marras|kas",
+    "dec": "d[éi]c|de[sz]|дек|grud|prosince|joulu|aral",
 }
 _WEEKDAY = r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?"
 # In any language, and though "mar." may be Tuesday or March.
-_WEEKDAY_BEFORE_A_DATE = r"^[\p{L}-]+[.,]* +(\d\d?\W+\w+\W.*\d)"
+_WEEKDAY_BEFORE_A_DATE = r"^[\p{L}-]+[.,]* +(\d\d?(\W+\p{L}+\W|\W+\d+[-/.]).*\d)"
+_UNIX_TIME = r"^(?:/date\()?(1\d{9})(?:\d{3})?(?:\.\d+|\)/)?$"
 _GAP = r"[-/., ]+"
 _FIRST_YEAR, _LAST_YEAR = 1850, 2199
 # A spreadsheet counts days from here; five digits cover 1927 to 2173.
@@ -57,6 +68,8 @@ def read_dates(
 
 def are_dates(cells: list[str]) -> pl.Series:
     """Whether each text is a date, in any order. A count of days or seconds could be anything."""
+    if not cells:
+        return pl.Series(dtype=pl.Boolean)
     readings = _readings(pl.DataFrame({"date_text": cells}, {"date_text": pl.String}))
     is_date = pl.any_horizontal(pl.col(pl.Date).is_not_null())
     return readings.select(
@@ -72,18 +85,25 @@ def _readings(distinct: pl.DataFrame) -> pl.DataFrame:
         .str.normalize("NFKC")
         .str.to_lowercase()
         .str.replace(r" \d\d:\d\d\S*( \S+)? (\d{4})$", " $2")  # a time before the year
+        .str.replace(rf"^{_CLOCK},? +", "")
+        .str.replace_all(r"[_\\]", "-")
         .str.replace(TIME_OF_DAY, "")
+        .str.replace(r"^((?:19|20)\d{6})[t ]?\d{4}(\d\d)?z?$", "$1")
+        # Whatever stands beside a date in figures, such as a weekday or "7pm", is not needed.
+        .str.replace(rf"^(?:.*?[^\d/.-])??({_IN_FIGURES})(?:[^\d/].*)?$", "$1")
         .str.replace(_WEEKDAY_BEFORE_A_DATE, "$1")
         .str.replace(r"^(.{4,}\d{4}|\d{4}.{4,}) (-|–|to) .*", "$1")  # the first of several days
+        .str.replace(r"^(\d\d?) ?[-–] ?\d\d?(\.? \p{L}{3})", "$1$2")  # 14-20 April
+        .str.replace(r"^(\p{L}+\.? \d\d?|\d\d? \p{L}+) ?[-–].*( \d{4})$", "$1$2")  # Apr 14-20
     )
     for name, others in _OTHER_MONTHS.items():
         english = english.str.replace(rf"\b({others})\p{{L}}*", name)
     cleaned = distinct.with_columns(
-        cell=english.str.replace_all("[‐–]|[年月년월] ?| de ", "-")
+        cell=english.str.replace_all("[‐–]|[年月년월] ?| del? |[ /]'", "-")
         .str.replace(r"[日일]|г\.?$", "")
         .str.replace(r"^(19|20)[,. '](\d{3})[,. '](\d{3})$", "$1$2$3")
         .str.replace(_WEEKDAY, "")
-        .str.replace(r"(\d)(st|nd|rd|th)\b( of)?", "$1")
+        .str.replace(r"(\d)(st|nd|rd|th|er|o)\b( of)?", "$1")
         .str.strip_chars(" .,'")
     )
     month = f"({'|'.join(_MONTHS)})[a-z]*"
@@ -91,10 +111,10 @@ def _readings(distinct: pl.DataFrame) -> pl.DataFrame:
         iso=cell.str.extract_groups(rf"^(\d{{4}}){_GAP}(\d\d?){_GAP}(\d\d?)$"),
         packed=cell.str.extract_groups(r"^(\d{4})(\d\d)(\d\d)(?:\.0)?$"),
         day_name=cell.str.extract_groups(rf"^(\d\d?)[-/., ]*{month}[-/., ]*(\d{{4}}|\d\d)$"),
-        name_day=cell.str.extract_groups(rf"^{month}{_GAP}(\d\d?){_GAP}(\d{{4}}|\d\d)$"),
+        name_day=cell.str.extract_groups(rf"^{month}[-/., ]*(\d\d?){_GAP}(\d{{4}}|\d\d)$"),
         year_name=cell.str.extract_groups(rf"^(\d{{4}}){_GAP}{month}{_GAP}(\d\d?)$"),
         numbers=cell.str.extract_groups(rf"^(\d\d?){_GAP}(\d\d?){_GAP}(\d{{4}}|\d\d)$"),
-        unix=cell.str.extract(r"^(1\d{9})(?:\d{3})?$").cast(pl.Int64, strict=False),
+        unix=cell.str.extract(_UNIX_TIME).cast(pl.Int64, strict=False),
         serial=cell.str.extract(r"^(\d{5})(?:[.,]\d+)?$").cast(pl.Int32, strict=False),
     )
     return parts.select(

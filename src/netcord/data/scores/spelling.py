@@ -12,7 +12,8 @@ _MAX_SETS = 6  # five, after a count of sets
 _PLAIN_SETS = {f"{a}-{b}": (a, b) for a in range(10) for b in range(10) if a or b}
 _POINTS_IN_A_GAME = {0, 15, 30, 40}
 _ENDINGS = {
-    "retired": r"re|r+e?t(ire)?d?|r+e?tire[ds]?|retirement|r|ab|inj(ured|ury)?|conceded",
+    "retired": r"re|r+e?t(ire)?d?|r+e?tire[ds]?|retirement|r|ab|inj(ured|ury)?|conceded"
+    r"|aband(on[oe]?)?|auf(g|gabe)|rit(iro|irat[oa])?|retirad[oa]|opgave",
     "defaulted": r"def(ault(ed)?)?|dq|dsq|disq(ualified)?|awarded",
     "walkover": r"w ?o|walk ?over|forfeit(ed)?|no ?show|withdr[ae]wn?|scratch(ed)?",
     "unfinished": r"(played and )?(abd|abn|abandoned|unfinished|unf|susp(ended)?|wea|dnf)",
@@ -23,20 +24,27 @@ _WORD = re.compile(r"[^\W\d_]+")
 _DASHES = "‐‑‒–—−/:"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _SPELLINGS = str.maketrans(dict.fromkeys(_DASHES, "-") | dict.fromkeys("'’" + _RAISED))
+# Sets with another mark than a dash, as in 6,3;6,4 or 6.3 / 6.4. A third mark must part them.
+_OTHERWISE_JOINED = re.compile(
+    r"\(?[0-7]([.,;_=~*\\ ]| a )[0-7]\)?(?:(?!\1[0-9])[ ,;/|-]+[(\[]?[0-9]{1,2}\1[0-9]{1,2}[)\]]?)+"
+    r"(?:[ (]+[^0-9]*)?"
+)
+_X_OR_TO = re.compile(r"(?i)(?<=[0-9]) ?(x|to) ?(?=[0-9])")
+_SET_AFTER_SET = re.compile(r"(?:[0-7]-[0-7]){2,}(?:[0-9]{1,2}-[0-9]{1,2})?")
 _PAIR = r"(?<![0-9])([0-9]+ *- *[0-9]+)"
 _TIEBREAK = r"(?<![a-z])(?:(?:match|super|champions?)[ -]?)?(?:[msc]?t-?b|tie[ -]?break(?:er)?)\b"
 # In order, what is rewritten before the figures are read.
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"(?<=[0-9]) ?(x|to) ?(?=[0-9])", "-"),
-        (r"\b([0-7])\.([0-7]) +([0-7])\.([0-7])\b", r"\1-\2 \3-\4"),
         (r"(?<=-[0-7] )([0-9]+)\.([0-9]+)", r"\1-\2"),
-        (r"[(\[] *[0-9]+ *[)\]]", " "),  # a tiebreak's points
+        (r"[(\[{] *[0-9]+ *[)\]}]|\^[0-9]+", " "),  # a tiebreak's points
+        (r"(?<=[0-9 ])([&+、]|\b(and|und|et|y|e)\b)(?= *[0-9])", " "),
         (r"^( *[0-3] ?- ?[0-3]) *\(([^()]*-[^()]*-[^()]*)\)", r"\1 \2"),  # sets, then their games
+        (r"^([^()]*-[^()]*-[^()]*)\( *(2 ?- ?[01]|[01] ?- ?2) *\) *$", r"\2 \1"),
         (rf"{_TIEBREAK}[ .-]*{_PAIR}", r"[\1]"),
         (rf"{_PAIR}[ (\[]*{_TIEBREAK}\W*$", r"[\1]"),
-        (rf"{_TIEBREAK}|\band(?= *[0-9])|\b(n-?a|nan|null|none)\b", " "),
+        (rf"{_TIEBREAK}|\b(n-?a|nan|null|none)\b", " "),
     )
 ]
 _GLUED = re.compile(r"(?<![0-9])([67])([0-9]{0,2}) ?- ?([67])([0-9]{0,2})(?![0-9])")
@@ -47,7 +55,7 @@ _TOKEN = re.compile(
     r"|([^\s,;|.()\[\]*-])"  # anything else but punctuation spoils the score
 )
 _TURNED = re.compile(
-    rf"([0-9]+)(\([0-9]+\)|[{_RAISED}]*)(\s*(?:[-{_DASHES}xX]|to)\s*|\.)([0-9]+)"
+    rf"([0-9]+)(\([0-9]+\)|[{_RAISED}]*)(\s*[-{_DASHES}]\s*|\.)([0-9]+)"
     r"|(?<![0-9(\[])([0-9])([0-9])(?![0-9])"
 )
 
@@ -92,7 +100,21 @@ def turned(text: str) -> str:
         first, points, dash, second, short_first, short_second = found.groups("")
         return second + dash + first + points + short_second + short_first
 
-    return _TURNED.sub(turn, _GLUED.sub(_unglued, _unpacked(text)))
+    return _TURNED.sub(turn, _GLUED.sub(_unglued, _unpacked(with_dashes(text))))
+
+
+def with_dashes(text: str) -> str:
+    """A score whose games are joined in some rarer way, with dashes instead.
+
+    >>> with_dashes("6,3;6,4"), with_dashes("6x3 6x4"), with_dashes("6-36-4")
+    ('6-3 6-4', '6-3 6-4', '6-3 6-4')
+    """
+    if found := _OTHERWISE_JOINED.fullmatch(text):
+        sets = re.sub(rf"\(?([0-9]+){re.escape(found[1])}([0-9]+)\)?[ ,;/|-]*", r"\1-\2 ", text)
+        return sets.replace(" ]", "]").strip()
+    if _SET_AFTER_SET.fullmatch(text):
+        return re.sub(r"(-[0-7])(?=[0-9]+-)", r"\1 ", text)
+    return _X_OR_TO.sub("-", text)
 
 
 def is_level(sets: tuple[Set, ...] | list[Set]) -> bool:
@@ -109,7 +131,7 @@ def _plainly_written(text: str) -> Written | None:
 
 
 def _freely_written(text: str) -> Written | None:
-    text = _GLUED.sub(_unglued, _unpacked(text).lower().translate(_SPELLINGS))
+    text = _GLUED.sub(_unglued, _unpacked(with_dashes(text)).lower().translate(_SPELLINGS))
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     ending = None

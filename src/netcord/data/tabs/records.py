@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from netcord.data.files import UnreadableFile, check_shape
+from netcord.data.scores import is_score
 from netcord.data.tabs import rosters
-from netcord.data.tabs.tab import Tab, from_rows
+from netcord.data.tabs.tab import UNNAMED, Tab, from_rows
 
 Fields = dict[str, str | None]
 Likeness = Callable[[Mapping[str, str | None]], int]
@@ -21,6 +22,7 @@ _SHARED = re.compile(r"(?i)date|round|event|tournament|division|box|group|week|s
 _NOT_SHARED = re.compile(r"(?i)updated|id$")
 _NAMES = ("name", "player", "title", "label")
 _OPPONENT = re.compile(r"(?i)^opp")
+_BETWEEN_PARTS = re.compile(r"__|::|\|")
 _SPACE = re.compile(r"\s*")
 _RECORDS_TESTED = 30
 
@@ -29,6 +31,8 @@ class _Record(NamedTuple):
     own: Any
     above: Mapping[str, str]
     """The date, round and the like of the records that it lies within, and their name."""
+    key: str = ""
+    """What it is listed under, if not in an array."""
 
 
 def is_json(content: bytes) -> bool:
@@ -63,11 +67,19 @@ def _values(text: str) -> Iterator[Any]:
 
 
 def _by_rows(value: Any) -> Any:
-    """pandas saves a table column by column, with each cell under its row's number."""
+    """Rows from a table saved column by column, as pandas does, or from scores under pairings."""
     columns = value.values() if isinstance(value, dict) else ()
+    if len(columns) > 1 and all(isinstance(each, str) and is_score(each) for each in columns):
+        return [_parts_of(key) | {"score": score} for key, score in value.items()]
     if not columns or not all(isinstance(each, dict) and "0" in each for each in columns):
         return value
     return [{key: each.get(at) for key, each in value.items()} for at in next(iter(columns))]
+
+
+def _parts_of(key: str) -> Fields:
+    """A key such as "Box 1|Ann|Bea" has a field for each part. None is headed as anything."""
+    parts = _BETWEEN_PARTS.split(key)
+    return {f"{UNNAMED}{at}": part for at, part in enumerate(parts, 1) if part}
 
 
 def _records(value: Any, keys: Keys, above: Mapping[str, str]) -> Iterator[tuple[Keys, _Record]]:
@@ -77,7 +89,7 @@ def _records(value: Any, keys: Keys, above: Mapping[str, str]) -> Iterator[tuple
             if isinstance(item, list) and not _is_flat(item):
                 yield from _records(item, keys, above)
             elif isinstance(item, dict | list):
-                yield keys, _Record(item, above)
+                yield keys, _Record(item, above, key if isinstance(key, str) else "")
                 named = {"name": key} if isinstance(key, str) else {}
                 yield from _within(item, keys, {**above, **named})
     else:
@@ -145,14 +157,18 @@ def _chosen(
     for keys in (each for each in chosen if each and ("",) in levels):
         if keys[-1] in (root := levels["",][0]).own and keys[-1] in levels[keys][0].own:
             rows[keys] = [root, *levels[keys]]  # A draw's final is the root of its tree.
-    tables = {keys: [_row(each, keys) for each in records] for keys, records in rows.items()}
+    # Records that do not name two sides may be listed under the sides' names.
+    tables = {
+        keys: [_row(each, keys, with_key=not found) for each in records]
+        for keys, records in rows.items()
+    }
     return {
         keys: rosters.with_names(own, names) if names and list not in map(type, own) else own
         for keys, own in tables.items()
     }
 
 
-def _row(record: _Record, keys: Keys) -> Any:
+def _row(record: _Record, keys: Keys, *, with_key: bool) -> Any:
     if isinstance(record.own, list):
         return [_cell(item) for item in record.own]
     own = {key: item for key, item in record.own.items() if (key,) != keys[-1:]}
@@ -162,7 +178,7 @@ def _row(record: _Record, keys: Keys) -> Any:
         above["player" if is_a_players else "session"] = name
     elif keys and any(map(_OPPONENT.match, own)) and " " in keys[-1]:
         above["player"] = keys[-1]
-    return _flat(above | own)
+    return _flat(_parts_of(record.key * with_key) | above | own)
 
 
 def _flat(record: Any) -> Fields:
