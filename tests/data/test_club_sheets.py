@@ -343,7 +343,7 @@ def test_similar_names_are_pointed_out_and_only_aliases_merge_them(write):
 @pytest.mark.parametrize(
     ("lines", "cause"),
     [
-        (["a,b", "b,a"], "circle"),
+        (["a,b", "b,a"], "and then back again"),
         (["a,b", "A,c"], "both 'b' and 'c'"),
         (["a", "b"], "two columns"),
         (["a,b", "c,d", "e,"], "line 3"),

@@ -66,7 +66,10 @@ def _followed(spelling: str, steps: Mapping[str, tuple[str, str]]) -> str:
     name, fold = steps[spelling]
     while fold in steps and steps[fold][1] != fold:
         if fold in seen:
-            raise NetcordError(f"The aliases of {name!r} go round in a circle.")
+            raise NetcordError(
+                f"The aliases change {name!r} to another spelling, and then back again. "
+                "Delete one of those lines, so that one spelling is kept."
+            )
         seen.add(fold)
         name, fold = steps[fold]
     return steps[fold][0] if fold in steps else name

@@ -87,10 +87,10 @@ class Audit(Result):
 
     def summary(self) -> str:
         """The totals in a line."""
+        repaired = f" ({self.repaired:,} of them repaired)" if self.repaired else ""
         return (
             f"Read {count(self.read, 'row')} from {count(self.files.height, 'file')}: "
-            f"{self.used:,} used ({self.repaired:,} of them repaired) and "
-            f"{self.left_out:,} left out."
+            f"{self.used:,} used{repaired} and {self.left_out:,} left out."
         )
 
     def notices(self, *, rows: bool = True) -> list[Note]:

@@ -1,5 +1,7 @@
 """The fields of a reading in plain words, for someone who chooses one from a menu."""
 
+import re
+
 from netcord.data.tables.reading import SET_NUMBERS
 from netcord.wording import in_words
 
@@ -41,7 +43,28 @@ USUAL_FIELDS = {
 }
 
 
+_RARER_FIELDS = {
+    "score_second": "Score from the second side",
+    "loser_named": "Who lost",
+    "player1_won": "Whether the first side won",
+    "player2_won": "Whether the second side won",
+    "pick": "Player who was bet on",
+    "tiebreak_first": "Match tiebreak, first side",
+    "tiebreak_second": "Match tiebreak, second side",
+    "tiebreak_winner": "Who won the match tiebreak",
+    "drawn": "Whether it was a draw",
+    "occasion": "Tells a rematch from a repeat",
+    "kind": "Kind of match",
+    "unit": "What the score counts",
+}
+_SEATS = {"player1": "first player’s", "player2": "second player’s", "_partner": "_partner’s"}
+
+
 def field_in_words(field: str) -> str:
-    return next(
-        (group[field] for group in USUAL_FIELDS.values() if field in group), in_words(field)
-    )
+    for group in (*USUAL_FIELDS.values(), _RARER_FIELDS):
+        if field in group:
+            return group[field]
+    field = re.sub(r"^set(\d)", r"set \1", field)
+    for seat, words in _SEATS.items():
+        field = field.replace(seat, words)
+    return in_words(field)
