@@ -45,6 +45,8 @@ KINDS = {
     "winners in the notes": beside(WINNERS_SIDE, "Notes", "Ann won", "Cy won"),
     "ticks under W and L": beside(WINNERS_SIDE, "W,L", "X,", ",X"),
     "games set apart by spaces": (SINGLES, "P1,P2,Score", "Ann,Bea,6 1 6 2", "Ann,Cy,3 6 4 6"),
+    "games joined by commas": (SINGLES, "P1,P2,Score", 'Ann,Bea,"6,1;6,2"', 'Ann,Cy,"3,6;4,6"'),
+    "games joined by x": (SINGLES, "P1,P2,Score", "Ann,Bea,6x1 6x2", "Ann,Cy,3x6 4x6"),
     "games under Points": (SINGLES, "P1,P2,Points 1,Points 2", "Ann,Bea,12,3", "Cy,Ann,12,7"),
     "a retiree after a dash": (
         ["Bea d. Ann 4-8", "Cy d. Ann 12-7"],
@@ -355,6 +357,18 @@ def test_nested_records_and_json_lines(write):
         netcord.load(write("a.json", json.dumps(records)[:-1]))
 
 
+def test_scores_listed_under_their_players_names(write):
+    scores = {"Ann vs Bea": "6-1 6-2", "Ann vs Cy": "3-6 4-6"}
+    assert told(netcord.load(write("a.json", json.dumps(scores)))) == SINGLES
+
+
+def test_a_date_in_the_cell_of_its_match(write):
+    rows = ("2026-04-14 Ann v Bea,6-1 6-2", "2026-04-15 Ann v Cy,3-6 4-6")
+    matches = netcord.load(write("club.csv", "Match,Score", *rows))
+    assert told(matches) == SINGLES
+    assert [day.day for day in matches.table["date"]] == [14, 15]
+
+
 def test_records_within_rounds_take_their_rounds_facts(write):
     first = {"winner": "Ann", "loser": "Bea", "score": "6-1 6-2"}
     rounds = [
@@ -374,7 +388,11 @@ def test_records_within_rounds_take_their_rounds_facts(write):
 
 @pytest.mark.parametrize(
     "cell",
-    ["14 de abril de 2026", "14 avr. 2026", "2026年4月14日", "2026년 4월 14일", "1776160000"],
+    [
+        *("14 de abril de 2026", "14 avr. 2026", "2026年4月14日", "2026년 4월 14일", "1776160000"),
+        *("14 kwietnia 2026", "14 Nisan 2026", "14-20 April 2026", "18:30 14/04/2026"),
+        *("/Date(1776160000000)/", "20260414T183000Z", "2026_04_14", "14/04/2026 7pm"),
+    ],
 )
 def test_dates_in_other_languages_and_in_seconds(write, cell):
     matches = netcord.load(write("club.csv", "date,winner,loser", f"{cell},Ann,Bea"))

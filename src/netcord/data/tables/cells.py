@@ -3,7 +3,9 @@
 import re
 from functools import lru_cache
 
-from netcord.data.scores import is_score
+from netcord.data.scores import Score, is_score, read_score
+from netcord.data.scores.rules import UNREADABLE
+from netcord.data.scores.spelling import with_dashes
 
 GAMES = re.compile(r"(?<![\d.])\d\d? ?[-‐‑‒–—−:/] ?\d\d?")
 """One set's games."""
@@ -40,6 +42,7 @@ _COUNT = r"\d\d?([.,]0+)?( ?[(\[]\d+[)\]])?"
 _PACKED_SETS = re.compile(
     r"(([67]\d|\d[67]|86|68|97|79|(76|67|1\d)\d\d?|\d1\d)(\(\d+\))?([ ,;]+|$)){2,}"
 )
+_LONE_SCORE = re.compile(r"\D*(\d\d?) ?[-–:/x] ?(\d\d?)\W?(?: ?\(.*\))?")
 _A_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?([-/.])\d\d?\1\d\d|\d\d?:\d\d ?[apAP][mM]")
 
 
@@ -76,24 +79,39 @@ def is_counts(cell: str) -> bool:
     return re.fullmatch(rf"\[?{_COUNT}([ ,;|]+{_COUNT})*\]?", cell) is not None
 
 
+def lone_score(cell: str | None) -> tuple[int, int] | None:
+    """The two numbers of a score that has just two, the greater first: 3-6 gives (6, 3)."""
+    found = _LONE_SCORE.fullmatch(cell or "")
+    return found and (max(map(int, found.groups())), min(map(int, found.groups())))
+
+
 def is_set(cell: str) -> bool:
-    found = re.fullmatch(r"\W?(\d\d?) ?[-–:] ?(\d\d?)\W?( ?\(.*\))?", cell)
-    return found is not None and 4 <= max(int(found[1]), int(found[2])) <= 13
+    found = lone_score(cell)
+    return found is not None and 4 <= found[0] <= 13 and not cell[0].isalpha()
+
+
+def is_tick(cell: str | None) -> bool:
+    return (cell or "").casefold().removesuffix(".0") in (*YES, "x")
 
 
 @lru_cache(maxsize=2**14)
 def count_sets(cell: str) -> int:
-    cell = A_TIME.sub(r"\1", cell)
+    cell = with_dashes(A_TIME.sub(r"\1", cell))
     if _A_DATE.match(cell):
         return 0
     if _PACKED_SETS.match(cell):
         return len(re.findall(r"(?<![(\d])\d\d+", cell))
-    return len(GAMES.findall(re.sub(r"(?<=7.6|6.7) ?\(.*?\)", "", cell)))
+    return len(GAMES.findall(re.sub(r"(?<=7.6|6.7) ?\(.*?\)|\(\d+\)(?=-)", "", cell)))
+
+
+def score_within(cell: str) -> Score:
+    """The score in a cell, which may stand beside words such as "Won"."""
+    cell = re.sub(r"^\w[12] |^[^\d\[(]+(?=\d)", "", A_TIME.sub(r"\1", cell))
+    return read_score(cell if is_score(cell) else re.sub(r"[^\d)\]]+$", "", cell))
 
 
 def has_score(cell: str) -> bool:
-    """Whether a cell holds a score, perhaps beside words such as "Won"."""
-    return is_score(re.sub(r"^\w[12] |^[^\d\[(]+(?=\d)|\W+[WL]\W*$", "", A_TIME.sub(r"\1", cell)))
+    return score_within(cell) != UNREADABLE
 
 
 def digits_of(cell: str | None) -> str:

@@ -12,7 +12,7 @@ import polars as pl
 from netcord.data.dates import are_dates
 from netcord.data.rows import numbered
 from netcord.data.sheets import plain_header
-from netcord.data.tables.cells import count_sets, has_score, is_count, is_name
+from netcord.data.tables.cells import count_sets, has_score, is_count, is_name, is_tick
 from netcord.data.tables.headers import Meaning
 from netcord.data.tables.reading import VALUE_FIELDS
 
@@ -62,6 +62,10 @@ class Column:
     def has_counts(self) -> bool:
         figures = self.share(lambda cell: re.search(r"\d", cell))
         return figures > 0 and self.share(is_count) >= _MOST * figures
+
+    @property
+    def has_only_ticks(self) -> bool:
+        return self.share(is_tick) == 1
 
     @cached_property
     def has_dates(self) -> bool:
@@ -164,6 +168,7 @@ def headers_of(columns: Iterable[Column]) -> str:
 
 
 def joined(parts: list[pl.Series]) -> pl.Series:
+    parts = [each for each in parts if each.count()] or parts[:1]
     if len(parts) == 1:
         return parts[0]
     cells = pl.concat_str(map(pl.lit, parts), separator=" ", ignore_nulls=True)

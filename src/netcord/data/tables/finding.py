@@ -7,10 +7,11 @@ from itertools import islice, pairwise
 
 import polars as pl
 
+from netcord.data.dates import A_WHOLE_DATE
 from netcord.data.sheets import plain_header
 from netcord.data.tables.cells import count_sets, has_score, is_person, is_prose, words
 from netcord.data.tables.columns import Column, Table
-from netcord.data.tables.headers import meaning_of
+from netcord.data.tables.headers import Meaning, meaning_of
 from netcord.data.tabs.tab import Tab, column_names
 
 DIVISION = r"(?i)\b(division|div|box|group|flight|pool)\b"
@@ -22,6 +23,9 @@ _LIKELY_WORD = r"(?i)win|los|won|player|opp|home|away|team|score|result|set|date
 _BLANKS = ["NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "-", "--", "–", "—"]
 _DITTOS = ['"', "''", "“", "”", "〃", "ditto"]
 _SEPARATORS = ["-", "–", ":", "/"]
+_BESIDE_A_DATE = rf"^{A_WHOLE_DATE}[\s,:;|–-]+|[\s,:;|(–-]+(on )?{A_WHOLE_DATE}\)?$"
+_NAMES_OR_SCORE = r"\p{L}{2}.* (vs?\.?|[-–]) .*\p{L}{2}|\b[0-7][-–:/][0-7]\b"
+_OF_A_MATCH = (None, "versus", "player", "score", "result", "note")
 _MOST_HEADERS = 5_000
 _MOST_NAMED = 30
 
@@ -227,8 +231,21 @@ def _columns(text: pl.DataFrame, names: list[str], header: list[str]) -> Iterato
         if not column.headed and left and _shares_header(left, column):
             column.meaning = left.meaning
         if header[at] or cells.count():
-            yield column
+            yield from _with_date_apart(column)
         left = column
+
+
+def _with_date_apart(column: Column) -> list[Column]:
+    """Two columns for one whose cells have a date before or after a match's names or score."""
+    first = column.cells.drop_nulls().head(1)
+    if column.meaning.topic not in _OF_A_MATCH or not first.str.contains(_BESIDE_A_DATE).any():
+        return [column]
+    rest = column.cells.str.replace(_BESIDE_A_DATE, "")
+    if not rest.str.contains(_NAMES_OR_SCORE).mean() > 0.8:  # type: ignore[operator]
+        return [column]
+    dates = column.cells.str.extract(A_WHOLE_DATE, 0)
+    name = f"{column.name} date"
+    return [replace(column, cells=rest), Column(name, column.place, Meaning("date"), dates)]
 
 
 def _without_list_marks(cells: pl.Series) -> pl.Series:

@@ -89,7 +89,9 @@ class Reading:
 
     def as_columns(self) -> Fields:
         """The setting that gives exactly this reading. `others` stops anything being guessed."""
-        return self.only(*FIELDS) | {"others": ""}
+        # Level scores may be read as draws with no column, unless `drawn` is unset.
+        unset = {"drawn": ""} if "drawn" in self.fields else {}
+        return unset | self.only(*FIELDS) | {"others": ""}
 
 
 def check_columns(columns: Mapping[str, str]) -> Fields:

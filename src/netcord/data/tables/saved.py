@@ -39,7 +39,7 @@ def with_changes(saved: Fields, columns: Fields) -> Fields:
         return saved | columns
     no_verdict = {} if saved.keys() & {"winner", *VERDICT_FIELDS} else {"result": ""}
     # What describes a side follows the players, who may now be others.
-    kept = {*DECISIVE_FIELDS, *MATCH_FIELDS, "score_from"} - reopened
+    kept = {*DECISIVE_FIELDS, *MATCH_FIELDS, "score_from", "drawn"} - reopened
     return {field: name for field, name in (no_verdict | saved).items() if field in kept} | columns
 
 

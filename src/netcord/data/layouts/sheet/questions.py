@@ -27,7 +27,7 @@ _MOST_RIVALS = 9
 _HEADERS_SHOWN = 16
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class TriedReading:
     """A reading, and what it made of the table."""
 
@@ -50,16 +50,11 @@ def tried_readings(
     rivals = rivals[:_MOST_RIVALS] + plain[:2]
     found, lines = [], _telling_lines(rivals)
     for each in rivals:
-        settings = _settings(each, rivals)
-        works = (own for own in settings if _gives(choose_with(own).taken, each))
-        found.append(
-            TriedReading(
-                reading=each.reading,
-                columns=next(works, each.reading.as_columns()),
-                samples=_samples(each, order, lines),
-                doubts=tuple(doubt.text for doubt in each.doubts),
-            )
-        )
+        tried = ((own, choose_with(own).taken) for own in _settings(each, rivals))
+        works = (own for own, taken in tried if taken and taken.matches == each.matches)
+        columns, samples = next(works, each.reading.as_columns()), _samples(each, order, lines)
+        doubts = tuple(doubt.text for doubt in each.doubts)
+        found.append(TriedReading(each.reading, columns, samples, doubts))
     return [each for each in found if each.samples]
 
 
@@ -68,7 +63,7 @@ def _telling_lines(rivals: list[Candidate]) -> list[int]:
     lines: list[int] = []
 
     def told_apart(line: int) -> int:
-        return len({tuple(each.as_shown(at) for at in (*lines, line)) for each in rivals})
+        return len({tuple(each.matches.get(at) for at in (*lines, line)) for each in rivals})
 
     for _ in range(2 if rivals[1:] else 0):
         lines += sorted(rivals[0].matches.keys() - lines, key=lambda at: (-told_apart(at), at))[:1]
@@ -98,10 +93,6 @@ def _settings(candidate: Candidate, rivals: list[Candidate]) -> Iterator[Fields]
     no_verdict = {} if reading.only("winner", *VERDICT_FIELDS) else {"result": ""}
     side = {"score_from": reading["score_from"] or "first"}
     yield from filter(None, (base, base | no_verdict, base | side, own | no_verdict | side))
-
-
-def _gives(taken: Candidate | None, wanted: Candidate) -> bool:
-    return taken is not None and taken.matches == wanted.matches
 
 
 def question(table: Table, name: str, choice: Choice, offers: list[TriedReading]) -> Note:

@@ -86,9 +86,7 @@ def read_as(
     rows = apply(table, reading, name, options.dates, ledger)
     samples = sample_sentences(rows, aliases=options.aliases)
     ledger.samples += [(name, *each) for each in samples.items()]
-    taken_for = {
-        header: listed(each) or None for header, each in _fields_of(table, reading).items()
-    }
+    taken_for = {header: listed(own) or None for header, own in _fields_of(table, reading).items()}
     return TableRows(*by_tour(rows, name, options, table.headers, ledger), taken_for)
 
 
@@ -109,8 +107,7 @@ def describe(
     taken = None
     if choice.taken:
         is_tried = bool(tried) and tried[0].reading == choice.taken.reading
-        empty = TriedReading(reading=choice.taken.reading, columns={}, samples=(), doubts=())
-        taken = tried.pop(0) if is_tried else empty
+        taken = tried.pop(0) if is_tried else TriedReading(choice.taken.reading, {}, (), ())
     return TableReadings(
         file=name,
         headers=table.headers,

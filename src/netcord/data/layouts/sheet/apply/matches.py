@@ -47,8 +47,7 @@ def apply(
         skipped = table.skipped.with_columns(file=pl.lit(name))
         ledger.leave_out(skipped, pl.col("reason") == reason, reason, pl.col("detail"))
     rows = _with_two_sides(rows, table, reading, ledger)
-    rows = _with_results(rows, reading, ledger)
-    rows = _in_their_units(rows, ledger)
+    rows = _with_results(_in_their_units(rows, ledger), reading, ledger)
     rows = with_dates(rows, name, order, ledger, table.cells(reading["date"]))
     rows = _once_from_both_sides(rows, reading, ledger)
     rows = rows.select(
@@ -89,19 +88,14 @@ def _with_two_sides(
     rows = _with_partners_joined(rows, reading, ledger)
     for side, other in (reading.sides, reading.sides[::-1]):
         rows = _with_partners_apart(rows, side, other, ledger)
-    label = pl.concat_str(
-        "kind", "event", "division", pl.lit(table.title), separator=" ", ignore_nulls=True
-    )
+    labels = ("kind", "event", "division", pl.lit(table.title))
+    label = pl.concat_str(labels, separator=" ", ignore_nulls=True)
     is_doubles = label.str.contains(r"(?i)\bdoubles\b") & ~label.str.contains("(?i)singles")
-    no_partners = partners[0].is_null() & partners[1].is_null()
+    are_two = partners[0].is_null() & partners[1].is_null()
     # An event's long title may only mention its doubles, so there a singles player is believed.
-    first, second = (name.filter(no_partners & ~is_doubles) for name in names)
-    event = pl.col("event").fill_null("")
-    is_aside = (event.str.count_matches(r"\S+") > _LONGEST_LABEL) & event.str.contains(
-        "(?i)doubles"
-    )
-    is_aside &= pl.any_horizontal(name.is_in(first.append(second).implode()) for name in names)
-    alone = is_doubles & no_partners & ~is_aside
+    singles = pl.concat(name.filter(are_two & ~is_doubles) for name in names).implode()
+    is_aside = pl.col("event").fill_null("").str.count_matches(r"\S+") > _LONGEST_LABEL
+    alone = is_doubles & are_two & ~(is_aside & (names[0].is_in(singles) | names[1].is_in(singles)))
     return ledger.leave_out(rows, alone, "doubles without the partners' names", names[0])
 
 
@@ -156,14 +150,13 @@ def _with_results(rows: pl.DataFrame, reading: Reading, ledger: Ledger) -> pl.Da
     if reading.names_winner and (count < 2 or count < _MANY_REVERSED * rows.height):
         is_reversed = pl.lit(False)
     ledger.repair(rows, is_reversed, "score written from the other side", score)
-    tiebreak = _match_tiebreak(expected)
     said = pl.coalesce(ending, pl.when(won == DRAW).then(pl.lit(DRAWN)))
     # A whole score outweighs any note, unless it is what a walkover is awarded as.
     applies = (said != NOT_PLAYED) & (~pl.col("whole") | (is_awarded(score) & (said == "W/O")))
-    has_words = score.str.contains(r"(?i)[a-z]").fill_null(False)
-    # 1-1 in sets is a draw already, and a word after it would make it games.
-    applies &= ~((said == DRAWN) & score.is_in(["1-1", "2-2", "1:1", "2:2"]).fill_null(False))
-    added = pl.when("by_tiebreak").then(tiebreak).when(applies & ~has_words).then(said)
+    # A score may have its own words. And 1-1 in sets is a draw already: a word would make it games.
+    is_told = score.str.contains("(?i)[a-z]") | (said == DRAWN) & score.str.contains(r"^[12].[12]$")
+    applies &= ~is_told.fill_null(False)
+    added = pl.when("by_tiebreak").then(_match_tiebreak(expected)).when(applies).then(said)
     return rows.with_columns(
         flipped=((expected == -1).fill_null(False) != is_reversed),
         undecided=won.is_null() | (won == DRAW),
@@ -178,18 +171,12 @@ def _in_their_units(rows: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     in_points = is_lone & unit.str.starts_with("point")
     is_tiebreak = is_lone & unit.str.contains("break") & sign.is_not_null()
     ledger.repair(rows, is_tiebreak, "only a tiebreak was played: one game", score)
-    # Points cannot be read as a score later on, so they must name the winner now.
-    by_points = in_points & pl.col("undecided") & sign.is_not_null()
+    tiebreak = pl.when(is_tiebreak).then(_match_tiebreak(sign))
     few_games = unit.str.starts_with("game") & score.str.contains(f"^{A_TALLY.pattern}$")
     return rows.with_columns(
-        score=pl.when(is_tiebreak)
-        .then(_match_tiebreak(sign))
-        .when(in_points)
-        .then(score + " points")
-        .otherwise(score),
-        won=pl.when(by_points).then(sign).otherwise("won"),
-        flipped=pl.when(by_points).then(sign == -1).otherwise("flipped"),
-        undecided=pl.when(by_points).then(False).otherwise("undecided"),
+        score=pl.coalesce(tiebreak, pl.when(in_points).then(score + " points"), score),
+        # Points cannot be read as a score later on, so they must name the winner now.
+        won=pl.col("won").fill_null(pl.when(in_points).then(sign)),
         format=pl.when(few_games).then(pl.lit("timed")).otherwise("format"),
     )
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from netcord.data.tables.cells import NO, YES, words
+from netcord.data.tables.cells import NO, is_tick, words
 from netcord.data.tables.headers import meaning_of
 
 NOT_PLAYED, VOID, DRAWN = "not played", "void", "drawn"
@@ -117,7 +117,6 @@ def flag_as_note(header: str, cell: str | None) -> str | None:
     if cell is None or cell.casefold().removesuffix(".0") in NO:
         return None
     said = " ".join(meaning_of(header).words).replace("retiree", "retired")
-    found = re.search(r".*\b(ret(ire\w+)?|w\w*o\w*|forfeit|default\w*)\b", said)
-    ending = found[0] if found and meaning_of(header).topic == "ending" else "retired"
-    is_tick = cell.casefold().removesuffix(".0") in (*YES, "x")
-    return ending if is_tick else f"{cell} {ending}; {ending}"
+    found = re.search(r".*\b(ret(ired|irement)?|wo|walkover|forfeit|default(ed)?)\b", said)
+    ending = found[0] if found else "retired"
+    return ending if is_tick(cell) else f"{cell} {ending}; {ending}"

@@ -14,18 +14,13 @@ from netcord.data.layouts.sheet.apply.notes import (
     read_note,
     side_named,
 )
-from netcord.data.layouts.sheet.apply.players import (
-    marked_winners,
-    name_cells,
-    players_of,
-    split_pairings,
-)
+from netcord.data.layouts.sheet.apply.players import marked_winners, split_pairings
 from netcord.data.layouts.sheet.apply.scores import awaits_tiebreak, score_cells, with_set_winners
-from netcord.data.layouts.sheet.apply.verdicts import Sides, spelt_out, verdicts_in, verdicts_of
+from netcord.data.layouts.sheet.apply.verdicts import sides_of, spelt_out, verdicts_in, verdicts_of
 from netcord.data.scores import is_score, lead, read_score, turned
-from netcord.data.tables.cells import DRAW, NEITHER, YES, count_sets, verdict_of_word
-from netcord.data.tables.columns import Table, by_distinct, joined
-from netcord.data.tables.reading import PLAYER_FIELDS, SET_NUMBERS, Reading
+from netcord.data.tables.cells import DRAW, NEITHER, count_sets, is_tick, verdict_of_word
+from netcord.data.tables.columns import Table, by_distinct
+from netcord.data.tables.reading import SET_NUMBERS, Reading
 
 _WORD = r"[WwLl]|(?i:won|win|lost|loss|lose)"
 _WON_OR_LOST = re.compile(rf"^\(?({_WORD})\)?(?![\w/]|\.[oO])[\s,:.-]*|[\s,]+\(?({_WORD})\)?$")
@@ -44,49 +39,46 @@ def outcomes(table: Table, reading: Reading) -> pl.DataFrame:
     verdict of the other cells. `disputed`: whether two of them differ. `by_tiebreak`: whether the
     verdict is that of a match tiebreak which the score lacks.
     """
-    names, players, sides = who_played(table, reading)
+    return table.cached(frozenset(reading.fields.items()), lambda: _outcomes(table, reading))
+
+
+def _outcomes(table: Table, reading: Reading) -> pl.DataFrame:
+    sides = sides_of(table, reading)
     said = sides.each_row(_read_score_cell, score_cells(table, reading), _SAID)
     score, ending, in_score = said.struct.unnest()
-    score = _from_first_side(score, table, reading, sides)
+    score = _from_first_side(score, table, reading)
     signs = by_distinct(_lead, pl.Int8(), score)
     whole = signs.is_not_null() & _is_full_length(score)
-    notes = [
-        sides.each_row(lambda *row: read_note(*row)._asdict(), each, _NOTE).struct.unnest()
-        for each in _notes(table, reading)
-    ]
-    endings = [ending, *(each["ending"] for each in notes)]
-    endings.append(_draws(table, reading, score, endings))
-    by_tiebreak = pl.repeat(None, len(score), dtype=pl.Int8, eager=True)
-    if reading["tiebreak_winner"]:
-        named = _side_in(table.cells(reading["tiebreak_winner"]), sides)
-        by_tiebreak = named.set(~by_distinct(awaits_tiebreak, pl.Boolean(), score), None)
-    if reading.names_winner:
-        verdicts = [_unless_undecided(endings, score, whole)]
-    else:
-        verdicts = verdicts_of(table, reading, sides)
-        if reading["players"]:
-            verdicts.append(spelt_out(split_pairings(table.cells(reading["players"]))[1], sides))
-        verdicts += [
-            _by_totals(score, table, reading),
-            in_score,
-            marked_winners(names[0][0], names[1][0]),
-            by_tiebreak,
-        ]
+    by_notes = []
+    for cells in _notes(table, reading):
+        notes = sides.each_row(lambda *row: read_note(*row)._asdict(), cells, _NOTE)
+        ended, won = notes.struct.unnest()
+        # The RET of a score does not say who retired, so the match may still be called unfinished.
+        ending = ending.fill_null(ended).set(ended.eq_missing("ABD"), "ABD")
         # "Ann withdrew" cannot outweigh a score played out, but "Ann retired" explains one.
-        for ended, won in notes:
-            explains = (is_awarded(pl.lit(score)) & ended.is_not_null()) | ended.is_in(
-                ["RET", "DEF"]
-            )
-            verdicts.append(pl.select(pl.when(explains | ~whole).then(won)).to_series())
-    decided = [pl.lit(each.replace(NEITHER, None)) for each in verdicts]
-    return players.with_columns(
+        explains = is_awarded(pl.lit(score)) & ended.is_not_null() | ended.is_in(["RET", "DEF"])
+        by_notes.append(pl.when(explains | ~whole).then(won))
+    ending = ending.set(ending.is_null() & _draws(table, reading, score, ending), DRAWN)
+    by_tiebreak = _side_named(table, reading, "tiebreak_winner").set(whole, None)
+    if reading.names_winner:  # A drawn or unfinished match must stand under those headers too.
+        stopped = pl.when(~whole & score.is_not_null()).then(ending)
+        verdicts = [stopped.replace_strict({DRAWN: DRAW, "ABD": None}, default=1).cast(pl.Int8)]
+    else:
+        found = verdicts_of(table, reading, sides)
+        if reading["players"]:
+            found.append(spelt_out(split_pairings(table.cells(reading["players"]))[1], sides))
+        marked = marked_winners(sides.cells[0][0], sides.cells[1][0])
+        found += [_by_totals(score, table, reading), in_score, marked, by_tiebreak]
+        verdicts = [*map(pl.lit, found), *by_notes]
+    decided = [each.replace(NEITHER, None) for each in verdicts]
+    return pl.DataFrame(sides.players).with_columns(
         score=score,
         winner_sign=signs,
         whole=whole,
-        ending=pl.coalesce(map(pl.lit, endings)),
-        won=pl.coalesce(*decided, *map(pl.lit, verdicts)),
+        ending=ending,
+        won=pl.coalesce(*decided, *verdicts),
         disputed=pl.max_horizontal(decided) != pl.min_horizontal(decided),
-        by_tiebreak=by_tiebreak.is_not_null(),
+        by_tiebreak=by_tiebreak.is_not_null() & by_distinct(awaits_tiebreak, pl.Boolean(), score),
     )
 
 
@@ -96,51 +88,14 @@ def is_level(score: pl.Series) -> pl.Series:
     return (first == second).fill_null(False)
 
 
-def is_ticked(cells: pl.Series) -> pl.Series:
-    return cells.str.to_lowercase().str.strip_suffix(".0").is_in([*YES, "x"]).fill_null(False)
-
-
-def _draws(table: Table, reading: Reading, score: pl.Series, endings: list[pl.Series]) -> pl.Series:
-    """DRAWN where a flag says so. Without one, timed matches are drawn when they end level."""
-    drawn = is_ticked(table.cells(reading["drawn"]))
-    if reading.names_winner and not reading["drawn"]:
-        has_no_ending = pl.select(pl.coalesce(map(pl.lit, endings)).is_null()).to_series()
-        level = is_level(score) & has_no_ending & _is_full_length(score)
-        # A score that is always 8-8 went to a tiebreak, and 1-1 or 2-2 may count sets.
-        varies = score.filter(level & ~score.str.contains(r"^[12]\D")).n_unique() > 1
-        if varies and level.sum() >= max(3, _OFTEN_LEVEL * score.count()):
-            drawn = level
-    return table.blank().set(drawn, DRAWN)
-
-
-def _unless_undecided(endings: list[pl.Series], score: pl.Series, whole: pl.Series) -> pl.Series:
-    """The first side won, but a drawn or unfinished match must stand under Winner and Loser too."""
-    drawn, unfinished = (
-        pl.any_horizontal(pl.lit(each) == word for each in endings)
-        & pl.lit(~whole & score.is_not_null())
-        for word in (DRAWN, "ABD")
-    )
-    won = pl.when(drawn).then(DRAW).when(unfinished).then(None).otherwise(1)
-    return pl.select(won.cast(pl.Int8)).to_series()
-
-
-def who_played(table: Table, reading: Reading) -> tuple[list[list[pl.Series]], pl.DataFrame, Sides]:
-    """Each side's cells, the players in them, and what each side goes by."""
-    facts = [f"{side}_{fact}" for side in reading.sides for fact in ("team", "id")]
-
-    def work() -> tuple[list[list[pl.Series]], pl.DataFrame, Sides]:
-        names = name_cells(table, reading)
-        columns, labels = {}, []
-        for side, (name, partner, too_many) in zip(reading.sides, players_of(names), strict=True):
-            columns[f"{side}_name"], columns[f"{side}_partner_name"] = name, partner
-            columns[f"{side}_too_many"] = too_many
-            own = [name, partner, joined([name, partner])] if partner.count() else [name]
-            known = reading.only(f"{side}_team", f"{side}_id").values()
-            labels.append([*own, *map(table.cells, known)])
-        headers = reading[reading.sides[0]], reading[reading.sides[1]]
-        return names, pl.DataFrame(columns), Sides(headers, (labels[0], labels[1]))
-
-    return table.cached(tuple(reading.only(*PLAYER_FIELDS, *facts).items()), work)
+def _draws(table: Table, reading: Reading, score: pl.Series, ending: pl.Series) -> pl.Series:
+    """The rows that a flag marks. Without one, timed matches are drawn when they end level."""
+    if "drawn" in reading.fields or not reading.names_winner:
+        return by_distinct(is_tick, pl.Boolean(), table.cells(reading["drawn"]))
+    level = is_level(score) & ending.is_null() & _is_full_length(score)
+    # A score that is always 8-8 went to a tiebreak, and 1-1 or 2-2 may count sets.
+    varies = score.filter(level & ~score.str.contains(r"^[12]\D")).n_unique() > 1
+    return level & (varies and level.sum() >= max(3, _OFTEN_LEVEL * score.count()))
 
 
 def both_sides_win(rows: pl.DataFrame) -> bool:
@@ -154,14 +109,12 @@ def is_awarded(score: pl.Expr) -> pl.Expr:
     return score.str.replace_all(r"\D", "").str.contains(r"^((60)+|(06)+|0*)$")
 
 
-def _from_first_side(score: pl.Series, table: Table, reading: Reading, sides: Sides) -> pl.Series:
+def _from_first_side(score: pl.Series, table: Table, reading: Reading) -> pl.Series:
     if reading["score_from"] == "second":
         score = by_distinct(lambda cell: cell and turned(cell), pl.String(), score)
-    fields = [f"set{number}_winner" for number in SET_NUMBERS]
-    if reading.only(*fields):
-        winners = (_side_in(table.cells(reading[field]), sides) for field in fields)
-        score = by_distinct(with_set_winners, pl.String(), score, *winners)
-    return score
+    winners = [_side_named(table, reading, f"set{number}_winner") for number in SET_NUMBERS]
+    is_told = any(each.count() for each in winners)
+    return by_distinct(with_set_winners, pl.String(), score, *winners) if is_told else score
 
 
 def _by_totals(score: pl.Series, table: Table, reading: Reading) -> pl.Series:
@@ -170,8 +123,7 @@ def _by_totals(score: pl.Series, table: Table, reading: Reading) -> pl.Series:
     def verdict(cell: str | None, first: str | None, second: str | None) -> int | None:
         read = read_score(cell)
         games = [str(read.winner_games), str(read.loser_games)]
-        verdict = (games == [first, second]) - (games == [second, first])
-        return verdict * (read.lead or 0) or None
+        return ((games == [first, second]) - (games == [second, first])) * (read.lead or 0) or None
 
     if not (reading["games_first"] and reading.only("score", "set1")):
         return table.blank().cast(pl.Int8)
@@ -179,8 +131,11 @@ def _by_totals(score: pl.Series, table: Table, reading: Reading) -> pl.Series:
     return by_distinct(verdict, pl.Int8(), score, *totals)
 
 
-def _side_in(cells: pl.Series, sides: Sides) -> pl.Series:
-    return verdicts_in(cells, sides).replace([NEITHER, 0], None)
+def _side_named(table: Table, reading: Reading, field: str) -> pl.Series:
+    cells = table.cells(reading[field])
+    if not cells.count():
+        return cells.cast(pl.Int8)
+    return verdicts_in(cells, sides_of(table, reading)).replace([NEITHER, DRAW], None)
 
 
 def _notes(table: Table, reading: Reading) -> list[pl.Series]:

@@ -1,7 +1,7 @@
 """Who played. A cell holds one name, or two joined by &, /, +, "and" or a comma."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
 import polars as pl
@@ -34,7 +34,7 @@ _NUMBERED = re.compile(
 _NATION = re.compile(r" [(\[][A-Z]{3}[)\]]$")
 _MARK = r"(?i)\s*(\((?:w|won|winner|ret\.?|retired)\)|[*✓✔🏆]+)\s*$"
 _RETIRED = r"(?i)\(ret(\.|ired)?\)$"
-_PLAYERS = pl.Struct({"name": pl.String, "partner": pl.String, "too_many": pl.Boolean})
+_PLAYERS = pl.Struct({"name": pl.String, "partner_name": pl.String, "too_many": pl.Boolean})
 
 
 def name_cells(table: Table, reading: Reading) -> list[list[pl.Series]]:
@@ -74,22 +74,18 @@ def split_pairings(cells: pl.Series) -> list[pl.Series]:
 def _word_between_sides(cells: pl.Series) -> str:
     """The small word that most cells have, as "gegen" or "x", unless it joins partners."""
     some = [cell.split() for cell in cells.drop_nulls().head(SAMPLE_ROWS)]
-    neighbours: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    for parts in some:
-        for before, word, after in zip(parts, parts[1:], parts[2:], strict=False):
-            if word == "X" or (word.islower() and parts.count(word) == 1):
-                neighbours[word].append((before, after))
-    for word, own in neighbours.items():
+    # The "de" of one player's name always stands between the same two words, and is not counted.
+    contexts = Counter(own for each in some for own in zip(each, each[1:], each[2:], strict=False))
+    uses = Counter[str](e[1] for e in contexts.elements() if contexts[e] <= 0.8 * len(some))
+    for word, count in uses.most_common():
         joins_partners = _JOINT.search(f" {word} ") or _Y.search(f" {word} ")
-        # The "de" of one player's name always stands between the same two words.
-        in_a_name = Counter(own).most_common(1)[0][1] > 0.8 * len(own)
-        if len(own) > 0.8 * len(some) and not (joins_partners or in_a_name):
+        if (word.islower() or word == "X") and 0.8 < count / len(some) <= 1 and not joins_partners:
             return word
     return "v"
 
 
 def players_of(sides: Sequence[Sequence[pl.Series]]) -> list[pl.DataFrame]:
-    """Each side's `name` and `partner`, and whether it has `too_many` players."""
+    """Each side's `name` and `partner_name`, and whether it has `too_many` players."""
     bare = [[each.str.replace_all(f"{_MARKUP}|{_MARK}", "") for each in side] for side in sides]
     cells = {cell for side in bare for column in side for cell in column.drop_nulls().unique()}
     members = {cell: _parts(cell, _JOINT) for cell in cells}
@@ -101,7 +97,7 @@ def players_of(sides: Sequence[Sequence[pl.Series]]) -> list[pl.DataFrame]:
     def side_of(*own: str | None) -> dict[str, object]:
         found = [plain[name] for cell in own if cell for name in members[cell]]
         name, partner, *_ = *found, None, None
-        return {"name": name, "partner": partner, "too_many": len(found) > 2}
+        return {"name": name, "partner_name": partner, "too_many": len(found) > 2}
 
     return [by_distinct(side_of, _PLAYERS, *side).struct.unnest() for side in bare]
 

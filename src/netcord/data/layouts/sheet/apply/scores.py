@@ -9,15 +9,7 @@ import polars as pl
 from netcord.data.layouts.sheet.apply.players import split_pairings
 from netcord.data.scores import turned
 from netcord.data.scores.spelling import is_level, written
-from netcord.data.tables.cells import (
-    A_TIME,
-    GAMES,
-    count_sets,
-    has_score,
-    is_name,
-    letters_of,
-    verdict_of_word,
-)
+from netcord.data.tables.cells import A_TIME, GAMES, count_sets, has_score, is_name, verdict_of_word
 from netcord.data.tables.columns import Table, by_distinct, joined
 from netcord.data.tables.reading import PLACES, SET_NUMBERS, Reading
 
@@ -33,21 +25,9 @@ _A_SET = re.compile(r"(\d+) ?[-‐‑‒–—−:/] ?(\d+)( ?\([^)]*\))?")
 
 def score_cells(table: Table, reading: Reading) -> pl.Series:
     """The fullest score that the reading's columns give for each row."""
-    sets = [_part(table, reading, f"set{number}") for number in SET_NUMBERS]
-    accounts = [
-        joined(list(filter(_is_read, sets)) or [table.blank()]),
-        _whole_score(table, reading),
-        _part(table, reading, "games"),
-        tally_cells(table, reading),
-    ]
-    if not (accounts := list(filter(_is_read, accounts))):
-        return table.blank()
-    return by_distinct(_fullest, pl.String(), _part(table, reading, "tiebreak"), *accounts)
-
-
-def tally_cells(table: Table, reading: Reading) -> pl.Series:
-    """The sets that each side won, as in 2-1."""
-    return _part(table, reading, "sets")
+    sets = joined([score_part(table, reading, f"set{number}") for number in SET_NUMBERS])
+    tiebreak, *totals = (score_part(table, reading, part) for part in ("tiebreak", "games", "sets"))
+    return by_distinct(_fullest, pl.String(), tiebreak, sets, _whole_score(table, reading), *totals)
 
 
 def with_set_winners(score: str | None, *winners: int | None) -> str | None:
@@ -66,11 +46,7 @@ def awaits_tiebreak(score: str | None) -> bool:
     return found is not None and not found.ending and len(found.sets) > 1 and is_level(found.sets)
 
 
-def _is_read(cells: pl.Series) -> bool:
-    return cells.count() > 0
-
-
-def _part(table: Table, reading: Reading, field: str) -> pl.Series:
+def score_part(table: Table, reading: Reading, field: str) -> pl.Series:
     """A part of the score, from one column or from one for each side."""
     if halves := reading.only(*(f"{field}_{place}" for place in PLACES)):
         cells = (table.cells(halves.get(f"{field}_{place}", "")) for place in PLACES)
@@ -80,25 +56,16 @@ def _part(table: Table, reading: Reading, field: str) -> pl.Series:
 
 def _whole_score(table: Table, reading: Reading) -> pl.Series:
     after_names = split_pairings(table.cells(reading["players"]))[3:] if reading["players"] else []
-    parts = [*filter(_is_read, after_names), *(each.cells for each in table.find(reading["score"]))]
-    first, *later = parts or [table.blank()]
+    parts = [*after_names, *(each.cells for each in table.find(reading["score"]))]
+    first, *later = [each for each in parts if each.count()] or [table.blank()]
     spilt = (each.set(~each.str.contains(MORE_OF_A_SCORE).fill_null(False), None) for each in later)
     score = joined([first, *spilt])
-    for field in ("player1_won", "player2_won"):  # The word for a win may share the score's cell.
-        columns, word = table.find_with_word(reading[field])
-        if word and columns[0] in table.find(reading["score"]):
-            score = by_distinct(_without_word, pl.String(), score)
+    if reading["player1_won"].startswith(reading["score"] + ":"):  # A word for a win leads it.
+        score = score.str.replace(r"^\p{L}+[\s,:.-]*", "")
     if reading["score_second"]:
-        return by_distinct(
-            _from_either_side, pl.String(), score, table.cells(reading["score_second"])
-        )
+        second = table.cells(reading["score_second"])
+        score = by_distinct(_from_either_side, pl.String(), score, second)
     return score
-
-
-def _without_word(cell: str | None) -> str | None:
-    return cell and re.sub(
-        f"(?i){re.escape(letters_of(cell).partition(' ')[0])}", "", cell, count=1
-    )
 
 
 def _from_either_side(first: str | None, second: str | None) -> str | None:
@@ -111,12 +78,12 @@ def _from_either_side(first: str | None, second: str | None) -> str | None:
     return first
 
 
+@lru_cache(maxsize=2**14)
 def _fullest(tiebreak: str | None, *accounts: str | None) -> str | None:
     filled = [_LABELS.sub("", A_TIME.sub(r"\1", each)) for each in accounts if each]
     if not filled:
         return None
-    score = max(filled, key=_fullness) if filled[1:] else filled[0]
-    score = re.sub(r"(?<=\d)( 0-0)+$", "", score)  # sets that were not played
+    score = re.sub(r"(?<=\d)( 0-0)+$", "", max(filled, key=_fullness))  # sets that were not played
     if _SPACED.fullmatch(score):
         score = re.sub(r"(\d+) (\d+)", r"\1-\2", score)
     if re.search(r"[^\W\d]", score) is None:  # One column may have the games, another the words.

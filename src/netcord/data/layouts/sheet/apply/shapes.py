@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from netcord.data.tables.cells import is_count, is_set
+from netcord.data.tables.cells import is_set
 from netcord.data.tables.columns import Table
 from netcord.data.tables.reading import Reading
 
@@ -31,18 +31,13 @@ def _two_rows_joined(table: Table) -> Table:
 
 def _sets_joined(table: Table, set_numbers: pl.Series) -> Table:
     """Games are listed set by set. Any other cell is the last set's, whose winner won the match."""
-    starts = (set_numbers == "1").fill_null(False) | (
-        pl.int_range(len(set_numbers), eager=True) < 1
-    )
+    starts = (set_numbers == "1").fill_null(False).scatter(0, True)
     columns = []
     for each in table.columns:
-        has_games = each.meaning.topic in ("score", None) and (
-            each.mostly(is_count) or each.mostly(is_set)
-        )
-        cells = pl.col("cells").drop_nulls()
+        has_games = each.has_counts or each.mostly(is_set)
+        is_listed = has_games and each.meaning.topic in ("score", None)
         rows = pl.DataFrame({"match": starts.cum_sum(), "cells": each.cells})
-        by_match = rows.group_by("match", maintain_order=True).agg(
-            cells.str.join(" ") if has_games else cells.last()
-        )
-        columns.append(replace(each, cells=by_match["cells"].replace("", None)))
+        sets = rows.group_by("match", maintain_order=True).all()["cells"].list.drop_nulls()
+        cells = sets.list.join(" ") if is_listed else sets.list.last()
+        columns.append(replace(each, cells=cells.replace("", None)))
     return replace(table, columns=columns, rows=table.rows.filter(starts))

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
 
 from netcord.data.frames import number
 from netcord.data.layouts.sheet.apply.notes import Labels, read_note, side_named
-from netcord.data.layouts.sheet.apply.scores import tally_cells
+from netcord.data.layouts.sheet.apply.players import name_cells, players_of
+from netcord.data.layouts.sheet.apply.scores import score_part
 from netcord.data.tables.cells import (
     DRAW,
     NEITHER,
@@ -21,9 +21,9 @@ from netcord.data.tables.cells import (
     verdict_of_word,
     words,
 )
-from netcord.data.tables.columns import Column, Table, by_distinct
+from netcord.data.tables.columns import Column, Table, by_distinct, joined
 from netcord.data.tables.headers import meaning_of
-from netcord.data.tables.reading import Reading
+from netcord.data.tables.reading import PLAYER_FIELDS, Reading
 from netcord.errors import NetcordError
 
 _NO_VERDICT = re.compile(r"(?i)none|pending|vs?\.?|versus|[-–—?.*/ ]*|(complet|finish|play)(ed|e)")
@@ -32,13 +32,20 @@ LETTER_PAIRS = ("vd", "gp", "vp", "sn", "wv", "jn", "on", "○×")
 _NEEDS_NO_NAMES = r"^[\W\d]*$|^(?i:[wl]|won|lost|win|loss)\b[\W\d]*\d[\W\d]*$|^[WLwl]$"
 
 
-@dataclass(frozen=True)
 class Sides:
-    """What the two sides go by."""
+    """Who played, by a reading, and what each side goes by."""
 
-    headers: tuple[str, str]
-    labels: tuple[list[pl.Series], list[pl.Series]]
-    """Each side's players, team and id in each row."""
+    def __init__(self, table: Table, reading: Reading) -> None:
+        self.cells = name_cells(table, reading)
+        self.headers = [reading[side] for side in reading.sides]
+        self.players: dict[str, pl.Series] = {}
+        self.labels = []
+        for side, own in zip(reading.sides, players_of(self.cells), strict=True):
+            self.players |= {f"{side}_{each.name}": each for each in own}
+            name, partner, _ = own
+            pair = [partner, joined([name, partner])] if partner.count() else []
+            known = reading.only(f"{side}_team", f"{side}_id").values()
+            self.labels.append([name, *pair, *map(table.cells, known)])
 
     def each_row(
         self, read: Callable[[str, Labels, Labels], Any], cells: pl.Series, dtype: pl.DataType
@@ -62,6 +69,12 @@ class Sides:
         return pl.select((one - other).replace(0, None)).to_series()
 
 
+def sides_of(table: Table, reading: Reading) -> Sides:
+    facts = (f"{side}_{fact}" for side in reading.sides for fact in ("team", "id"))
+    fields = tuple(reading.only(*PLAYER_FIELDS, *facts).items())
+    return table.cached(fields, lambda: Sides(table, reading))
+
+
 def verdicts_of(table: Table, reading: Reading, sides: Sides) -> list[pl.Series]:
     """What each of the reading's columns says of who won, the most direct first."""
     found = [verdicts_in(each.cells, sides) for each in table.find(reading["result"])]
@@ -69,28 +82,29 @@ def verdicts_of(table: Table, reading: Reading, sides: Sides) -> list[pl.Series]
         picked = spelt_out(table.cells(reading["pick"]), sides).replace(NEITHER, None)
         found = [each.replace(NEITHER, None) * picked for each in found]
     found += [_reversed(verdicts_in(e.cells, sides)) for e in table.find(reading["loser_named"])]
-    if reading["player1_won"] and reading["player2_won"]:
-        first, second = (table.cells(reading[f"player{side}_won"]) for side in (1, 2))
-        if _numbers(first).count() or _numbers(second).count():
-            return [*found, _greater(first, second)]
-    for field, turn in (("player1_won", False), ("player2_won", True)):
-        columns, word = table.find_with_word(reading[field])
-        for column in columns:
-            alone = not (reading["player1_won"] and reading["player2_won"])
-            wins = _wins(column, word, sides, blank_is_loss=alone)
-            found.append(_reversed(wins) if turn else wins)
-    if (tally := tally_cells(table, reading)).count():
-        found.append(_by_sets(tally))
+    marks = reading.only("player1_won", "player2_won")
+    numbers = [_numbers(table.cells(each)) for each in marks.values()]
+    if numbers[1:] and any(each.count() for each in numbers):
+        return [*found, _greater(*numbers)]
+    for field, value in marks.items():
+        columns, word = table.find_with_word(value)
+        wins = (_wins(each, word, sides, blank_is_loss=len(marks) == 1) for each in columns)
+        found += wins if field == "player1_won" else map(_reversed, wins)
+    if (tally := score_part(table, reading, "sets")).count():
+        # One set to none is a retirement's score if others go to two, and then names no winner.
+        first, second = map(_numbers, tally.str.extract_groups(r"^(\d)\D+(\d)$").struct.unnest())
+        most = pl.DataFrame([first, second]).max_horizontal()
+        found.append(_greater(first, second).set((most < 2) & (most >= 2).any(), None))
     return found
 
 
 def verdicts_in(cells: pl.Series, sides: Sides) -> pl.Series:
     """A column's names and words, or its codes if more of those can be read."""
-    return max(spelt_out(cells, sides), codes_in(cells), key=_count_read)
+    return max(spelt_out(cells, sides), codes_in(cells), key=share_read)
 
 
 def share_read(verdicts: pl.Series) -> float:
-    return _count_read(verdicts) / max(1, verdicts.count())
+    return int((verdicts != NEITHER).sum()) / max(1, verdicts.count())
 
 
 def spelt_out(cells: pl.Series, sides: Sides) -> pl.Series:
@@ -141,11 +155,6 @@ def codes_in(cells: pl.Series) -> pl.Series:
     return by_distinct(lambda cell: codes.get(cell, NEITHER) if cell else None, pl.Int8(), cells)
 
 
-def is_ticked(column: Column) -> bool:
-    """Whether a column has only ticks and blanks."""
-    return bool(column.sample) and {cell.lower() for cell in column.sample} <= {*YES, "x"}
-
-
 def _wins(column: Column, word: str, sides: Sides, *, blank_is_loss: bool) -> pl.Series:
     """1 where a column shows a win by its side, and -1 where it shows a loss."""
     if word:
@@ -157,21 +166,13 @@ def _wins(column: Column, word: str, sides: Sides, *, blank_is_loss: bool) -> pl
         losses = cells.filter(cells != word).mode().sort().head(1)
         verdicts = {word: 1} | dict.fromkeys(losses, -1)
         return cells.replace_strict(verdicts, default=None, return_dtype=pl.Int8)
-    if is_ticked(column):
-        ticks = column.cells.is_not_null().cast(pl.Int8)
-        return ticks.replace(0, -1 if blank_is_loss else None)
+    if column.has_only_ticks:
+        return column.cells.is_not_null().cast(pl.Int8).replace(0, -1 if blank_is_loss else None)
     values = _numbers(column.cells)
     if len(distinct := values.drop_nulls().unique().sort()) > 1 and {*distinct} - {1, 0, -1}:
         middle = 0 if distinct[0] < 0 < distinct[-1] else (distinct[0] + distinct[-1]) / 2
-        return (values - middle).sign().cast(pl.Int8, strict=False).replace(0, None)
+        return _greater(values - middle, values * 0)
     return verdicts_in(column.cells, sides)
-
-
-def _by_sets(tally: pl.Series) -> pl.Series:
-    """One set to none is a retirement's score if others go to two, and then names no winner."""
-    first, second = tally.str.extract_groups(r"^(\d)\D+(\d)$").struct.unnest()
-    least = min("2", pl.concat([first, second]).max() or "", key=str)
-    return _greater(first, second).set(((first < least) & (second < least)).fill_null(True), None)
 
 
 def _numbers(cells: pl.Series) -> pl.Series:
@@ -179,14 +180,9 @@ def _numbers(cells: pl.Series) -> pl.Series:
 
 
 def _greater(first: pl.Series, second: pl.Series) -> pl.Series:
-    one, other = (pl.lit(_numbers(each)) for each in (first, second))
-    margin = pl.coalesce(one - other, one, -other)
-    return pl.select(margin.sign().cast(pl.Int8, strict=False).replace(0, None)).to_series()
+    margin = first.fill_null(0) - second.fill_null(0)
+    return margin.sign().cast(pl.Int8, strict=False).replace(0, None)
 
 
 def _reversed(verdicts: pl.Series) -> pl.Series:
     return verdicts.replace({1: -1, -1: 1})
-
-
-def _count_read(verdicts: pl.Series) -> int:
-    return int((verdicts != NEITHER).sum())

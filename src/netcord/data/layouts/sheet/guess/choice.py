@@ -27,8 +27,8 @@ from netcord.data.tables.reading import (
     Reading,
 )
 
-Match = tuple[frozenset[str], frozenset[str], int | None, str | None]
-"""The two sides, who won, and the score."""
+Match = tuple[tuple[frozenset[str], ...], bool, str | None]
+"""The two sides, whether the first of them won, and the score."""
 _FEW_ROWS = 0.02
 _A_HABIT = 20
 
@@ -44,12 +44,8 @@ class Candidate:
     has_clear_sides: bool = True
 
     @cached_property
-    def outcomes(self) -> pl.DataFrame:
-        return outcomes(self.sample, self.reading)
-
-    @cached_property
     def doubts(self) -> tuple[Doubt, ...]:
-        found = (*doubts_about(self.sample, self.reading, self.outcomes), *self.own_doubts)
+        found = (*doubts_about(self.sample, self.reading), *self.own_doubts)
         if not (self.is_asked_for and self.has_results):
             return found
         is_answered = self.reading.names_winner or self.reading.fields.keys() & {"others", "result"}
@@ -59,50 +55,37 @@ class Candidate:
     def is_stopped(self) -> bool:
         return any(each.stops for each in self.doubts)
 
-    @property
-    def players(self) -> set[str]:
-        return {*self.reading.only(*PLAYER_FIELDS).values()}
-
     @cached_property
     def has_results(self) -> bool:
-        return any(won for _, _, won, _ in self.matches.values())
+        return any(is_won for _, is_won, _ in self.matches.values())
 
     @cached_property
     def matches(self) -> dict[int, Match]:
-        """What it makes of each sampled line that has two sides."""
+        """What it makes of each sampled line that has two sides. A winner comes first."""
         names = [f"{side}{seat}_name" for side in self.reading.sides for seat in ("", "_partner")]
-        won = pl.col("won").fill_null(pl.col("winner_sign")).replace(NEITHER, None)
-        rows = self.outcomes.select(self.sample.rows["line"], *names, won, "score")
+        won = pl.coalesce("won", "winner_sign").replace(NEITHER, None)
+        lines = self.sample.rows["line"]
+        rows = outcomes(self.sample, self.reading).select(lines, *names, won, "score")
         return {
-            line: (frozenset({a, b} - {None}), frozenset({c, d} - {None}), won, score)
+            line: ((frozenset({a, b}), frozenset({c, d}))[:: won or 1], bool(won), score)
             for line, a, b, c, d, won, score in rows.iter_rows()
             if a and c
         }
 
-    def as_shown(self, line: int) -> object:
-        """A line's match, the same whichever side is named first."""
-        first, second, won, score = self.matches.get(line, (None, None, None, None))
-        return (second, first, score) if won == -1 else (first, second, score)
-
-    def differences(self, other: "Candidate") -> list[int]:
-        """The lines on which two readings give other players, another winner or other games."""
-        theirs = other.matches
+    def contradicts(self, other: "Candidate") -> bool:
+        """Whether two readings give other players, winners or games in more than a few rows."""
         uses = [{*each.sample.used_by(each.reading.only(*SCORE_FIELDS))} for each in (self, other)]
         # A reading that has only some of the other's score columns does not contradict it.
-        by_games = not (uses[0] <= uses[1] or uses[1] <= uses[0]) or uses[0] == uses[1]
-        return [
-            line
-            for line, match in self.matches.items()
-            if line in theirs and _contradicts(match, theirs[line], by_games=by_games)
-        ]
+        by_games = not (uses[0] < uses[1] or uses[1] < uses[0])
 
+        def differ(line: int) -> bool:
+            (own, is_won, score), (theirs, is_won_too, games) = (
+                each.matches[line] for each in (self, other)
+            )
+            by_sides = own != theirs if is_won and is_won_too else {*own} != {*theirs}
+            return by_sides or (by_games and len({digits_of(score), digits_of(games)} - {""}) > 1)
 
-def _contradicts(one: Match, other: Match, *, by_games: bool) -> bool:
-    if {*one[:2]} != {*other[:2]}:
-        return True
-    winners = {each[each[2] == -1] for each in (one, other) if each[2]}
-    games = {digits_of(each[3]) for each in (one, other)}
-    return len(winners) > 1 or (by_games and len(games - {""}) > 1)
+        return sum(map(differ, self.matches.keys() & other.matches)) > _FEW_ROWS * len(self.matches)
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,14 +99,10 @@ class Choice:
         found = self.candidates[:1]
         for each in self.candidates[1:]:
             # Other players are a far-fetched reading sooner than another winner is.
-            gap = within if each.players == found[0].players else min(within, CLOSE + 1)
-            if each.points <= found[0].points - gap or not each.has_results:
-                continue
-            few = _FEW_ROWS * len(each.matches)
-            if all(
-                len(each.differences(other)) > few or _settles_others(each, other)
-                for other in found
-            ):
+            players = [{*e.reading.only(*PLAYER_FIELDS).values()} for e in (each, found[0])]
+            gap = within if players[0] == players[1] else min(within, CLOSE + 1)
+            is_close = each.points > found[0].points - gap
+            if is_close and each.has_results and all(map(each.contradicts, found)):
                 found.append(each)
         return found
 
@@ -132,12 +111,6 @@ class Choice:
         """The best reading, unless it is in serious doubt or has a close rival."""
         close = self.rivals(CLOSE)
         return close[0] if len(close) == 1 and not close[0].is_stopped else None
-
-
-def _settles_others(one: Candidate, other: Candidate) -> bool:
-    """Whether just one of two readings, otherwise alike, gives a winner to unfinished scores."""
-    fields = [each.reading.only("tiebreak_winner", "retired") for each in (one, other)]
-    return fields[0] != fields[1] and one.sample is other.sample
 
 
 def choose(table: Table, columns: Mapping[str, str], keeper: str | None) -> Choice:
@@ -220,12 +193,12 @@ def _winner_named_first(table: Table, reading: Reading) -> Iterator[Guess]:
     is_habit = decided >= _A_HABIT and cut_short < 0.1 * decided and -1 not in rows["winner_sign"]
     is_unknown = not any(any(e.seat) or e.names for e in seat_headers(table, reading.fields))
     doubts = (Doubt(FIRST_SIDE_WINS) if decided else Doubt(NO_RESULT, stops=True),)
-    yield Guess(_renamed(reading, STATED), 0.1 if is_habit or is_unknown else -5, doubts, False)
+    yield Guess(_renamed(reading, STATED), 0.1 if is_habit or is_unknown else -5, doubts)
     if is_unknown:
         # In knock-out draws, far more players lose a match than win one.
         first, second = (table.cells(reading[side]).n_unique() for side in NEUTRAL)
         points = -4 if decided >= 2 * _A_HABIT and first < 0.85 * second else 0.1
-        yield Guess(_renamed(reading, STATED[::-1]), points, doubts, False)
+        yield Guess(_renamed(reading, STATED[::-1]), points, doubts)
 
 
 def _renamed(reading: Reading, sides: Sequence[str]) -> Fields:

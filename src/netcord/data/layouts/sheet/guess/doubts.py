@@ -1,16 +1,15 @@
 """Reasons to doubt the matches that a reading gives, whatever the headers say."""
 
-import re
 from collections.abc import Iterator
 
 import polars as pl
 
-from netcord.data.layouts.sheet.apply.outcomes import both_sides_win
+from netcord.data.layouts.sheet.apply.outcomes import both_sides_win, outcomes
 from netcord.data.layouts.sheet.guess.players import A_TEAM
 from netcord.data.layouts.sheet.guess.points import Doubt
 from netcord.data.layouts.sheet.guess.verdict_columns import heads_verdicts
-from netcord.data.tables.cells import NEITHER, count_sets, is_set
-from netcord.data.tables.columns import Column, Table
+from netcord.data.tables.cells import NEITHER, count_sets, is_set, lone_score
+from netcord.data.tables.columns import Table
 from netcord.data.tables.reading import SCORE_FIELDS, VERDICT_FIELDS, Reading
 
 NO_RESULT = "No column gives a score or says who won."
@@ -18,24 +17,27 @@ FIRST_SIDE_WINS = (
     "The side named first is taken to win nearly every match, though no column says so."
 )
 _TOO_MANY_FOR_CHANCE = 8
-_LONE_SCORE = re.compile(r"\D*(\d) ?[-–:] ?(\d)")
 
 
-def doubts_about(table: Table, reading: Reading, rows: pl.DataFrame) -> Iterator[Doubt]:
-    """`rows` are the reading's outcomes."""
-    rows = rows.drop_nulls([f"{side}_name" for side in reading.sides])
+def doubts_about(table: Table, reading: Reading) -> Iterator[Doubt]:
+    rows = outcomes(table, reading).drop_nulls([f"{side}_name" for side in reading.sides])
     won, signs, unused = rows["won"], rows["winner_sign"], table.unused_by(reading.fields)
     for each in () if rows["score"].count() else unused:
         if not each.meaning.topic and each.mostly(is_set):
             yield Doubt(f"No score was read, though {each.name!r} may hold one.")
     if not (reading.only("winner", *SCORE_FIELDS, *VERDICT_FIELDS) or won.count() or signs.count()):
         yield Doubt(NO_RESULT, stops=True)
-    if _are_team_ties(table, reading, rows):
+    names = [name for side in reading.sides for name in rows[f"{side}_name"]]
+    if _are_team_ties(table, reading, rows, {*names}):
         yield Doubt("Its scores look like those of ties between teams, not of matches.", stops=True)
-    if _are_standings(table, reading, rows):
+    # Standings name each player once, beside the games won and lost.
+    totals = table.used_by(reading.only("games_second", "sets_second"))
+    has_losses = not reading.names_winner and any("lost" in each.meaning.words for each in totals)
+    if has_losses and 4 < len(names) == len({*names}):
         yield Doubt("It looks like a table of standings, not of matches.", stops=True)
     if 2 * won.count() <= rows.height and signs.count():
-        if unread := [e.name for e in unused if heads_verdicts(e) and _may_be_verdicts(e)]:
+        headed = (each for each in unused if heads_verdicts(each) and len(each.sample) > 1)
+        if unread := [each.name for each in headed if not each.mostly(count_sets)]:
             text = f"{unread[0]!r} may say who won, but it could not be made to fit the scores."
             yield Doubt(text, stops=not both_sides_win(rows))
         elif signs.count() >= _TOO_MANY_FOR_CHANCE and not both_sides_win(rows):
@@ -46,37 +48,18 @@ def doubts_about(table: Table, reading: Reading, rows: pl.DataFrame) -> Iterator
         yield Doubt(f"About {undecided / len(winners):.0%} of its results have no winner.")
 
 
-def _may_be_verdicts(column: Column) -> bool:
-    return len(column.sample) > 1 and not column.mostly(count_sets)
-
-
-def _are_standings(table: Table, reading: Reading, rows: pl.DataFrame) -> bool:
-    """Standings name each player once, beside the games won and lost."""
-    names = [name for side in reading.sides for name in rows[f"{side}_name"]]
-    totals = table.used_by(reading.only("games_second", "sets_second"))
-    has_losses = any("lost" in each.meaning.words for each in totals)
-    return has_losses and not reading.names_winner and 4 < len(names) == len({*names})
-
-
-def _are_team_ties(table: Table, reading: Reading, rows: pl.DataFrame) -> bool:
+def _are_team_ties(table: Table, reading: Reading, rows: pl.DataFrame, names: set[str]) -> bool:
     """A tie's score counts its matches, as 4-3 and 5-2 do, and is seldom that of a set."""
-    found = [_LONE_SCORE.fullmatch(each) for each in rows["score"].drop_nulls()]
-    scores = [sorted((int(each[1]), int(each[2]))) for each in found if each]
-    ties = [(low, high) for low, high in scores if low + high <= 9]
-    are_sets = 2 * sum(high == 6 for _, high in ties) >= len(ties)
-    if (
-        len(ties) < max(3, 0.8 * len(found))
-        or are_sets
-        or rows[f"{reading.sides[0]}_partner_name"].count()
-    ):
+    ties = [each for each in map(lone_score, rows["score"]) if each and sum(each) <= 9]
+    are_sets = 2 * sum(high == 6 for high, _ in ties) >= len(ties)
+    are_pairs = rows[f"{reading.sides[0]}_partner_name"].count()
+    if len(ties) < max(3, 0.8 * rows["score"].count()) or are_sets or are_pairs:
         return False
-    names = {name for side in reading.sides for name in rows[f"{side}_name"]}
-    if sum(A_TEAM.search(each) is not None for each in names) > 0.2 * len(names):
-        return True
-    headers = table.used_by(reading.only(*reading.sides))
-    by_header = any(each.meaning.topic == "team" for each in headers)
+    by_names = sum(A_TEAM.search(each) is not None for each in names) > 0.2 * len(names)
+    by_header = any(e.meaning.topic == "team" for e in table.used_by(reading.only(*reading.sides)))
     # Short sets end at 4 too, but never at 5-2 or 7-0.
-    no_sets = sum(high > 4 and high != 6 and high - low > 2 for low, high in ties)
+    no_sets = sum(high > 4 and high != 6 and high - low > 2 for high, low in ties)
     are_full_names = sum(" " in each for each in names) > 0.8 * len(names)
     by_scores = no_sets >= 0.15 * len(ties) and not are_full_names
-    return (by_header or by_scores) and sum(high > 3 for _, high in ties) >= 0.8 * len(ties)
+    are_long = sum(high > 3 for high, _ in ties) >= 0.8 * len(ties)
+    return by_names or (are_long and (by_header or by_scores))

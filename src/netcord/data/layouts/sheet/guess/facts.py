@@ -7,12 +7,12 @@ import polars as pl
 
 from netcord.data.layouts.sheet.apply.matches import format_in
 from netcord.data.layouts.sheet.apply.notes import read_note
-from netcord.data.layouts.sheet.apply.outcomes import is_level, is_ticked, who_played
+from netcord.data.layouts.sheet.apply.outcomes import is_level
 from netcord.data.layouts.sheet.apply.scores import score_cells
-from netcord.data.layouts.sheet.apply.verdicts import share_read, spelt_out, verdicts_in
+from netcord.data.layouts.sheet.apply.verdicts import share_read, sides_of, spelt_out, verdicts_in
 from netcord.data.layouts.tour_sheets import A_LEVEL, A_TOUR
-from netcord.data.tables.cells import NO, YES, is_number
-from netcord.data.tables.columns import Column, Table, headers_of
+from netcord.data.tables.cells import NO, YES, is_number, is_tick
+from netcord.data.tables.columns import Column, Table, by_distinct, headers_of
 from netcord.data.tables.headers import Meaning
 from netcord.data.tables.reading import SEAT_FACTS, SIDE_FACTS, STATED, Fields, Reading
 from netcord.matches.schema import SERVE_STATISTICS
@@ -81,7 +81,7 @@ def facts_of(table: Table, known: Fields) -> Fields:
 
 def remarks_of(table: Table, known: Fields) -> Fields:
     """The columns that tell how matches ended, or who won a set or the match tiebreak."""
-    sides, found, notes, flags = who_played(table, Reading(known))[2], {}, [], []
+    sides, found, notes, flags = sides_of(table, Reading(known)), {}, [], []
     for column in table.unused_by(known) + table.find(known.get("kind", "")):
         meaning = column.meaning
         number = next((n for owner, n in meaning.numbers if owner == "set" and n < 6), None)
@@ -112,7 +112,7 @@ def _marks_draws(column: Column, table: Table, known: Fields) -> bool:
     """Whether it ticks just the level scores, and is not headed as a tiebreak or a retirement."""
     if len(column.sample) > 2 or column.meaning.topic not in (None, "league", "result"):
         return False
-    ticked = is_ticked(column.cells)
+    ticked = by_distinct(is_tick, pl.Boolean(), column.cells)
     is_shown = ticked.sum() >= (1 if _A_DRAW & {*column.meaning.words} else 3)
     return is_shown and ticked.equals(is_level(score_cells(table, Reading(known))))
 
@@ -218,10 +218,7 @@ def _each_seat(columns: list[Column], seats: dict[str, Column]) -> dict[str, Col
 def _ids_recur(ids: dict[str, Column], names: dict[str, Column]) -> bool:
     """Whether ids come again when names do. If not, they number rows or entries, not people."""
     seats = [(ids[seat], names[seat]) for seat in ids if seat in names]
-    if not seats:
-        return True
-    both = pl.concat(
-        pl.DataFrame({"id": id_.all_cells, "name": name.all_cells}) for id_, name in seats
-    ).drop_nulls()
-    people, distinct = both["name"].n_unique(), both["id"].n_unique()
-    return distinct <= 1.5 * people and not (distinct == both.height > people + 2)
+    rows = (row for id_, name in seats for row in zip(id_.all_cells, name.all_cells, strict=True))
+    both = [row for row in rows if all(row)]
+    distinct, people = (len({row[at] for row in both}) for at in (0, 1))
+    return distinct <= 1.5 * people and not (distinct == len(both) > people + 2)

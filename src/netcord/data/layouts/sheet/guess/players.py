@@ -30,11 +30,10 @@ _PLAIN_WORDS = {"winner", "loser", "looser", "player", "opponent"}
 def player_guesses(table: Table, given: Fields, keeper: str | None) -> Iterator[Guess]:
     """`keeper` is what to call the player whose log the table may be."""
     mains = {field: given[field] for field in (*STATED, *NEUTRAL) if given.get(field)}
-    if given.get("players") or given.get("log_of"):
-        keeper = given.get("log_of")
-        if not keeper or mains:
-            yield Guess({})
-            return
+    if given.get("players") or (given.get("log_of") and mains):
+        yield Guess({}, is_sure=True)
+        return
+    keeper = given.get("log_of") or keeper
     chosen = {field: _as_one(table, table.find(headers)) for field, headers in mains.items()}
     free = table.unused_by(given)
     named = _with_whole_names(table, list(filter(_could_name, free))[:200])
@@ -74,10 +73,8 @@ def _with_whole_names(table: Table, columns: list[Column]) -> list[Column]:
         by_words = "forename" in one.words and "surname" in other.words and one.seat == other.seat
         by_ends = (*one.words, "last") == (*other.words[:-1], "first", *other.words[-1:])
         if (by_words or by_ends) and first in whole and last in whole:
-            whole[whole.index(first)] = replace(
-                _as_one(table, [first, last]),
-                meaning=other if by_words else meaning_of(" ".join(other.words[:-1])),
-            )
+            meaning = other if by_words else meaning_of(" ".join(other.words[:-1]))
+            whole[whole.index(first)] = replace(_as_one(table, [first, last]), meaning=meaning)
             whole.remove(last)
     return whole
 
@@ -98,12 +95,8 @@ def _each_once(table: Table, columns: list[Column]) -> list[Column]:
 
 
 def _as_one(table: Table, columns: list[Column]) -> Column:
-    name = headers_of(columns)
-    return (
-        replace(columns[0], name=name, cells=table.cells(name), whole=None)
-        if columns[1:]
-        else columns[0]
-    )
+    first, name = columns[0], headers_of(columns)
+    return replace(first, name=name, cells=table.cells(name), whole=None) if columns[1:] else first
 
 
 def _two_sides(columns: Sequence[Column]) -> Seats | None:
@@ -165,9 +158,7 @@ def _logs(
             seats = ([own, *partners[:1]], list(others))
             fields = {"log_of": keeper, **(_fields(seats, {"player1": own}) or {})}
             guess = _weighed(table, {f: name for f, name in fields.items() if name}, seats, columns)
-            meet = any(
-                _recurs(each, list(others)) for each in columns if each not in seats[0] + seats[1]
-            )
+            meet = any(_recurs(each, seats[1]) for each in {*columns} - {*seats[0], *others})
             yield guess._replace(points=guess.points + 1 - _alone(own) - 4 * meet)
 
 
@@ -203,10 +194,6 @@ def _weighed(table: Table, fields: Fields, seats: Seats, named: list[Column]) ->
     points -= sum(20 * _same_share(table, *pair) for pair in combinations(everyone, 2))
     points -= 5 * sum(each.meaning.partner for each in mains)
     points -= 3 * sum(each.cells.null_count() for each in mains) / max(1, len(first.cells))
-    # Columns that few rows fill do not name the players, if two full ones are headed as theirs.
-    filled = max(each.cells.count() for each in mains)
-    fuller = [e for e in others if e.meaning.topic == "player" and e.cells.count() > 4 * filled]
-    points -= 8 * (sum(each.meaning.names for each in fuller) > 1)
     # Beside two players, a winner and a loser only say which of them won.
     for each in (each for each in others if each.meaning.names and not each.meaning.is_stated):
         is_either = sum(_same_share(table, each, main) for main in mains) > 0.8

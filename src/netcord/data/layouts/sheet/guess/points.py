@@ -25,7 +25,7 @@ class Guess(NamedTuple):
     fields: Fields
     points: float = 0
     doubts: tuple[Doubt, ...] = ()
-    is_sure: bool = True
+    is_sure: bool = False
     """Whether the guess would stand even if the rest of the table gave it no support."""
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import takewhile
 
 from netcord.data.layouts.sheet.apply.scores import (
@@ -15,7 +15,6 @@ from netcord.data.layouts.sheet.apply.scores import (
 from netcord.data.layouts.sheet.guess.facts import by_side, seat_headers
 from netcord.data.layouts.sheet.guess.players import are_opposite
 from netcord.data.layouts.sheet.guess.points import Doubt, Guess
-from netcord.data.scores import read_score
 from netcord.data.tables.cells import (
     A_TALLY,
     SPOILT_SCORE,
@@ -23,6 +22,8 @@ from netcord.data.tables.cells import (
     digits_of,
     is_counts,
     is_set,
+    lone_score,
+    score_within,
 )
 from netcord.data.tables.columns import Column, Table, headers_of
 from netcord.data.tables.headers import Meaning
@@ -31,6 +32,7 @@ from netcord.data.tables.reading import SCORE_FIELDS, TALLY_FIELDS, Fields, Read
 Halves = tuple[Sequence[Column], Sequence[Column]]
 """The first side's columns of games, set by set, and the second's."""
 _HEADER_POINTS = {"score": 4, "set": 4, "sets": 3, "result": 2, "points": -3, "note": -5}
+_BOTH_SIDES_GAMES = re.compile(SPOILT_SCORE + r"|\d ?[^\d (.,] ?\d|\d[., ][1-7]\b|^6[0-4]$")
 _UNKNOWN = -8
 _ALL_LEGAL = 14
 _MOST_COLUMNS = 40
@@ -50,14 +52,11 @@ def score_guesses(table: Table, known: Fields, given: Fields) -> Iterator[Guess]
     if own.keys() - {"tiebreak"}:
         options = [(own, 0), *(each for each in options if "score" not in each[0].keys() - own)]
     free = [] if any("tiebreak" in field for field in unset) else free
-    headed = _tiebreak(free, players)
     guesses = [
-        _weighed(table, known, each and each | (headed or _decider(table, each, free)), header)
+        _weighed(table, known, each and each | _decider(table, each, free, players), header)
         for each, header in options
     ]
-    finest = max(
-        (_detail(table, g.fields) for g in guesses if g.points > 0 and g.fields), default=0
-    )
+    finest = max([0, *(_detail(table, e.fields) for e in guesses if e.points > 0 and e.fields)])
     for each in (each for each in guesses if each.points > -6 or own):
         is_summary = bool(each.fields) and _detail(table, each.fields) < finest
         yield each._replace(points=each.points - 8 * is_summary)
@@ -68,37 +67,27 @@ def _weighed(table: Table, known: Fields, fields: Fields, header: float) -> Gues
     scores = Counter(cells.drop_nulls())
     legal = sum(_legality(cell) * count for cell, count in scores.items())
     # Single sets show that they are sets by ending on one number of games.
-    ends = Counter(_lone_set_end(cell) for cell in scores.elements())
+    ends = Counter(e[0] for e in map(lone_score, scores.elements()) if e and e[0] > e[1])
     legal += 0.4 * max((ends[end] + ends[end + 1] for end in ends if end > 3), default=0)
     share = legal / max(1, scores.total())
     filled = scores.total() / max(1, len(cells))
     points = header + _ALL_LEGAL * max(share, 0 if header > 0 else -1) * (0.6 + 0.4 * filled)
-    doubts = []
-    if points < 0:
-        headers = ", ".join(repr(each.name) for each in table.used_by(fields or known))
-        doubts.append(Doubt(f"It is not clear that the score is under {headers}.", stops=True))
-    return Guess(fields, points + 0.2 * len(fields), tuple(doubts), share >= 0.55)
+    headers = ", ".join(repr(each.name) for each in table.used_by(fields or known))
+    doubt = Doubt(f"It is not clear that the score is under {headers}.", stops=True)
+    return Guess(fields, points + 0.2 * len(fields), (doubt,) * (points < 0), share >= 0.55)
 
 
 @lru_cache(maxsize=2**14)
 def _legality(cell: str) -> float:
     """1 for a match of several sets played out, down to -0.5 for what is no score."""
-    bare = re.sub(r"^\w[12] |^[^\d\[(]+(?=\d)", "", cell)
-    score = read_score(bare)
-    if not score.sets and score.outcome == "unknown":  # Words may follow it.
-        score = read_score(re.sub(r"[^\d)\]]+$", "", bare))
+    score = score_within(cell)
     if not score.sets:
         return 0.3 if score.outcome != "unknown" or re.search(SPOILT_SCORE, cell) else -0.5
-    if A_TALLY.fullmatch(bare):
+    if score.winner_games is None:  # sets won
         return 0.6 if max(score.sets[0]) > 1 and score.lead else 0.1
     if score.outcome == "unfinished":
         return 0.3
     return 1 if score.sets[1:] else 0.7 if score.outcome in ("retired", "defaulted") else 0.25
-
-
-def _lone_set_end(cell: str) -> int:
-    found = re.fullmatch(r"\D*(\d\d?) ?[-–:/] ?(\d\d?)( ?\(.*\))?", cell)
-    return max(int(found[1]), int(found[2])) if found and found[1] != found[2] else 0
 
 
 def _detail(table: Table, fields: Fields) -> int:
@@ -125,8 +114,8 @@ def _in_one_cell(columns: list[Column]) -> Iterator[tuple[Fields, float]]:
             continue
         if any(are_opposite(column, e) and _are_two_figures(column, e) for e in columns):
             continue
-        into = () if column.mostly(lambda cell: count_sets(cell) > 1) else ("note",)
-        later = takewhile(partial(_may_be_spilt_into, into), columns[at + 1 :])
+        after = takewhile(lambda e: not e.headed or e.meaning.topic == "note", columns[at + 1 :])
+        later = (e for e in after if not (e.headed and column.mostly(lambda c: count_sets(c) > 1)))
         spilt = [each for each in later if each.all_cells.str.contains(MORE_OF_A_SCORE).any()]
         yield {"score": headers_of([column, *spilt])}, _header_points(meaning)
 
@@ -141,16 +130,12 @@ def _are_two_figures(one: Column, other: Column) -> bool:
     return 2 * sum(a != b for a, b in figures) > len(rows)
 
 
-def _may_be_spilt_into(topics: tuple[str, ...], column: Column) -> bool:
-    return not column.headed or column.meaning.topic in topics
-
-
 def _a_cell_a_set(columns: list[Column]) -> Iterator[tuple[Fields, float]]:
     def could_be(column: Column) -> bool:
         is_headed = column.meaning.topic == "set" and not column.meaning.side
-        has_sets = column.mostly(lambda cell: count_sets(cell) == 1)
-        is_spoilt = column.share(lambda cell: count_sets(cell) or re.search(SPOILT_SCORE, cell))
-        return has_sets or (is_headed and bool(is_spoilt or not column.sample))
+        if is_headed and (not column.sample or column.share(_BOTH_SIDES_GAMES.search) > 0.2):
+            return True
+        return column.mostly(lambda cell: count_sets(cell) == 1)
 
     groups = defaultdict(list)
     for each in filter(could_be, columns):
@@ -247,31 +232,25 @@ def _fields(halves: Halves, topic: str | None) -> Fields:
     }
 
 
-def _tiebreak(columns: list[Column], players: list[Meaning]) -> Fields:
-    def may_decide(meaning: Meaning) -> bool:
-        early = any(owner == "set" and number < 3 for owner, number in meaning.numbers)
-        return meaning.topic == "tiebreak" and not early and not meaning.unknown
-
-    columns = [each for each in columns if may_decide(each.meaning)]
-    if pair := by_side([each for each in columns if each.has_counts], players):
-        return {"tiebreak_first": pair[0].name, "tiebreak_second": pair[1].name}
-    whole = [each for each in columns if each.mostly(count_sets)]
-    return {"tiebreak": whole[-1].name} if whole else {}
-
-
-def _decider(table: Table, fields: Fields, columns: list[Column]) -> Fields:
-    """Under any header, games that are given just where the sets are level settle the match."""
+def _decider(table: Table, fields: Fields, columns: list[Column], players: list[Meaning]) -> Fields:
+    """A headed tiebreak; or under any header, games that are given just where sets are level."""
     level = [*map(awaits_tiebreak, score_cells(table, Reading(fields)))]
 
     def settles(column: Column) -> bool:
         filled = [own for own, cell in zip(level, column.cells, strict=True) if cell]
-        return sum(filled) >= max(0.9 * len(filled), 0.5 * sum(level))
+        return any(level) and sum(filled) >= max(0.9 * len(filled), 0.5 * sum(level))
 
-    used = table.used_by(fields)
-    found = [e for e in columns[:_MOST_COLUMNS] if any(level) and e not in used and settles(e)]
+    def is_headed(meaning: Meaning) -> bool:
+        early = any(owner == "set" and number < 3 for owner, number in meaning.numbers)
+        return meaning.topic == "tiebreak" and not early and not meaning.unknown
+
+    free = [each for each in table.unused_by(fields) if each in columns]
+    headed = [e for e in free if is_headed(e.meaning) and (e.has_counts or e.mostly(count_sets))]
+    found = headed or [*filter(settles, free[:_MOST_COLUMNS])]
     parts = {field.partition("_")[0] for field in fields}
-    part = "set3" if parts == {"set1", "set2"} else "tiebreak"
+    part = "set3" if parts == {"set1", "set2"} and not headed else "tiebreak"
     if whole := [each for each in found if each.mostly(count_sets)]:
-        return {part: whole[0].name}
-    halves = [each.name for each in found if each.has_counts]
+        return {part: whole[-1].name}
+    counts = [each for each in found if each.has_counts]
+    halves = [each.name for each in by_side(counts, players) or counts]
     return {f"{part}_first": halves[0], f"{part}_second": halves[1]} if len(halves) == 2 else {}

@@ -21,14 +21,12 @@ _OF_A_MATCH = ("date", "event", "round", "week")
 
 def shapes(table: Table, given: Fields) -> Iterator[tuple[Guess, Table]]:
     """Each plausible shape, with a sample of the table in that shape."""
-    own: Fields = {
-        field: given[field] for field in ("rows_per_match", "set_number") if field in given
-    }
+    own = {field: given[field] for field in given.keys() & {"rows_per_match", "set_number"}}
     top = [replace(each, cells=each.cells.head(SAMPLE_ROWS)) for each in table.columns]
     for guess in [Guess(own)] if own else _guesses(top, table.rows.height):
         sample = one_row_a_match(table, Reading(guess.fields)).sample()
-        if guess.fields.get("rows_per_match") == "2":
-            _say_whose(sample.columns)
+        if guess.fields == _TWO_ROWS:
+            _say_whose(sample.columns, are_partners=_has_partners_below(top))
         yield guess, sample
 
 
@@ -39,11 +37,10 @@ def _guesses(columns: list[Column], height: int) -> Iterator[Guess]:
         named = (each.cells for each in columns if each.meaning.names and each.has_names)
         if not any((each != each.shift()).filter(goes_on).any() for each in named):
             yield Guess({"set_number": column.name}, 2 * SURE)
-    if height % 2 == 0 and height:
-        if _has_partners_below(columns):
-            yield Guess(_TWO_ROWS, 2 * SURE)
-        elif _has_a_row_a_side(columns):
-            yield Guess(_TWO_ROWS, -2)
+    if height and height % 2 == 0 and _has_partners_below(columns):
+        yield Guess(_TWO_ROWS, 2 * SURE)
+    elif height and height % 2 == 0 and _has_a_row_a_side(columns):
+        yield Guess(_TWO_ROWS, -2)
 
 
 def _counts_sets(column: Column) -> bool:
@@ -57,11 +54,10 @@ def _counts_sets(column: Column) -> bool:
 
 def _has_partners_below(columns: list[Column]) -> bool:
     named = [each for each in columns if _halves(each)[1].count()]
-    if len(named) != 2 or len(columns) == 2 or not all(each.has_names for each in named):
+    are_names = len(named) == 2 < len(columns) and all(each.has_names for each in named)
+    if not are_names or any(each.meaning.partner for each in columns):
         return False
-    if any(each.meaning.partner for each in columns):
-        return False
-    players = list(zip(*(half for each in named for half in _halves(each)), strict=True))
+    players = list(zip(*(half for each in named for half in _halves(each)), strict=False))
     # With only names and scores, a few rows could as well be fixtures yet to be played.
     is_proved = len(players) > 3 or sum(not _halves(each)[0].has_nulls() for each in columns) > 3
     return is_proved and all(len({*each} - {None}) == 4 for each in players)
@@ -91,11 +87,8 @@ def _verdict(cell: str) -> int | None:
     return {"true": 1, "false": -1}.get(cell.lower()) or verdict_of_word(cell)
 
 
-def _say_whose(columns: list[Column]) -> None:
+def _say_whose(columns: list[Column], *, are_partners: bool) -> None:
     """Headers stand over both of a match's rows, so the cells must say what the second holds."""
-    are_partners = sum(each.cells.count() > 0 for each in columns[1::2]) == 2 and all(
-        each.has_names for each in columns[1::2] if each.cells.count()
-    )
     for above, below in zip(columns[::2], columns[1::2], strict=True):
         meaning = above.meaning
         if not (above.cells != below.cells).any() and not (below.has_counts and meaning.numbers):

@@ -8,12 +8,7 @@ import polars as pl
 
 from netcord.data.layouts.sheet.apply.outcomes import both_sides_win, outcomes
 from netcord.data.layouts.sheet.guess.points import SURE, Guess
-from netcord.data.layouts.sheet.guess.verdict_columns import (
-    HEADED,
-    PLAIN_WORDS,
-    Option,
-    verdict_options,
-)
+from netcord.data.layouts.sheet.guess.verdict_columns import HEADED, PLAIN_WORDS, verdict_options
 from netcord.data.tables.cells import NEITHER
 from netcord.data.tables.columns import Table
 from netcord.data.tables.reading import SCORE_FIELDS, TALLY_FIELDS, VERDICT_FIELDS, Fields, Reading
@@ -29,23 +24,23 @@ def verdict_guesses(table: Table, reading: Reading, given: Fields) -> Iterator[G
     is_settled = reading.names_winner or bool(given.keys() & VERDICT_FIELDS)
     plain = outcomes(table, reading)
     if is_settled or 2 * plain["won"].count() > plain.height:
-        yield _weighed(table, reading, Option({}, (HEADED + 2) * reading.names_winner, True), plain)
+        yield _weighed(table, reading, Guess({}, (HEADED + 2) * reading.names_winner, is_sure=True))
     else:
-        yield Guess({}, is_sure=False)
+        yield Guess({})
     if not plain["won"].count() and _is_away_first(table, reading) and "score_from" not in given:
-        yield Guess({"score_from": "second"}, is_sure=False)
-    options = [] if is_settled else verdict_options(table, reading, plain)
+        yield Guess({"score_from": "second"})
+    options = [] if is_settled else verdict_options(table, reading)
     for option in sorted(options, key=lambda each: -each.points)[:_MOST_OPTIONS]:
-        yield _weighed(table, reading, option, plain)
+        yield _weighed(table, reading, option)
 
 
-def _weighed(table: Table, reading: Reading, option: Option, plain: pl.DataFrame) -> Guess:
-    rows = outcomes(table, reading | option.fields) if option.fields else plain
+def _weighed(table: Table, reading: Reading, option: Guess) -> Guess:
+    rows = outcomes(table, reading | option.fields)
     fits = _fits(rows, _sides_of_score(table, reading, option))
     side, fit = max(fits.items(), key=lambda each: each[1])
-    if option.is_plain and option.points >= HEADED:
+    if option.is_sure and option.points >= HEADED:
         fit = max(fit, -2)  # A stated winner beats the score.
-    elif option.points < 0 and both_sides_win(plain):
+    elif option.points < 0 and both_sides_win(outcomes(table, reading)):
         # Who won the first set, or was the favourite, also tends to go with the score.
         agrees = rows.filter("whole").select(pl.col("won") == pl.col("winner_sign")).to_series()
         fit = fit - 3 if agrees.sum() >= 0.98 * max(1, agrees.count()) else -99
@@ -63,7 +58,7 @@ def _is_away_first(table: Table, reading: Reading) -> bool:
     return bool(is_shared) and is_second and "home" in seats[0].meaning.words
 
 
-def _sides_of_score(table: Table, reading: Reading, option: Option) -> dict[str, float]:
+def _sides_of_score(table: Table, reading: Reading, option: Guess) -> dict[str, float]:
     """The sides that scores could be written from, each with its points."""
     if side := reading["score_from"]:  # `outcomes` has turned those from the second side.
         return {"winner" if side == "winner" else "first": 0}
@@ -72,7 +67,7 @@ def _sides_of_score(table: Table, reading: Reading, option: Option) -> dict[str,
     are_totals = not reading["set1"] and not any(each.has_match_scores for each in columns)
     by_winner = -4 if are_totals and option.fields.keys() & TALLY_FIELDS else -1
     sides = {"first": 0.0} | ({} if reading.names_winner else {"winner": by_winner})
-    return sides | ({"second": -2} if option.is_plain else {})
+    return sides | ({"second": -2} if option.is_sure else {})
 
 
 def _fits(rows: pl.DataFrame, sides: dict[str, float]) -> dict[str, float]:
