@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from netcord.compiled import kernel
 from netcord.errors import ConvergenceError
-from netcord.methods.cosine import Cosine
+from netcord.methods.cosine import Cosine, Unsigned
 from netcord.methods.distances import Space
 from netcord.methods.features import Floats, Indices
 
@@ -111,8 +111,8 @@ def _settle(
     memberships: Floats,
     weights: Floats,
     column_weights: Floats,
-    starts: Indices,
-    columns: Indices,
+    starts: Unsigned,
+    columns: Unsigned,
     scales: Floats,
     fuzziness: float,
     beta: float,
