@@ -91,7 +91,7 @@ def _play_games(chance: Floats, rng: np.random.Generator) -> Ints:
     points, won, games, saved, faced = tallies
     games += 1
     # The first three points can neither end a game nor be break points.
-    score = (rng.random((3, len(chance))) < chance).sum(axis=0)
+    score = (rng.random((3, len(chance))) < chance).sum(axis=0, dtype=np.int16)
     live, played = np.arange(len(chance)), 3
     while len(live):
         wins = rng.random(len(live)) < chance[live]
