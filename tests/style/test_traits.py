@@ -159,9 +159,21 @@ def test_words_put_serve_and_return_first_and_never_contradict_the_season(marks,
 
 
 def test_a_quick_resample_is_near_a_full_refit(found):
-    weights = np.random.default_rng(0).poisson(1, len(found.fit.table)).astype(float)
+    weights = np.random.default_rng(0).poisson(1, (4, len(found.fit.table))).astype(float)
+    resampled = found.fit.resampled(weights)
+    # The full refits are shrunk to the same population, so that only the effects differ.
+    refitted = [
+        replace(each, fits=found.fit.refit(counts).fits)
+        for each, counts in zip(resampled, weights, strict=True)
+    ]
     first, full, quick = (
-        fit.traits().to_numpy()
-        for fit in (found.fit, found.fit.refit(weights), found.fit.resampled(weights))
+        np.array([fit.traits().to_numpy() for fit in fits])
+        for fits in ([found.fit], refitted, resampled)
     )
-    assert (quick - full).std() < (full - first).std() / 2
+    assert (quick - full).std() < (full - first).std() / 5
+    assert (quick - first).std() == pytest.approx((full - first).std(), rel=0.05)
+
+
+def test_a_resample_of_every_match_once_changes_nothing(found):
+    (same,) = found.fit.resampled(np.ones((1, len(found.fit.table))))
+    assert_frame_equal(same.traits(), found.fit.traits(), abs_tol=0.01)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Unpack
+from typing import TYPE_CHECKING, Annotated, NamedTuple, Unpack
 
 import polars as pl
 
@@ -30,14 +30,22 @@ from netcord.spelling import separated
 from netcord.statistics.definitions import find_statistics
 from netcord.statistics.rows import why_unknown
 from netcord.statistics.statistic import Statistic
-from netcord.style.model import fit_styles
+from netcord.style.model import StyleFit, fit_styles
 from netcord.style.traits import LEVEL_NOTES, style_sample
 
 if TYPE_CHECKING:
     from netcord.clustering.fitting.models import Models
 
-Tables = tuple[pl.DataFrame, pl.DataFrame]
-Measure = Callable[[Floats | None], Tables]
+Tables = Iterable[pl.DataFrame]
+"""The players' attributes, and then the events', which are worked out only if asked for."""
+
+
+class _Measured(NamedTuple):
+    tables: Tables
+    matches: pl.DataFrame
+    reweighted: Callable[[Floats], Iterable[Tables]]
+    """The tables for each row of weights on `matches`."""
+
 
 # The share of units for which an attribute must be known. It is higher for players, whose missing
 # values must be estimated, than for events, where Gower's distance skips them.
@@ -93,14 +101,13 @@ def cluster(
     named = sample.selected.rows_of_named(sample.players)["player"].item() if among.player else None
     facts = event_facts(sample, matches.tour, simulated=matches.simulated)
     source = _style_measure if basis == "style" else partial(_paper_measure, statistics)
-    measured, measure = source(sample, facts)
-    player_table, event_table = measure(None)
+    (player_table, event_table), measured, reweighted = source(sample, facts)
     calendar = sample.events.select(
         "event", "date", *facts["surface", "nation", "category"], "event_key"
     )
     players = Mode.of(sample.players, player_table, player_choices, _PLAYER_COVERAGE)
     events = Mode.of(calendar, event_table, event_choices, _EVENT_COVERAGE)
-    bootstrap = Bootstrap(measured, measure, resamples, facts.columns) if resamples else None
+    bootstrap = Bootstrap(measured, reweighted, resamples, facts.columns) if resamples else None
     models = fit_models(
         players,
         events,
@@ -149,25 +156,27 @@ def _measured_sample(sample: Sample, statistics: Sequence[Statistic]) -> Sample:
 
 def _paper_measure(
     statistics: Sequence[Statistic], sample: Sample, facts: pl.DataFrame
-) -> tuple[pl.DataFrame, Measure]:
-    """The matches behind the attributes, and the attributes for any weights on them."""
+) -> _Measured:
     players, events = player_tally(sample, statistics), event_tally(sample)
 
-    def measure(weights: Floats | None) -> Tables:
-        return players.table(weights), events.table(weights).hstack(facts)
+    def tables(weights: Floats | None = None) -> Iterator[pl.DataFrame]:
+        yield players.table(weights)
+        yield events.table(weights).hstack(facts)
 
-    return sample.table, measure
+    return _Measured(tables(), sample.table, lambda weights: map(tables, weights))
 
 
-def _style_measure(sample: Sample, facts: pl.DataFrame) -> tuple[pl.DataFrame, Measure]:
+def _style_measure(sample: Sample, facts: pl.DataFrame) -> _Measured:
     styles, keys = fit_styles(sample.period, sample.players["key"]), sample.events["event_key"]
 
-    def measure(weights: Floats | None) -> Tables:
-        fit = styles if weights is None else styles.resampled(weights)
+    def tables(fit: StyleFit) -> Iterator[pl.DataFrame]:
+        yield fit.traits()
         courts = keys.to_frame().join(fit.courts(keys), "event_key", "left", maintain_order="left")
-        return fit.traits(), courts.drop("event_key").hstack(facts)
+        yield courts.drop("event_key").hstack(facts)
 
-    return styles.table, measure
+    return _Measured(
+        tables(styles), styles.table, lambda weights: map(tables, styles.resampled(weights))
+    )
 
 
 def _attribute_notes(

@@ -8,9 +8,11 @@ from scipy import sparse
 
 from netcord.errors import ConvergenceError
 from netcord.methods.features import Floats
+from netcord.methods.graphs import conjugate_gradients
 
 _MOST_NEWTON_STEPS = 50
 _MOST_INNER_STEPS = 500
+_ONE_STEP_TOLERANCE = 0.03
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,41 @@ def fit_ridge_logistic(
         # Far from the optimum, a full step on a rare outcome overshoots.
         effects = effects + step / max(1, np.abs(step).max())
     raise ConvergenceError(f"The logistic fit did not settle in {_MOST_NEWTON_STEPS} steps.")
+
+
+class OneStepRefit:
+    """The one-step bootstrap: a single Newton step from a fit, towards the fit to reweighted rows.
+
+    All weightings share the fit's Hessian, each scaled to its own diagonal, so that one sparse
+    product serves many. Single precision is ample beside the sampling error.
+    """
+
+    def __init__(
+        self,
+        fit: RidgeFit,
+        design: sparse.csr_array,
+        successes: Floats,
+        trials: Floats,
+        penalty: Floats,
+        offset: float,
+    ) -> None:
+        chance = 1 / (1 + np.exp(-offset - design @ fit.effects))
+        self._effects, self._penalty = fit.effects[:, None], penalty[:, None]
+        self._residuals = (design.T * (successes - trials * chance)).tocsr().astype(np.float32)
+        self._variances = (design.T * (trials * chance * (1 - chance))).tocsr().astype(np.float32)
+        self._hessian = (self._variances @ design + sparse.diags_array(penalty)).astype(np.float32)
+
+    def fits(self, weights: NDArray[np.float32]) -> list[RidgeFit]:
+        """A fit for each column of `weights`, which has a row for each row of the design."""
+        gradients = self._residuals @ weights - self._penalty * self._effects
+        information = (self._variances @ weights).astype(np.float64)
+        diagonal = self._hessian.diagonal()[:, None]
+        scales = np.sqrt(diagonal / (information + self._penalty))
+        right = (scales * gradients).astype(np.float32)
+        steps = conjugate_gradients(
+            self._hessian.dot, lambda x: x / diagonal, right, _ONE_STEP_TOLERANCE
+        )
+        return [*map(RidgeFit, (self._effects + scales * steps).T, information.T)]
 
 
 def _newton_step(

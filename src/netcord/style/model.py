@@ -11,9 +11,9 @@ from scipy.special import expit, logit
 from netcord.errors import NetcordError
 from netcord.matches.period import Period
 from netcord.methods.features import Floats
-from netcord.methods.ridge_logistic import RidgeFit, fit_ridge_logistic
+from netcord.methods.ridge_logistic import OneStepRefit, RidgeFit, fit_ridge_logistic
 from netcord.methods.shrinkage import Population, fit_population
-from netcord.style.serves import STEPS, Serves, gather_serves
+from netcord.style.serves import Serves, gather_serves
 from netcord.style.words import TRAITS
 
 # Prior standard deviations, in log-odds, of a server, a returner, an event and a surface.
@@ -30,7 +30,7 @@ _SPREADS = np.array(
 _DISPERSION = 1.3
 _PRIOR_PLAYERS = 5
 # In standard errors.
-_TOLERANCE, _REFIT_TOLERANCE, _RESAMPLE_TOLERANCE = 1e-3, 0.05, 0.4
+_TOLERANCE, _REFIT_TOLERANCE = 1e-3, 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +56,14 @@ class StyleFit:
         fits = _fit_steps(self.serves, self.offsets, _REFIT_TOLERANCE, np.tile(each, 2), self.fits)
         return replace(self, fits=fits, fixed_population=None)
 
-    def resampled(self, weights: Floats) -> "StyleFit":
-        """A quick `refit`: to well within the sampling error, and shrunk to the same population."""
-        each = np.tile(weights, 2)
-        fits = _fit_steps(self.serves, self.offsets, _RESAMPLE_TOLERANCE, each, self.fits)
-        return replace(self, fits=fits, fixed_population=self._population)
+    def resampled(self, weights: Floats) -> list["StyleFit"]:
+        """A quick `refit` for each row of `weights`.
+
+        Each is right to well within the sampling error, and is shrunk to this fit's population.
+        """
+        by_serve = np.tile(weights.T.astype(np.float32, order="C"), (2, 1))
+        refits = zip(*(step.fits(by_serve) for step in self._one_step_refits), strict=True)
+        return [replace(self, fits=fits, fixed_population=self._population) for fits in refits]
 
     def traits(self, keys: ArrayLike | None = None, *, keep_level: bool = False) -> pl.DataFrame:
         """A row a player and a column a trait, in standard deviations of the reference players.
@@ -112,6 +115,15 @@ class StyleFit:
         return [_rates(log_odds) for log_odds in (actual, *neutral)]
 
     @cached_property
+    def _one_step_refits(self) -> list[OneStepRefit]:
+        serves = self.serves
+        steps = serves.successes, serves.trials, _penalties(serves), self.offsets
+        return [
+            OneStepRefit(fit, serves.design, *step)
+            for fit, *step in zip(self.fits, *steps, strict=True)
+        ]
+
+    @cached_property
     def _population(self) -> Population:
         if self.fixed_population is not None:
             return self.fixed_population
@@ -161,13 +173,18 @@ def _fit_steps(
             design,
             successes[step],
             trials[step],
-            np.repeat(_DISPERSION / _SPREADS[step] ** 2, serves.sizes),
+            penalty,
             offset=offsets[step],
             start=None if starts is None else starts[step].effects,
             tolerance=tolerance,
         )
-        for step in range(len(STEPS))
+        for step, penalty in enumerate(_penalties(serves))
     )
+
+
+def _penalties(serves: Serves) -> Floats:
+    """By step and column of the design."""
+    return np.repeat(_DISPERSION / _SPREADS**2, serves.sizes, axis=1)
 
 
 def _rates(log_odds: Floats) -> dict[str, Floats]:

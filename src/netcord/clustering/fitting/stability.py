@@ -1,7 +1,8 @@
 """The bootstrap: resample the matches, refit, and compare the clusters with the first ones."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -17,6 +18,7 @@ from netcord.methods.threads import in_threads
 
 RECOVERED_OVERLAP = 0.75
 _STARTS = 3
+_BATCH = 25  # Styles are refitted much faster for many resamples at once.
 # Within a round, matches are in order of name. These tell them apart without the names.
 _CONTENT = (
     *(pl.col(name) for name in ("date", "event_key", "round")),
@@ -27,10 +29,11 @@ _CONTENT = (
 
 @dataclass(frozen=True)
 class Bootstrap:
-    """How to resample: `attributes` gives both modes' tables for a count of each of the matches."""
+    """How to resample."""
 
     matches: pl.DataFrame
-    attributes: Callable[[Floats], tuple[pl.DataFrame, pl.DataFrame]]
+    attributes: Callable[[Floats], Iterable[Iterable[pl.DataFrame]]]
+    """Each mode's table, for each row of counts of the matches."""
     resamples: int
     facts: Collection[str]
     """Attributes that no resample changes."""
@@ -67,17 +70,28 @@ def resample_clusters(
     ]
     by_content = bootstrap.matches.select(pl.arg_sort_by(_CONTENT)).to_series().to_numpy()
 
-    def resample(number: int) -> dict[str, tuple[Floats, Floats]]:
-        rng = np.random.default_rng([seed, number])
-        drawn = by_content[rng.integers(len(by_content), size=len(by_content))]
-        tables = bootstrap.attributes(np.bincount(drawn, minlength=len(drawn)).astype(np.float64))
-        return {
-            mode.name: _refit(table[order, mode.attributes.columns], fits[mode.name], rng)
-            for mode, order, table in zip(modes, orders, tables, strict=True)
-            if mode.name in varied
-        }
+    # With players alone, the events' tables are never asked for.
+    needed = modes[:1] if varied == [modes[0].name] else modes
 
-    outcomes = in_threads(resample, range(bootstrap.resamples), "Resampling matches")
+    def draw(rng: np.random.Generator) -> Indices:
+        drawn = by_content[rng.integers(len(by_content), size=len(by_content))]
+        return np.bincount(drawn, minlength=len(drawn))
+
+    def resample(numbers: range) -> list[dict[str, tuple[Floats, Floats]]]:
+        rngs = [np.random.default_rng([seed, number]) for number in numbers]
+        weights = np.array([*map(draw, rngs)], np.float64)
+        return [
+            {
+                mode.name: _refit(table[order, mode.attributes.columns], fits[mode.name], rng)
+                for mode, order, table in zip(needed, orders, tables, strict=False)
+                if mode.name in varied
+            }
+            for rng, tables in zip(rngs, bootstrap.attributes(weights), strict=True)
+        ]
+
+    numbers = range(bootstrap.resamples)
+    batches = [numbers[first : first + _BATCH] for first in numbers[::_BATCH]]
+    outcomes = [*chain.from_iterable(in_threads(resample, batches, "Resampling matches"))]
     measured: dict[str, Resampled] = {}
     for name in varied:
         stays, overlaps = map(np.array, zip(*(each[name] for each in outcomes), strict=True))

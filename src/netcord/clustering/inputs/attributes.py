@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy import sparse
 
 from netcord.clustering.inputs.venues import look_up_venues
@@ -60,16 +59,18 @@ class Tally:
     """Units × appearances. Each match appears twice: for its winner, then for its loser."""
     parts: Floats
     """Appearances × the sums that the ratios are made of."""
-    powers: NDArray[np.int64]
-    """Sums × ratios: 1 for a numerator, -1 for a denominator, and otherwise 0."""
+    starts: list[int]
+    """Each ratio's numerator, then its denominator, is the product of the sums from here on."""
     scale: Floats
     """Units × ratios: 1 for a rate, the count that turns a mean into a total, NaN if unknown."""
 
     def table(self, weights: Floats | None = None) -> pl.DataFrame:
         """The ratios, counting each of the sample's matches `weights` times."""
-        parts = self.parts if weights is None else self.parts * np.tile(weights, 2)[:, None]
-        sums = (self.owners @ parts)[:, :, None]
-        above, below = (np.where(self.powers == sign, sums, 1).prod(axis=1) for sign in (1, -1))
+        owners = self.owners.copy()
+        if weights is not None:
+            owners.data = np.tile(weights, 2)[owners.indices]
+        products = np.multiply.reduceat(owners @ self.parts, self.starts, axis=1)
+        above, below = products[:, ::2], products[:, 1::2]
         ratios = above * self.scale / np.where(below > 0, below, np.nan)
         return pl.DataFrame(ratios, self.names, orient="row", nan_to_null=True)
 
@@ -123,7 +124,7 @@ def _tally(
     played = np.diff(owners.indptr)
 
     parts: list[Floats] = []
-    powers, scales = [], []
+    starts, scales = [], []
     for each in statistics.values():
         own = [views.select(part.cast(pl.Float64)).to_numpy()[:, 0] for part in each.parts()]
         is_known = np.isfinite(own[0])
@@ -139,9 +140,8 @@ def _tally(
                 views.group_by(owner).agg(each.total()), owner, "left", maintain_order="left"
             )
             own, scale = [is_known, is_known], best[each.name].cast(pl.Float64).to_numpy()
+        starts += [len(parts), len(parts) + len(own) // 2]
         parts += own
-        powers.append(np.repeat([1, -1], len(own) // 2)[:, None])
         scales.append(scale)
-    signs = sparse.block_diag(powers).toarray()
     sums = np.nan_to_num(np.column_stack(parts))
-    return Tally(list(statistics), owners, sums, signs, np.column_stack(scales))
+    return Tally(list(statistics), owners, sums, starts, np.column_stack(scales))
