@@ -20,4 +20,4 @@ def in_threads(work: Callable[[T], R], tasks: Sequence[T], label: str) -> list[R
         futures = [pool.submit(copy_context().run, work, task) for task in tasks]
         return [future.result() for future in progress.track(futures, label, len(futures))]
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)  # An interruption need not wait.

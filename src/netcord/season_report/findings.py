@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 import polars as pl
@@ -18,8 +19,8 @@ from netcord.matches.sample import Sample, select_sample
 from netcord.matches.selection import Selection
 from netcord.matches.table import Matches
 from netcord.messages import Note
+from netcord.methods.threads import in_threads
 from netcord.organise.standings import Standings, standings
-from netcord.progress import track
 from netcord.rating.club_scale import Scale
 from netcord.rating.members import MemberRatings
 from netcord.rating.rules import enough_matches
@@ -32,6 +33,7 @@ from netcord.season_report.period import last_played
 from netcord.style.traits import Styles, styles
 
 _MOST_CARDS = 2000
+_ESSENTIAL = ("form", "upsets")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -156,32 +158,38 @@ def analyse(
     # A round that began before the period is shown whole.
     undated = replace(among, season=None, start=None, end=None)
     is_club = known.tour == "club"
+    # The slowest come first, so that the cores finish together.
     steps: dict[str, Callable[[], Any]] = {
+        "paper": lambda: paper_clusters(known, among, min_matches, seed),
+        "form": model.form,
+        "style": lambda: style_clusters(known, among, min_matches, seed),
+        "upsets": lambda: upsets(known, among=dated, parameters=model.parameters),
+        "styles": lambda: styles(known, among=among, min_matches=min_matches),
+        "standings": lambda: standings(known, among=undated, latest=True) if is_club else None,
+        "doubles": lambda: None if known.is_doubles else rate(known.doubles(), among=among),
         "ranking": lambda: compare_with_ranking(ratings, enough_matches(known)),
         "runs": lambda: runs(known, among=dated),
-        "doubles": lambda: None if known.is_doubles else rate(known.doubles(), among=among),
-        "standings": lambda: standings(known, among=undated, latest=True) if is_club else None,
         "regulars": lambda: select_sample(known, among, min_matches),
-        "styles": lambda: styles(known, among=among, min_matches=min_matches),
-        "paper": lambda: paper_clusters(known, among, min_matches, seed),
-        "style": lambda: style_clusters(known, among, min_matches, seed),
     }
-    results: dict[str, Any] = dict.fromkeys(steps)
     errors = {}
-    for name in track(steps, "Analysing the season", len(steps)):
+
+    def attempt(name: str) -> Any:
         try:
-            results[name] = steps[name]()
-        except ConvergenceError:
-            raise
-        except NetcordError as error:  # The arguments are sound, so the data must fall short.
-            errors[name] = error
+            return steps[name]()
+        except NetcordError as error:
+            if name in _ESSENTIAL or isinstance(error, ConvergenceError):
+                raise
+            errors[name] = error  # The arguments are sound, so the data must fall short.
+            return None
+
+    # This loads numba and much of SciPy, which two threads cannot safely import at once.
+    import_module("netcord.clustering.fitting.models")
+    results = in_threads(attempt, list(steps), "Analysing the season")
     return Findings(
         min_matches=min_matches,
         tuned=parameters is not None,
         model=model,
         ratings=ratings,
-        form=model.form(),
-        upsets=upsets(known, among=dated, parameters=model.parameters),
         errors=errors,
-        **results,
+        **dict(zip(steps, results, strict=True)),
     )
