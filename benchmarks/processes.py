@@ -74,7 +74,7 @@ def once_compiled(measure: Callable, checkout: Path = CHECKOUT) -> object:
 @cache
 def _after_a_first_chart() -> tempfile.TemporaryDirectory:
     kept = tempfile.TemporaryDirectory()
-    bundle = "from netcord.rendering.page import _vega; _vega()"
+    bundle = "from netcord.rendering.vega import vega_script; vega_script()"
     required(cost_of(PYTHON, "-c", bundle, folder=Path(kept.name)))
     return kept
 

@@ -19,7 +19,8 @@ from netcord.cli.parameters import as_parameter, signature_of
 from netcord.errors import NetcordError
 from netcord.messages import joined, setting
 from netcord.options import Hint, Option, explanation_of, options_of
-from netcord.results import Result
+from netcord.rendering.vega import bundle_meanwhile
+from netcord.results import PAGE_FORMATS, Result
 from netcord.typed_options import as_argument
 
 _MOST_ROWS = 10**9
@@ -113,6 +114,8 @@ class Command:
         wanted = Delivery(output=output, files=files, format=format, top=top, width=width)
 
         def work() -> Answer:
+            if output and Path(output).suffix[1:].lower() in PAGE_FORMATS:
+                bundle_meanwhile()
             with terminal.transcript() as on_data:
                 data = source.arguments_for(question, given)
             result = question(**data, **{name: given[name] for name in given if name in own})

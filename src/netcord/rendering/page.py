@@ -14,13 +14,13 @@ import polars as pl
 from jinja2 import Environment
 
 from netcord import wording
-from netcord.cache import Frames, cached
 from netcord.charting.figure import Figure, Spec
 from netcord.description import BYE, Description, Section, Table, Template
 from netcord.messages import for_readers
 from netcord.output import encode_table
 from netcord.rendering.assets import escaping_templates, package_text
 from netcord.rendering.markup import Markup, classes_of
+from netcord.rendering.vega import vega_script
 from netcord.spelling import name_words
 
 MOST_ROWS = 2000
@@ -76,7 +76,7 @@ class Body:
         paths = [f"rendering/static/scripts/{name}.js" for name in _SCRIPTS]
         paths += [path for template in self.templates for path in template.scripts]
         own = package_text(*paths) + "\nfollowAddress();\n"
-        return [_vega(), own] if self.charts else [own]
+        return [vega_script(), own] if self.charts else [own]
 
     @property
     def data(self) -> str:
@@ -165,19 +165,6 @@ def _download(table: Table) -> str:
     """Every row as CSV, in a link's address."""
     rounded = table.frame.with_columns(pl.selectors.float().round_sig_figs(6))
     return f"data:text/csv;charset=utf-8;base64,{b64encode(encode_table(rounded, 'csv')).decode()}"
-
-
-@cache
-def _vega() -> str:
-    """Vega, Vega-Lite and Vega-Embed as one script, which takes seconds to bundle."""
-
-    def bundle() -> Frames:
-        import vl_convert
-
-        script = vl_convert.javascript_bundle()  # type: ignore[call-arg]
-        return {"bundle": pl.DataFrame({"script": [script]})}
-
-    return str(cached(("Vega", version("vl-convert-python")), bundle)["bundle"].item())
 
 
 def _policy(scripts: list[str]) -> str:
