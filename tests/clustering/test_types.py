@@ -73,17 +73,17 @@ def test_the_command_saves_tables_and_charts_in_place_of_an_earlier_runs(cli, tm
 
 
 @pytest.mark.parametrize(
-    ("words", "cause"),
+    ("words", "code", "cause"),
     [
-        (["2025"], "Types need two seasons"),
-        (["soon"], "names no seasons"),
-        (["2024-2025", "--season", 2025], "--season does not go with --seasons"),
-        (["2024-2025", "--attributes", "paper"], "--attributes does not go with --seasons"),
+        (["2025"], 1, "Types need two seasons"),
+        (["soon"], 1, "names no seasons"),
+        (["2024-2025", "--season", 2025], 2, "--season does not go with --seasons"),
+        (["2024-2025", "--attributes", "paper"], 2, "--attributes does not go with --seasons"),
     ],
 )
-def test_unusable_requests_name_their_cause(cli, words, cause):
+def test_unusable_requests_name_their_cause(cli, words, code, cause):
     run = cli("cluster", "--demo", "--seasons", *words)
-    assert (run.code, run.out) == (1, "")
+    assert (run.code, run.out) == (code, "")
     assert cause in run.err
 
 
