@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import caching, event
+from numba.extending import register_jitable
 
 from netcord import progress
 
@@ -46,10 +47,7 @@ def step(function: F) -> F:
     It compiles faster than a kernel, as it has no entry from Python, has no cache of its own, and
     cannot allocate arrays.
     """
-    compiled = numba.njit(**_OPTIONS, no_cpython_wrapper=True, _nrt=False)(function)
-    # Calling `compiled` from Python would crash, so only numba is told of it, and holds it weakly.
-    vars(function).update(_numba_type_=numba.typeof(compiled), compiled=compiled)
-    return function
+    return cast(F, register_jitable(**_OPTIONS, _nrt=False)(function))
 
 
 def kernel(function: F) -> F:
