@@ -93,12 +93,15 @@ class Space:
             )
             return totals
         # einsum, unlike BLAS, adds in an order that does not depend on the number of cores.
-        norms = np.einsum("pn,pn->n", self.points, self.points)
         sums = np.einsum("cn,pn->cp", weights, self.points)
-        totals = np.outer(weights.sum(axis=1), norms)
+        totals = np.outer(weights.sum(axis=1), self._norms)
         totals -= 2 * np.einsum("cp,pn->cn", sums, self.points)
-        totals += np.einsum("cn,n->c", weights, norms)[:, None]
+        totals += np.einsum("cn,n->c", weights, self._norms)[:, None]
         return np.maximum(totals, 0.0, out=totals)
+
+    @cached_property
+    def _norms(self) -> Floats:
+        return np.asarray(np.einsum("pn,pn->n", self.points, self.points))
 
     def separation(self, labels: Indices) -> Floats:
         """Each attribute's share of the dissimilarity that lies between the clusters."""

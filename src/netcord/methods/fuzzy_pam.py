@@ -6,6 +6,7 @@ one unit or one medoid at a time. Each step is an exact minimum, so the objectiv
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +38,7 @@ class FuzzyPartition:
     def objective(self) -> float:
         return self.cost + self.beta * self.penalty
 
-    @property
+    @cached_property
     def labels(self) -> Indices:
         """Each unit's strongest cluster."""
         return np.asarray(self.memberships.argmax(axis=1))
