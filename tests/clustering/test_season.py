@@ -137,7 +137,8 @@ def test_weights_count_a_match_as_repeating_it_would(tour):
     sample = sample_of(tour.matches)
     weights = np.random.default_rng(0).integers(1, 4, sample.table.height)
     repeated = replace(sample, table=sample.table[np.repeat(np.arange(len(weights)), weights)])
-    assert_frame_equal(player_tally(sample).table(weights), player_tally(repeated).table())
+    reweighted = pl.DataFrame(player_tally(sample).reweighted(weights), nan_to_null=True)
+    assert_frame_equal(reweighted, player_tally(repeated).table())
 
 
 def test_matches_without_statistics_do_not_dilute_the_rates(tour):

@@ -1,6 +1,6 @@
 """`cluster`: a season's players and events in groups, from match files."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, NamedTuple, Unpack
@@ -35,16 +35,16 @@ from netcord.style.traits import LEVEL_NOTES, style_sample
 
 if TYPE_CHECKING:
     from netcord.clustering.fitting.models import Models
-
-Tables = Iterable[pl.DataFrame]
-"""The players' attributes, and then the events', which are worked out only if asked for."""
+    from netcord.clustering.fitting.stability import Columns, Reweighting
 
 
 class _Measured(NamedTuple):
-    tables: Tables
+    """The attributes that come from play, and the matches behind them."""
+
+    players: pl.DataFrame
+    events: pl.DataFrame
     matches: pl.DataFrame
-    reweighted: Callable[[Floats], Iterable[Tables]]
-    """The tables for each row of weights on `matches`."""
+    reweighted: "Reweighting"
 
 
 # The share of units for which an attribute must be known. It is higher for players, whose missing
@@ -101,12 +101,12 @@ def cluster(
     named = sample.selected.rows_of_named(sample.players)["player"].item() if among.player else None
     facts = event_facts(sample, matches.tour, simulated=matches.simulated)
     source = _style_measure if basis == "style" else partial(_paper_measure, statistics)
-    (player_table, event_table), measured, reweighted = source(sample, facts)
+    player_table, event_table, measured, reweighted = source(sample)
     calendar = sample.events.select(
         "event", "date", *facts["surface", "nation", "category"], "event_key"
     )
     players = Mode.of(sample.players, player_table, player_choices, _PLAYER_COVERAGE)
-    events = Mode.of(calendar, event_table, event_choices, _EVENT_COVERAGE)
+    events = Mode.of(calendar, event_table.hstack(facts), event_choices, _EVENT_COVERAGE)
     bootstrap = Bootstrap(measured, reweighted, resamples, facts.columns) if resamples else None
     models = fit_models(
         players,
@@ -154,29 +154,29 @@ def _measured_sample(sample: Sample, statistics: Sequence[Statistic]) -> Sample:
     return replace(sample, players=sample.players.filter(measured), notes=notes)
 
 
-def _paper_measure(
-    statistics: Sequence[Statistic], sample: Sample, facts: pl.DataFrame
-) -> _Measured:
+def _paper_measure(statistics: Sequence[Statistic], sample: Sample) -> _Measured:
     players, events = player_tally(sample, statistics), event_tally(sample)
+    tallies = {"player": players, "event": events}
 
-    def tables(weights: Floats | None = None) -> Iterator[pl.DataFrame]:
-        yield players.table(weights)
-        yield events.table(weights).hstack(facts)
+    def reweighted(weights: Floats, modes: Sequence[str]) -> Iterator[list["Columns"]]:
+        return ([tallies[mode].reweighted(counts) for mode in modes] for counts in weights)
 
-    return _Measured(tables(), sample.table, lambda weights: map(tables, weights))
+    return _Measured(players.table(), events.table(), sample.table, reweighted)
 
 
-def _style_measure(sample: Sample, facts: pl.DataFrame) -> _Measured:
+def _style_measure(sample: Sample) -> _Measured:
     styles, keys = fit_styles(sample.period, sample.players["key"]), sample.events["event_key"]
 
-    def tables(fit: StyleFit) -> Iterator[pl.DataFrame]:
-        yield fit.traits()
+    def table(fit: StyleFit, mode: str) -> pl.DataFrame:
+        if mode == "player":
+            return fit.traits()
         courts = keys.to_frame().join(fit.courts(keys), "event_key", "left", maintain_order="left")
-        yield courts.drop("event_key").hstack(facts)
+        return courts.drop("event_key")
 
-    return _Measured(
-        tables(styles), styles.table, lambda weights: map(tables, styles.resampled(weights))
-    )
+    def reweighted(weights: Floats, modes: Sequence[str]) -> Iterator[list["Columns"]]:
+        return ([table(fit, mode).to_dict() for mode in modes] for fit in styles.resampled(weights))
+
+    return _Measured(table(styles, "player"), table(styles, "event"), styles.table, reweighted)
 
 
 def _attribute_notes(

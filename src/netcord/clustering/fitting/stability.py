@@ -1,17 +1,18 @@
 """The bootstrap: resample the matches, refit, and compare the clusters with the first ones."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
-from netcord.clustering.fitting.modes import Mode, ModeFit, features_of
+from netcord.clustering.fitting.modes import Mode, ModeFit
 from netcord.matches.schema import SIDES
 from netcord.methods.distances import Space
-from netcord.methods.features import Floats, Indices
+from netcord.methods.features import Features, Floats, Indices
 from netcord.methods.fuzzy_pam import fuzzy_pam
 from netcord.methods.medoid_starts import swap_medoids
 from netcord.methods.threads import in_threads
@@ -26,14 +27,17 @@ _CONTENT = (
     *(pl.sum(f"{won}_games").over(f"{side}_key") for side in SIDES for won in SIDES),
 )
 
+Columns = Mapping[str, ArrayLike]
+Reweighting = Callable[[Floats, Sequence[str]], Iterable[Sequence[Columns]]]
+"""For each row of counts of the matches, the named modes' attributes that come from play."""
+
 
 @dataclass(frozen=True)
 class Bootstrap:
     """How to resample."""
 
     matches: pl.DataFrame
-    attributes: Callable[[Floats], Iterable[Iterable[pl.DataFrame]]]
-    """Each mode's table, for each row of counts of the matches."""
+    attributes: Reweighting
     resamples: int
     facts: Collection[str]
     """Attributes that no resample changes."""
@@ -63,51 +67,55 @@ def resample_clusters(
     `orders` give the rows of its tables that each mode's units have. A mode described by facts
     alone would seem perfectly stable, so it is not measured.
     """
-    varied = [
-        mode.name
-        for mode in modes
+    varied = {
+        mode.name: _Refitter(fits[mode.name], mode.features, mode.feature_names, order)
+        for mode, order in zip(modes, orders, strict=True)
         if mode.name in fits and set(mode.attributes.columns) - set(bootstrap.facts)
-    ]
+    }
     by_content = bootstrap.matches.select(pl.arg_sort_by(_CONTENT)).to_series().to_numpy()
-
-    # With players alone, the events' tables are never asked for.
-    needed = modes[:1] if varied == [modes[0].name] else modes
 
     def draw(rng: np.random.Generator) -> Indices:
         drawn = by_content[rng.integers(len(by_content), size=len(by_content))]
         return np.bincount(drawn, minlength=len(drawn))
 
-    def resample(numbers: range) -> list[dict[str, tuple[Floats, Floats]]]:
+    def resample(numbers: range) -> list[list[tuple[Floats, Floats]]]:
         rngs = [np.random.default_rng([seed, number]) for number in numbers]
         weights = np.array([*map(draw, rngs)], np.float64)
         return [
-            {
-                mode.name: _refit(table[order, mode.attributes.columns], fits[mode.name], rng)
-                for mode, order, table in zip(needed, orders, tables, strict=False)
-                if mode.name in varied
-            }
-            for rng, tables in zip(rngs, bootstrap.attributes(weights), strict=True)
+            [mode.refit(own, rng) for mode, own in zip(varied.values(), tables, strict=True)]
+            for rng, tables in zip(rngs, bootstrap.attributes(weights, [*varied]), strict=True)
         ]
 
     numbers = range(bootstrap.resamples)
     batches = [numbers[first : first + _BATCH] for first in numbers[::_BATCH]]
     outcomes = [*chain.from_iterable(in_threads(resample, batches, "Resampling matches"))]
     measured: dict[str, Resampled] = {}
-    for name in varied:
-        stays, overlaps = map(np.array, zip(*(each[name] for each in outcomes), strict=True))
+    for place, name in enumerate(varied):
+        stays, overlaps = map(np.array, zip(*(each[place] for each in outcomes), strict=True))
         recovered = (overlaps >= RECOVERED_OVERLAP).mean(axis=0)
         measured[name] = Resampled(stays.mean(axis=0), overlaps.mean(axis=0), recovered)
     return measured
 
 
-def _refit(
-    attributes: pl.DataFrame, fit: ModeFit, rng: np.random.Generator
-) -> tuple[Floats, Floats]:
-    first, clusters = fit.partition, fit.chosen.clusters
-    space = Space.of(features_of(attributes, attributes.height))
-    starts = [first.medoids, *(swap_medoids(space, clusters, rng) for _ in range(_STARTS))]
-    again = fuzzy_pam(space, fit.network, starts, fuzziness=first.fuzziness, beta=first.beta)
-    return compare_partitions(first.labels, again.labels, clusters)
+@dataclass(frozen=True, eq=False)
+class _Refitter:
+    fit: ModeFit
+    features: Features
+    names: Sequence[str]
+    order: Indices
+
+    def refit(self, resampled: Columns, rng: np.random.Generator) -> tuple[Floats, Floats]:
+        """Fit again with these columns in place of the first ones, and compare the clusters."""
+        first, clusters = self.fit.partition, self.fit.chosen.clusters
+        numeric = self.features.numeric.copy()
+        for place, name in enumerate(self.names):
+            if name in resampled:
+                numeric[:, place] = np.asarray(resampled[name])[self.order]
+        space = Space.of(replace(self.features, numeric=numeric))
+        starts = [first.medoids, *(swap_medoids(space, clusters, rng) for _ in range(_STARTS))]
+        network, fuzziness = self.fit.network, first.fuzziness
+        again = fuzzy_pam(space, network, starts, fuzziness=fuzziness, beta=first.beta)
+        return compare_partitions(first.labels, again.labels, clusters)
 
 
 def compare_partitions(labels: Indices, others: Indices, clusters: int) -> tuple[Floats, Floats]:

@@ -64,15 +64,19 @@ class Tally:
     scale: Floats
     """Units × ratios: 1 for a rate, the count that turns a mean into a total, NaN if unknown."""
 
-    def table(self, weights: Floats | None = None) -> pl.DataFrame:
-        """The ratios, counting each of the sample's matches `weights` times."""
+    def table(self) -> pl.DataFrame:
+        return pl.DataFrame(self._ratios(self.owners), self.names, orient="row", nan_to_null=True)
+
+    def reweighted(self, weights: Floats) -> dict[str, Floats]:
+        """The columns of `table`, counting each of the sample's matches `weights` times."""
         owners = self.owners.copy()
-        if weights is not None:
-            owners.data = np.tile(weights, 2)[owners.indices]
+        owners.data = np.tile(weights, 2)[owners.indices]
+        return dict(zip(self.names, self._ratios(owners).T, strict=True))
+
+    def _ratios(self, owners: sparse.csr_array) -> Floats:
         products = np.multiply.reduceat(owners @ self.parts, self.starts, axis=1)
         above, below = products[:, ::2], products[:, 1::2]
-        ratios = above * self.scale / np.where(below > 0, below, np.nan)
-        return pl.DataFrame(ratios, self.names, orient="row", nan_to_null=True)
+        return np.asarray(above * self.scale / np.where(below > 0, below, np.nan))
 
 
 def player_tally(sample: Sample, statistics: Sequence[Statistic] = ()) -> Tally:
