@@ -1,6 +1,6 @@
 """Serve and return traits, adjusted for opponent and event."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,12 +8,13 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit, logit
 
+from netcord.cache import Frames, cached
 from netcord.errors import NetcordError
 from netcord.matches.period import Period
 from netcord.methods.features import Floats
 from netcord.methods.ridge_logistic import OneStepRefit, RidgeFit, fit_ridge_logistic
 from netcord.methods.shrinkage import Population, fit_population
-from netcord.style.serves import Serves, gather_serves
+from netcord.style.serves import STEPS, Serves, gather_serves
 from netcord.style.words import TRAITS
 
 # Prior standard deviations, in log-odds, of a server, a returner, an event and a surface.
@@ -152,7 +153,15 @@ def fit_styles(period: Period, reference: ArrayLike) -> StyleFit:
     """Fit the period, and the earlier matches that help. `reference` holds player keys."""
     serves = gather_serves(period)
     offsets = logit((serves.successes.sum(axis=1) + 0.5) / (serves.trials.sum(axis=1) + 1))
-    return StyleFit(serves, np.asarray(reference, np.int64), offsets, _fit_steps(serves, offsets))
+
+    def fit() -> Frames:
+        fits = zip(STEPS, _fit_steps(serves, offsets), strict=True)
+        return {step: pl.DataFrame(asdict(each)) for step, each in fits}
+
+    key = ("styles", period.matches.digest, period.known.digest, period.start, period.season)
+    frames = cached(key, fit)
+    fits = tuple(RidgeFit(*(column.to_numpy() for column in frames[step])) for step in STEPS)
+    return StyleFit(serves, np.asarray(reference, np.int64), offsets, fits)
 
 
 def _fit_steps(
