@@ -177,7 +177,7 @@ def predict(
     Args:
         score: the score now, from A's side, as in '6-4 2-3 30-15'.
         points: the points so far: A or B for each one's winner, or S and R for server and returner.
-        server: who serves next; or, if the points are given, who served first.
+        server: with a score, who serves next. With a list of points, who served the first.
 
     >>> matches = netcord.demo()
     >>> a, b = netcord.form(matches).table["player"][:2]

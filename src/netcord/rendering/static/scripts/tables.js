@@ -104,10 +104,13 @@ function searchTogether(typed) {
 }
 
 /** Headings can follow the page only where the table needs no scrolling box of its own. */
-function fitTable(box) {
-  const fits = box.firstElementChild.offsetWidth <= box.offsetWidth;
-  box.classList.toggle("fits", fits);
-  box.tabIndex = fits ? -1 : 0;
+function fitTables(boxes) {
+  // All are measured before any is changed, or the page would be laid out again for each.
+  const fits = boxes.map((box) => box.firstElementChild.offsetWidth <= box.offsetWidth);
+  boxes.forEach((box, at) => {
+    box.classList.toggle("fits", fits[at]);
+    box.tabIndex = fits[at] ? -1 : 0;
+  });
 }
 
 document.querySelectorAll("[data-table]").forEach(setUpTable);
@@ -116,8 +119,7 @@ if (byId("search")) {
   watch(["find"], searchTogether);
 }
 for (const rounds of document.querySelectorAll(".from-final")) rounds.scrollLeft = rounds.scrollWidth;
-for (const box of document.querySelectorAll(".scroll")) {
-  const resizes = new ResizeObserver(() => requestAnimationFrame(() => fitTable(box)));
-  resizes.observe(box);
-  resizes.observe(box.firstElementChild);
-}
+const tableResizes = new ResizeObserver((resized) =>
+  requestAnimationFrame(() => fitTables(resized.map(({ target }) => target.closest(".scroll")))),
+);
+for (const each of document.querySelectorAll(".scroll, .scroll > :first-child")) tableResizes.observe(each);
