@@ -153,6 +153,6 @@ def test_a_players_rows_are_those_in_which_they_have_any_seat(club, doubles):
     matches = club.doubles() if doubles else club
     every = matches.appearances()
     for key in club.player_keys.gather_every(9):
-        own = matches.rows_of(key).collect()
+        own = matches.rows_of(key)
         assert own["row"].to_list() == sorted(every.filter(key=key)["match"])
         assert own.drop("row").equals(matches.table[own["row"]])

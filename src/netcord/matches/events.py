@@ -7,6 +7,7 @@ import polars as pl
 
 from netcord.errors import NetcordError
 from netcord.spelling import name_words
+from netcord.tennis.levels import TOP_LEVEL
 from netcord.wording import listed
 
 # The names of one event. Those after the semicolon are hosts, which some sources use as its name.
@@ -37,7 +38,9 @@ _OPTIONAL_WORDS = re.compile(
     r"|nitto|(wo|gentle)?mens?|ladies|singles|doubles|main|draw|125|250|500|1000"
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_LONGEST_NAME = 200
+# Files name the Games in many ways, and some only by their host city.
+_OLYMPICS = ("olympics", "theolympics", "olympicgames")
+_LONGEST_NAME, _MOST_LISTED = 200, 3
 NAME_COLUMNS = ("event", "division")
 
 
@@ -48,12 +51,31 @@ class FoundEvents(NamedTuple):
     """The year typed beside the name, as in "Wimbledon 2019"."""
     is_vague: bool
     """Whether only words such as "Open" were typed, and they are no event's whole name."""
+    names: list[str]
+    """All that the event has been called, such as Rome and Rome Masters; or the closest fits."""
+    typed: str
+    """Without the year."""
 
     @property
     def condition(self) -> pl.Expr:
-        """Whether a match is of the events or divisions that fit most closely."""
-        named = pl.any_horizontal(pl.col(NAME_COLUMNS).is_in(self.by_closeness[0]))
+        """Whether a match is of this event or division."""
+        named = pl.any_horizontal(pl.col(NAME_COLUMNS).is_in(self.names))
+        named = pl.col("level") == "olympics" if self._is_olympics else named
         return named if self.season is None else named & (pl.col("season") == self.season)
+
+    @property
+    def words(self) -> str:
+        """As in "Rome and Rome Masters 2019"."""
+        names = listed(self.names)
+        if self._is_olympics:
+            names = "the Olympics"
+        elif len(self.names) > _MOST_LISTED:
+            names = f"{len(self.names):,} events that fit “{self.typed}”"
+        return f"{names} {self.season or ''}".rstrip()
+
+    @property
+    def _is_olympics(self) -> bool:
+        return _parsed(self.typed).letters in _OLYMPICS
 
 
 class _Name(NamedTuple):
@@ -75,6 +97,7 @@ class EventFinder:
         names = {name for each in NAME_COLUMNS for name in table[each].drop_nulls().unique()}
         self._names = {name: _parsed(name) for name in sorted(names)}
         self._professional = set(table["event"].filter(table["level"] != "club").unique())
+        self._on_tour = set(table["event"].filter(table["level"].is_in(TOP_LEVEL)).unique())
 
     def find(self, typed: str) -> FoundEvents:
         """The names that fit, in any case and without accents. An unknown one gets suggestions."""
@@ -106,12 +129,21 @@ class EventFinder:
             loose = [(name, each.main_words) for name, each in names if name in self._professional]
             groups.append([name for name, words in loose if main == words])
             groups.append([name for name, words in loose if main < words])
-        fitting = [group for group in groups if group]
-        return FoundEvents(fitting, season, not (main or groups[0])) if fitting else None
+        if not (fitting := [group for group in groups if group]):
+            return None
+        # A tour's event gains a word such as "Masters", or is named for its country, in some years.
+        renamed = [
+            name
+            for name in self._on_tour.intersection(groups[1])
+            if (main and self._names[name].main_words == main)
+            or self._names[name].letters in hosted
+        ]
+        every_name = sorted({*groups[0], *renamed}) or fitting[0]
+        return FoundEvents(fitting, season, not (main or groups[0]), every_name, typed.strip())
 
 
 def at_event(table: pl.DataFrame, typed: str) -> pl.Expr:
-    """Whether a match is of the events or divisions that fit a typed name most closely."""
+    """Whether a match is of the event or division that a typed name means."""
     return EventFinder(table).find(typed).condition
 
 

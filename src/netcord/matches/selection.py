@@ -164,8 +164,8 @@ class Selection:
             yield Filter(pl.col("surface") == self.surface, f"on {self.surface}")
         if self.event is not None:
             found = EventFinder(table).find(self.event)
-            names = listed(found.by_closeness[0], most=2) + f" {found.season or ''}".rstrip()
-            yield Filter(found.condition, f"{'in' if 'club' in table['level'] else 'at'} {names}")
+            place = "in" if "club" in table["level"] else "at"
+            yield Filter(found.condition, f"{place} {found.words}")
         if self.round is not None:
             rounds = self.round.split(",")
             rounds_in = pl.col("round", "league_round").cast(pl.String).str.to_uppercase()
