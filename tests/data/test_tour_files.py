@@ -50,6 +50,12 @@ def test_levels(tour_file, tour, code, name, level, category):
     assert netcord.load(path).table["level", "category"].row(0) == (level, category)
 
 
+@pytest.mark.parametrize(("year", "level"), [(1984, "exhibition"), (1988, "olympics")])
+def test_an_olympic_demonstration_is_not_the_olympics(tour_file, year, level):
+    games = {"tourney_id": f"{year}-96", "tourney_date": f"{year}0806", "tourney_name": "Olympics"}
+    assert netcord.load(tour_file(games)).table["level"].item() == level
+
+
 def test_levels_that_depend_on_more_than_the_code(tour_file):
     early = {"tourney_id": "1990-1", "tourney_date": 19900305, "tourney_level": "C"}
     assert netcord.load(tour_file(early, name="wta_matches_1990.csv")).table["level"][0] == "itf"

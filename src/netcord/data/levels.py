@@ -35,6 +35,7 @@ _NAMED_LEVELS = {
 }
 _OTHER_SURFACES = {"terre": "clay", "tierra": "clay", "gazon": "grass", "moquette": "carpet"}
 _FIRST_MAJOR_ITF_PRIZE = 50
+_OLYMPIC_DEMONSTRATIONS = (1968, 1984)  # Tennis was played at these Games, but not for medals.
 _ROUND_WORDS = {
     **{f"Q{n}": rf"^q(ual\w*)?\.? ?(r|round)? ?{n}$" for n in range(1, 5)},
     **{f"R{n}": rf"^(r|round of|last) ?{n}$" for n in (256, 128, 64, 32, 16)},
@@ -64,8 +65,11 @@ def level_of(*, round_robin: pl.Expr, city: pl.Expr) -> pl.Expr:
     )
     prize = code.str.extract(r"^[WM]?([0-9][0-9]|100)(?:\+H)?$").cast(pl.Int16)
     named = first_match(event, _NAMED_LEVELS)
+    at_the_games = (coded == "olympics") | (named == "olympics")
     return (
-        pl.when(coded.is_in(["tour", "finals", "masters", "team_cup_lower"]) & named.is_not_null())
+        pl.when(at_the_games & season.is_in(_OLYMPIC_DEMONSTRATIONS))
+        .then(pl.lit("exhibition"))
+        .when(coded.is_in(["tour", "finals", "masters", "team_cup_lower"]) & named.is_not_null())
         .then(named)
         # Sackmann calls the World Team Cup by its city, which had ordinary events too.
         .when((coded == "tour") & (event == "Dusseldorf") & round_robin)
