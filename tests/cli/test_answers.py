@@ -45,6 +45,11 @@ def test_the_same_is_said_again_except_how_the_sheet_was_first_read(ask):
     assert (again.code, again.out, again.err.splitlines()) == (0, first.out, others)
 
 
+def test_making_a_folder_does_not_make_the_question_new(ask):
+    runs = [ask("stats", "wins", "club.csv", "--figures", "charts") for _ in range(2)]
+    assert [(run.code, run.worked) for run in runs] == [(0, True), (0, False)]
+
+
 def test_each_way_of_asking_has_its_own_answer(ask):
     ways = [[], ["--top", 1], ["--format", "csv"], ["--format", "json"], ["--title", "Ours"]]
     first = [ask("matches", "club.csv", *way).out for way in ways]

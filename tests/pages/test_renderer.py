@@ -57,6 +57,13 @@ def test_a_search_reads_every_cell(visit, barriers):
     assert page.inner_text(".shown") == "No row has all of those words."
 
 
+def test_a_page_holds_no_csv_of_a_table_that_is_too_long(monkeypatch):
+    assert "data:text/csv" in matches().html
+    monkeypatch.setattr("netcord.rendering.page.MOST_EMBEDDED_ROWS", MATCHES.height - 1)
+    assert "data:text/csv" not in matches().html
+    assert "save the answer as a CSV file" in matches().html
+
+
 def test_a_download_opens_in_excel_with_its_accents(visit):
     page = visit(matches()).page
     with page.expect_download() as download:

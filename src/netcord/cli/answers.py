@@ -100,9 +100,9 @@ def cached_answer(
         files = None
     if files is None or (content := Fingerprint.of_data(files)) is None:
         return replace(work(), on_data=())
-    # A path that is a folder may get many files, and one in a home folder moves with the user.
+    # A path such as "a.csv" may be a folder, and one in a home folder moves with the user.
     places = [as_path(path) for path in (wanted.output, *wanted.files.values()) if path]
-    kinds = [(path, os.path.isdir(path)) for path in places]  # noqa: PTH112 (never raises)
+    kinds = [(path, bool(path.suffix) and os.path.isdir(path)) for path in places]  # noqa: PTH112
     key = ("answer", asked, files, content.digests, wanted, kinds, date.today())
     if frames := cache.from_disk(key):
         return _as_answer(frames)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -39,7 +40,7 @@ class CachedFiles:
 
 
 def _as_frames(found: FileRows) -> cache.Frames:
-    account = {name: each for name, each in vars(found.ledger).items() if isinstance(each, list)}
+    account = vars(found.ledger).copy()
     tours = [tour for _, tour, _ in found.tables]
     lists = {
         "entries": account.pop("entries"),
@@ -57,12 +58,13 @@ def _as_rows(frames: cache.Frames) -> FileRows:
         return [each for name, each in frames.items() if name.startswith(kind)]
 
     account, tours, is_tennis = cache.as_values(frames["facts"])
-    ledger = Ledger(entries=listed("entries"))
-    vars(ledger).update({name: [*map(tuple, each)] for name, each in account.items()})
+    left_out = account.pop("left_out")
+    records: dict[str, Any] = {name: [*map(tuple, each)] for name, each in account.items()}
+    ledger = Ledger(**records, entries=listed("entries"), left_out=left_out)
     tables = [(TOUR, tour, rows) for tour, rows in zip(tours, listed("rows"), strict=True)]
     return FileRows(tables, listed("births"), ledger, is_tennis)
 
 
 def _without_empty_columns(rows: pl.DataFrame) -> pl.DataFrame:
-    """The tour layout takes a missing column for an empty one."""
+    """The cache would take time to restore them, and `tour.convert` adds any that are missing."""
     return pl.DataFrame([each for each in rows.get_columns() if each.count()])

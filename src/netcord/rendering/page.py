@@ -24,7 +24,9 @@ from netcord.rendering.vega import vega_script
 from netcord.spelling import name_words
 
 MOST_ROWS = 2000
-"""The rows of a table that a page shows. Its download has them all."""
+"""The rows of a table that a page shows."""
+MOST_EMBEDDED_ROWS = 100_000
+"""A saved page holds no CSV of a longer table, which would make it too large to open."""
 _WORTH_SORTING, _WORTH_SEARCHING, _MANY_TABLES = 12, 25, 4
 _STYLES = ("page", "controls", "tables", "charts", "brackets")
 _SCRIPTS = ("page", "address", "search", "tables", "charts", "marks")
@@ -96,8 +98,10 @@ class Body:
         self.charts[figure.name] = figure.standalone(" ".join(source))
         return figure.name
 
-    def csv_of(self, table: Table) -> str:
-        return self.site.csv_of(table) if self.site else _download(table)
+    def csv_of(self, table: Table) -> str | None:
+        if self.site:
+            return self.site.csv_of(table)
+        return _download(table) if table.frame.height <= MOST_EMBEDDED_ROWS else None
 
     def file_name(self, name: str) -> str:
         """A download's name, which starts with the page's."""

@@ -1,10 +1,11 @@
 """`similar`: the players nearest to one player in style."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import polars as pl
 
+from netcord.cache import Frames, cached
 from netcord.description import Column, Description, Section, Table, player, text
 from netcord.matches.arguments import PlayerName
 from netcord.matches.names import PlayerFinder
@@ -84,15 +85,15 @@ def similar(
     finder = PlayerFinder(usual.known, usual.period.matches)
     who = finder.find(name)
     own = styles_in_season_of(matches, who, among, min_matches)
-    years = {*measured_seasons(matches, among)} if all_seasons and own.season else set()
-    fitted = [own, *styles_by_season(matches, years - {own.season}, among, min_matches)]
-
     profile = own.profiles([who.key], keep_level=keep_level)
-    others = pl.concat(each.profiles(keep_level=keep_level) for each in fitted)
+    others = own.profiles(keep_level=keep_level)
+    if all_seasons := bool(all_seasons and own.season):
+        every = _regulars_of_every_season(matches, among, min_matches, bool(keep_level))
+        others = pl.concat([others, every.filter(pl.col("season") != own.season)])
     notes = [*finder.notes, LEVEL_NOTES[bool(keep_level)]]
     if (played := profile["measured"].item()) < min_matches:
         notes.append(f"{who.name} has serve statistics for only {played} of these matches.")
-    scope = own.sample.selected.scope + ", among all seasons" * bool(years)
+    scope = own.sample.selected.scope + ", among all seasons" * all_seasons
     return Similar(
         title=f"Nearest in style to {who.name}, {scope}",
         notes=tuple(notes),
@@ -100,6 +101,19 @@ def similar(
         profile=profile.select("player", "season", "style", *TRAITS),
         keep_level=bool(keep_level),
     )
+
+
+def _regulars_of_every_season(
+    matches: Matches, among: Selection, min_matches: int, keep_level: bool
+) -> pl.DataFrame:
+    """Their profiles, which are the same whoever is asked about."""
+
+    def measure() -> Frames:
+        fitted = styles_by_season(matches, measured_seasons(matches, among), among, min_matches)
+        return {"profiles": pl.concat(each.profiles(keep_level=keep_level) for each in fitted)}
+
+    key = ("styles", matches.digest, replace(among, season=None), min_matches, keep_level)
+    return cached(key, measure)["profiles"]
 
 
 def _ranked(profile: pl.DataFrame, others: pl.DataFrame, keep_level: bool) -> pl.DataFrame:
