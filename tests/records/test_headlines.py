@@ -50,7 +50,9 @@ def test_headlines_say_since_when(atp):
 )
 def test_a_headline_names_what_was_chosen(demo, choice, span):
     headline = netcord.player(demo, "Castroni", **choice).headline
-    assert re.fullmatch(rf"Ulric Castroni (won \d+ titles )?{span}(, including .*)?", headline)
+    assert re.fullmatch(
+        rf"Ulric Castroni won \d+ (titles|of \d+ matches) {span}(, including .*)?", headline
+    )
 
 
 @pytest.fixture

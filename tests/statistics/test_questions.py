@@ -4,6 +4,7 @@ import re
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -285,3 +286,28 @@ def test_standings_count_as_the_statistics_do(club):
     added = tables.group_by("player").agg(pl.sum("wins", "losses", *names)).sort("player")
     counted = netcord.stats(played, ["wins", "losses", *names]).table
     assert added.equals(counted[added.columns].sort("player"))
+
+
+def test_a_run_of_majors_is_not_broken_by_other_events(atp):
+    table = netcord.stats(atp, "majors", longest_run=True).table
+    assert sorted(table.filter(rank=1)["player", "run"].rows()) == [
+        ("Novak Djokovic", 4),
+        ("Rod Laver", 4),
+    ]
+
+
+def test_seasons_without_a_figure_are_saved_but_not_shown(atp):
+    result = netcord.stats(atp, "hold_rate", by="season")
+    assert result.table["season"].min() == 1968
+    assert result.description.sections[0].tables[0].frame["season"].min() == 1991
+
+
+def test_an_age_is_no_more_exact_than_the_files(atp):
+    assert "(aged 17 years and 3 months)" in netcord.stats(atp, "majors", youngest=True).headline
+    rounded = replace(atp, players=atp.players.with_columns(born=pl.lit(None, pl.Date)))
+    assert "(aged 17.2)" in netcord.stats(rounded, "majors", youngest=True).headline
+
+
+def test_nobody_leads_a_table_whose_rows_are_all_equal(atp):
+    headline = netcord.stats(atp, "win_rate", by="decade", levels="slam").headline
+    assert headline.endswith(": 50.0% in every row")

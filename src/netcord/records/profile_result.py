@@ -38,6 +38,8 @@ _BIG_TITLES: dict[str, tuple[str, ...]] = {
     "finals": ("tour finals title",),
     "olympics": ("Olympic gold",),
 }
+# The WTA's season has ended with two championships, only one of which is its Finals.
+_WTA_TITLES = {"masters": ("WTA 1000",), "finals": ("season-ending title",)}
 _EXPECTED = Column("Expected wins", "{expected:.1f}")
 
 
@@ -127,7 +129,7 @@ class Profile(Result):
             else ["Chance"]
         )
         return Description(
-            self._headline(total["titles"]),
+            self._headline(total),
             sections,
             summary=f"{summary}.",
             facts=list(self._facts(total)),
@@ -136,11 +138,12 @@ class Profile(Result):
             sheets={name: table for name, table in self.tables().items() if table.height},
         )
 
-    def _headline(self, titles: int) -> str:
+    def _headline(self, total: dict[str, Any]) -> str:
         """As in "Federer won 103 titles, including 20 majors, 28 Masters and 6 tour finals"."""
-        if not titles:
-            return f"{self.player} {self.span}".strip()
-        names = _BIG_TITLES | ({"masters": ("WTA 1000",)} if self.tour == "wta" else {})
+        if not (titles := total["titles"]):
+            played = count(total["won"] + total["drawn"] + total["lost"], "match", "matches")
+            return f"{self.player} won {total['won']:,} of {played} {self.span}".strip()
+        names = _BIG_TITLES | (_WTA_TITLES if self.tour == "wta" else {})
         won = self.titles.filter(pl.col("titles") > 0)["level", "titles"].rows()
         big = [count(number, *names[level]) for level, number in won if level in names]
         if len(big) == len(won) == 1:

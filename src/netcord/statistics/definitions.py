@@ -56,7 +56,7 @@ games, games_lost = pl.col("games"), pl.col("opponent_games")
 tiebreaks, tiebreaks_lost = pl.col("tiebreaks"), pl.col("opponent_tiebreaks")
 decider, behind = pl.col("deciding_set"), pl.col("opponent_first_set")
 minutes, title = plausible_minutes(), when(reached("F"), won)
-faults = own.double_faults
+major, faults = when(title, pl.col("level") == "slam"), own.double_faults
 points_won, points = own.won + other.lost, own.points + other.points
 on_return = share("return_points_won", other.lost, other.points, "Share of return points won")
 lost_on_serve = share("service_points_lost", own.lost, own.points, "Share of service points lost")
@@ -69,7 +69,7 @@ TOPICS = {
         count("draws", DRAWN, "Matches drawn", of="match"),
         share("win_rate", WON, PLAYED, "Share of matches won"),
         count("titles", title, "Finals won, outside team events and exhibitions", of="event"),
-        count("majors", when(title, pl.col("level") == "slam"), "Grand Slam titles", of="event"),
+        count("majors", major, "Grand Slam titles", of="event", level="slam"),
         count("finals", reached("F"), "Finals reached", of="event"),
         count("semi_finals", reached("SF"), "Semi-finals reached", of="event"),
         count("quarter_finals", reached("QF"), "Quarter-finals reached", of="event"),

@@ -34,6 +34,8 @@ class Statistic:
     lowest_first: bool = False
     of: Literal["side", "match", "event"] = "side"
     """What it describes: one side, the whole match (as minutes do), or an event (as titles do)."""
+    level: str | None = None
+    """The only level at which it can be gained. Other events do not break a run of it."""
 
     @property
     def heading(self) -> str:

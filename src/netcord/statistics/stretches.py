@@ -31,6 +31,8 @@ def with_runs(rows: pl.DataFrame, statistic: Statistic, keys: Sequence[str]) -> 
     A run is of matches that each add to the count or, for titles and the like, of events.
     """
     adds = (statistic.above[0].cast(pl.Int64) > 0).fill_null(False)
+    if statistic.level:
+        rows = rows.filter(level=statistic.level)
     if statistic.of == "event":
         rows, in_run = rows.filter(FOR_A_TITLE), adds.any().over(*keys, "event_key")
     else:

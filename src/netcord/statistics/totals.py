@@ -35,9 +35,9 @@ def totals(
     more_amounts: dict[str, pl.Expr] = {}
     errors: dict[str, pl.Expr] = {}
     for each in statistics:
-        parts = [pl.col(f"{each.name}/{at}") for at in range(len(each.above + each.below))]
+        parts = [*map(pl.col, _part_names(each))]
         sums += map(each.add_up, parts)
-        if amounts[f"{each.name}/0"].has_nulls():
+        if amounts[_part_names(each)[0]].has_nulls():
             known = pl.col(f"{each.name}/known")
             if not each.is_rate:
                 more_amounts[f"{each.name}/known"] = parts[0].is_not_null()
@@ -78,19 +78,16 @@ def sums_of_rates(
     amounts: dict[str, pl.Expr] = {}
     for each in rates:
         parts = each.parts()
-        amounts |= {f"{each.name}/{at}": part for at, part in enumerate(parts)}
+        amounts |= dict(zip(_part_names(each), parts, strict=True))
         amounts[f"{each.name}_basis"] = parts[len(each.above)] > 0
     return rows.select(*keys, **amounts).group_by(keys).sum()
 
 
 def rates_from_sums(sums: pl.DataFrame, rates: Sequence[Statistic]) -> pl.DataFrame:
     """Rows of `sums_of_rates`, with each rate as `totals` gives it."""
-
-    def rate(each: Statistic) -> pl.Expr:
-        parts = [pl.col(f"{each.name}/{at}") for at in range(len(each.above + each.below))]
-        return each.from_sums(parts, basis(each))
-
-    return sums.with_columns(map(rate, rates))
+    return sums.with_columns(
+        each.from_sums([*map(pl.col, _part_names(each))], basis(each)) for each in rates
+    )
 
 
 def ranked(
@@ -125,10 +122,15 @@ def enough_beside(busiest: int, *, at_most: int) -> int:
     return min(max(busiest // 3, _FEWEST_MATCHES), busiest, at_most)
 
 
+def _part_names(statistic: Statistic) -> list[str]:
+    """The columns of a statistic's `parts`, as in "aces/0". A slash marks a working column."""
+    return [f"{statistic.name}/{at}" for at in range(len(statistic.above + statistic.below))]
+
+
 def _amounts(
     rows: pl.DataFrame, statistics: Sequence[Statistic], keys: Sequence[str]
 ) -> pl.DataFrame:
-    """The rows with what each adds to `matches`, and to each part of a statistic, as "aces/0".
+    """The rows with what each adds to `matches`, and to each part of a statistic.
 
     In a group of several players, a match or a pair's result counts only once.
     """
@@ -138,9 +140,9 @@ def _amounts(
         if rows["partner"].count():
             once["side"] = pl.struct(*keys, "match", "won").is_first_distinct()
     parts = {
-        f"{each.name}/{at}": part
+        name: part
         for each in statistics
-        for at, part in enumerate(each.parts(once.get(each.belongs_to)))
+        for name, part in zip(_part_names(each), each.parts(once.get(each.belongs_to)), strict=True)
     }
     played = PLAYED & once["match"] if once else PLAYED
     return rows.lazy().with_columns(matches=played, **parts).collect(engine="in-memory")

@@ -16,7 +16,6 @@ from netcord.matches.selection import ALL, Selected, Selection
 from netcord.matches.table import Matches
 from netcord.options import Hint
 from netcord.questions import question
-from netcord.rating.careers import HINDSIGHT
 from netcord.records.career_span import span_words
 from netcord.records.stats.charts import lines
 from netcord.results import Result
@@ -29,10 +28,10 @@ from netcord.wording import listed
 
 _RECORD = find_statistics("titles,finals,wins,losses,win_rate,entries")
 _STRONGEST = 8
-_FIELD = Column("Field", "{field:.2f}")
+_FIELD = Column("Entrants", "{field:.2f}")
 _SPEED = Column("Court speed", "{court_speed:.0f}")
 _TERMS = {
-    "Field": "The geometric mean of the entrants’ leads at the time.",
+    "Entrants": "The entrants’ average lead at the time (a geometric mean).",
     "Best eight": "The same for the eight strongest entrants, which suits draws of unequal size.",
     "Court speed": (
         "How much the courts favoured the server, allowing for who played. The average tour event "
@@ -83,7 +82,10 @@ class EventHistory(Result):
         return f"Most {measure} {self.span}: {listed(leaders, most=3)} ({most:,})"
 
     def _charts(self) -> Iterator[Figure]:
-        for column, title in ((_FIELD, "Strength of the field"), (_SPEED, "Speed of the courts")):
+        for column, title in (
+            (_FIELD, "Strength of the entrants"),
+            (_SPEED, "Speed of the courts"),
+        ):
             rows = self.table.drop_nulls(["season", *column.fields])
             if rows["season"].n_unique() > 1:
                 rows = rows.with_columns(line=pl.lit(column.heading))
@@ -113,7 +115,9 @@ def event(
         -pl.col("titles").fill_null(0), -pl.col("wins"), "losses", "player"
     )
     table = _editions(selected, rows)
-    notes = [*selected.notes, *[HINDSIGHT] * bool(table["field"].count())]
+    notes = [*selected.notes]
+    if table["field"].count():
+        notes.append("Entrants are judged with hindsight: their later results count too.")
     if not table["champion"].count():
         notes.append("No champions are given, as no match is marked as a final.")
     if not table["court_speed"].count():

@@ -86,6 +86,8 @@ class Milestone:
         return note + " Ages are on the date shown." * (self.measure == "age")
 
     def in_words(self, value: float) -> str:
+        if self.measure == "age" and value == round(value, 1):  # as rounded in the match files
+            return f"aged {value:.1f}"
         if self.measure == "age":
             return f"aged {int(value)} years and {count(int(value % 1 * 12), 'month')}"
         by_event = self.way == "longest_run" and self.statistic.of == "event"

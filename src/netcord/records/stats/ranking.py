@@ -91,62 +91,95 @@ def stats(
     # One player's total is ranked among everyone's.
     among_all = groups == ["player"] and among.player is not None and len(selected.sides[0]) == 1
     counted = selected.for_sides((), *selected.sides[1:]) if among_all else selected
-
-    keys = keys_of(groups)
-    read = [name for key in keys.values() for name in key.meta.root_names()]
-    read += [*(milestone.columns if milestone else ()), *["season", *SERVE_COLUMNS] * adjusted]
-    rows = rows_for(counted, statistics, *read)
+    rows = _grouped_rows(counted, statistics, groups, milestone, adjusted=adjusted)
     require_rows(selected, rows.filter(key=selected.keys[0]) if among_all else rows)
-    rows = rows.with_columns(**keys)
-    for name in groups:
-        if not rows[next(iter(keys_of([name])))].count():
-            raise NetcordError(f"These matches give no {name} to group by.")
 
-    stretches, measures = milestone.stretches(rows, [*keys]) if milestone else (rows, [])
-    measures += [pl.sum("won")] * ("opponent" in keys)
-    table = totals(stretches, statistics, [*keys], *measures)
-    unknown = [each for each in statistics if table.height and not table[each.name].count()]
-    if first in unknown or (table.is_empty() and not rows.select(first.known.any()).item()):
-        raise NetcordError(why_unknown(first, rows))
-    if adjusted:
-        rates = _adjustable(statistics, selected)
-        own = totals(adjusted_rows(selected, stretches), rates, [*keys])
-        table = table.drop(set(own.columns) - {*keys}).join(own, [*keys], nulls_equal=True)
-
+    keys = [*keys_of(groups)]
+    table = _totals(selected, rows, statistics, keys, milestone, adjusted=adjusted)
     least = usual_minimum(table, first) if min_matches is None else min_matches
     if milestone:
         table = milestone.ranked(table, least, reverse=reverse)
     else:
         table = ranked(table, first, least, reverse=reverse)
+    unknown = [each for each in statistics if table.height and not table[each.name].count()]
     table = table.filter(key=selected.keys[0]) if among_all else table
-    table = _in_order(table, first, [*keys], reverse=reverse)
-    table = with_names(table, selected.period.matches)
+    table = with_names(_in_order(table, first, keys, reverse=reverse), selected.period.matches)
     if among.player is not None:
         table = table.with_columns(player=pl.lit(side_name(selected.sides[0])))
     tidy = _tidied(table, statistics, groups, milestone)
-    rivals = [f"against {side_name(selected.sides[-1])}"] if among.against else []
-    subject = capital(listed([each.heading.lower() for each in statistics], most=3))
-    subject += f" by {listed(groups)}" * (groups != ["player"])
+
+    notes = [*selected.notes, *(why_unknown(each, rows) for each in unknown)]
     since = _measured_since(selected, rows, first) if f"{first.name}_coverage" in tidy else None
+    if since:
+        notes.append(f"The data give {first.heading.lower()} for few matches before {since}.")
+    notes += _whose_serve(selected, statistics, unknown)
+    notes += _notes(table, statistics, least, milestone, adjusted=adjusted)
+    rivals = f"against {side_name(selected.sides[-1])} " if among.against else ""
     return Ranking(
-        title=selected.title(f"{subject} ({milestone.subject})" if milestone else subject),
-        notes=(
-            *selected.notes,
-            *(why_unknown(each, rows) for each in unknown),
-            *[f"The data give {first.heading.lower()} for few matches before {since}."]
-            * bool(since),
-            *_whose_serve(selected, statistics, unknown),
-            *_notes(table, statistics, least, adjusted=adjusted),
-            *([milestone.note] if milestone else []),
-        ),
+        title=selected.title(_subject(statistics, groups, milestone)),
+        notes=tuple(notes),
         table=tidy,
         statistics=tuple(statistics),
         groups=tuple(groups),
         milestone=milestone,
         reverse=bool(reverse),
-        span=" ".join([*rivals, span_words(selected, with_data_span=not since)]).strip(),
+        span=(rivals + span_words(selected, with_data_span=not since)).strip(),
         named=among.player is not None,
     )
+
+
+def _grouped_rows(
+    selected: Selected,
+    statistics: Sequence[Statistic],
+    groups: Sequence[str],
+    milestone: Milestone | None,
+    *,
+    adjusted: bool,
+) -> pl.DataFrame:
+    """The appearances, with all that is read of them and with their groups' keys."""
+    keys = keys_of(groups)
+    read = [name for key in keys.values() for name in key.meta.root_names()]
+    if milestone:
+        read += milestone.columns
+    if adjusted:
+        read += ["season", *SERVE_COLUMNS]
+    rows = rows_for(selected, statistics, *read).with_columns(**keys)
+    for name in groups:
+        if rows.height and not rows[next(iter(keys_of([name])))].count():
+            raise NetcordError(f"These matches give no {name} to group by.")
+    return rows
+
+
+def _totals(
+    selected: Selected,
+    rows: pl.DataFrame,
+    statistics: Sequence[Statistic],
+    keys: Sequence[str],
+    milestone: Milestone | None,
+    *,
+    adjusted: bool,
+) -> pl.DataFrame:
+    """Each group's figures, over the stretch of matches that a milestone asks for."""
+    stretches, measures = milestone.stretches(rows, keys) if milestone else (rows, [])
+    if "opponent" in keys:
+        measures.append(pl.sum("won"))
+    table, first = totals(stretches, statistics, keys, *measures), statistics[0]
+    if not (table[first.name].count() if table.height else rows.select(first.known.any()).item()):
+        raise NetcordError(why_unknown(first, rows))
+    if not adjusted:
+        return table
+    rates = _adjustable(statistics, selected)
+    own = totals(adjusted_rows(selected, stretches), rates, keys)
+    return table.drop(set(own.columns) - {*keys}).join(own, keys, nulls_equal=True)
+
+
+def _subject(
+    statistics: Sequence[Statistic], groups: list[str], milestone: Milestone | None
+) -> str:
+    subject = capital(listed([each.heading.lower() for each in statistics], most=4))
+    if groups != ["player"]:
+        subject += f" by {listed(groups)}"
+    return f"{subject} ({milestone.subject})" if milestone else subject
 
 
 def _adjustable(statistics: Sequence[Statistic], selected: Selected) -> list[Statistic]:
@@ -208,7 +241,12 @@ def _whose_serve(
 
 
 def _notes(
-    table: pl.DataFrame, statistics: Sequence[Statistic], least: int, *, adjusted: bool
+    table: pl.DataFrame,
+    statistics: Sequence[Statistic],
+    least: int,
+    milestone: Milestone | None,
+    *,
+    adjusted: bool,
 ) -> Iterator[str]:
     if least > 1 and table["rank"].count() < table[statistics[0].name].count():
         yield Note(
@@ -220,3 +258,5 @@ def _notes(
         yield "Serve and return rates are as against the season’s average opponent and court."
         if others := [each.heading.lower() for each in statistics if not is_adjustable(each)]:
             yield f"Not adjusted: {listed(others)}."
+    if milestone:
+        yield milestone.note

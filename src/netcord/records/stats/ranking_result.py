@@ -51,7 +51,8 @@ class Ranking(Result):
         rows = self._each_once()
         # One line through time reads best in order of time.
         in_time = [self._time] if self._time and not self._others else []
-        shown = rows.sort(in_time, nulls_last=True) if in_time else rows
+        measured = pl.any_horizontal(pl.col(each.name).is_not_null() for each in self.statistics)
+        shown = rows.filter(measured).sort(in_time, nulls_last=True) if in_time else rows
         columns = {each.heading: each for each in self._columns()}
         note = (
             f"These are the first {_MOST_SHOWN:,} of {shown.height:,} rows. A saved table has all."
@@ -147,6 +148,8 @@ class Ranking(Result):
         if (rank := rows["rank"][0]) > 1:
             value += f", {ordinal(rank)}"
         leaders = rows.filter(rank=rank)
+        if leaders.height == rows.height > _MOST_NAMED:
+            return f"{self._first.heading} {self.span}".strip() + f": {value} in every row"
         names = self._labels(leaders.head(_MOST_NAMED))
         while len(names) > 1 and sum(map(len, names)) > _LONGEST_NAMES:
             names.pop()
