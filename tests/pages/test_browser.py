@@ -337,6 +337,7 @@ def test_a_phone_shows_the_heart_of_each_row_under_its_headings(phone):
     assert 40 < headings.first.bounding_box()["y"] < 50
     page.tap("#ratings-table .columns")
     assert "Rank interval" in headings.all_text_contents()
+    page.locator("#ratings-table .scroll:not(.fits)").wait_for()  # Measured in the next frame.
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     page.go_back()
 
