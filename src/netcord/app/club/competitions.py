@@ -20,8 +20,8 @@ _BOX_OF = "box:"
 
 
 def new_form(visit: Visit) -> Response:
-    if not visit.asked("kind"):
-        return visit.page("kinds.html", kinds=KINDS)
+    if not visit.in_address("kind"):
+        return visit.render("kinds.html", kinds=KINDS)
     kind = _new_kind(visit)
     return _rules_form(visit, kind, usual_rules(kind), KINDS[kind][0], is_new=True)
 
@@ -60,10 +60,10 @@ def start_form(visit: Visit) -> Response:
     latest = club.show(name) if rounds else None
     shared = {"kind": kind, "rounds": rounds, "latest": latest, "members": _members(visit)}
     if kind == "boxes":
-        return visit.page("boxes.html", **shared, **_proposal(visit))
+        return visit.render("boxes.html", **shared, **_proposal(visit))
     goes_on = kind == "matches" or (latest and latest.kind in ("ladder", "groups"))
     before = club.entrants(name) if rounds and kind == "teams" else []
-    return visit.page("start.html", **shared, goes_on=goes_on, before=before)
+    return visit.render("start.html", **shared, goes_on=goes_on, before=before)
 
 
 def start(visit: Visit) -> str:
@@ -83,7 +83,7 @@ def start(visit: Visit) -> str:
 
 def replan_form(visit: Visit) -> Response:
     club, name = visit.club, visit.competition
-    return visit.page(
+    return visit.render(
         "replan.html",
         members=_members(visit),
         present=club.entrants(name),
@@ -102,7 +102,7 @@ def replan(visit: Visit) -> str:
 def entrants_form(visit: Visit) -> Response:
     state = visit.club.show(visit.competition)
     divisions = [] if state.kind == "ladder" else state.table.get_column("division", default=[])
-    return visit.page(
+    return visit.render(
         "entrants.html",
         state=state,
         entrants=visit.club.entrants(visit.competition),
@@ -126,9 +126,9 @@ def change_entrants(visit: Visit) -> str:
 
 
 def _new_kind(visit: Visit) -> Kind:
-    if visit.asked("kind") not in KINDS:
+    if visit.in_address("kind") not in KINDS:
         raise HTTPException(404)
-    return cast(Kind, visit.asked("kind"))
+    return cast(Kind, visit.in_address("kind"))
 
 
 def _tidy(name: str) -> str:
@@ -141,7 +141,7 @@ def _members(visit: Visit) -> dict[str, list[str]]:
 
 
 def _rules_form(visit: Visit, kind: Kind, rules: Rules, name: str, *, is_new: bool) -> Response:
-    return visit.page(
+    return visit.render(
         "rules.html",
         kind=KINDS[kind],
         name=name,

@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from netcord.app.club.membership import add_typed
-from netcord.app.club.visits import Page, Visit
+from netcord.app.club.visits import ScreenForm, Visit
 from netcord.app.screens import attachment
 from netcord.app.sources import Source
 from netcord.app.storage import CLUBS, safe_name
@@ -30,12 +30,12 @@ def kept_clubs(workspace: Workspace) -> list[Source]:
     return [*map(Source.of_club, sorted((workspace.storage.folder / CLUBS).glob(f"*{_ENDING}")))]
 
 
-def new_form(form: Page) -> Response:
+def new_form(form: ScreenForm) -> Response:
     workspace = workspace_of(form.request)
-    return form.page("new.html", sheets=_sheets(workspace), clubs=kept_clubs(workspace))
+    return form.render("new.html", sheets=_sheets(workspace), clubs=kept_clubs(workspace))
 
 
-def create(form: Page) -> str:
+def create(form: ScreenForm) -> str:
     workspace, copy = workspace_of(form.request), form.uploads.get("file")
     name = _file_name(as_name("name", form.text("name")))
     path = workspace.storage.folder / CLUBS / f"{name}{_ENDING}"
@@ -54,7 +54,7 @@ def create(form: Page) -> str:
 
 
 def files_page(visit: Visit) -> Response:
-    return visit.page(
+    return visit.render(
         "files.html",
         sheets=_sheets(workspace_of(visit.request)),
         competitions=visit.club.competitions()["competition"].to_list(),
@@ -66,10 +66,10 @@ def import_sheet(visit: Visit) -> Response:
     """The answer is the import's own report. Sent again, the form adds nothing."""
     imported = _import(visit.club, visit)
     asks = [each for each in map(as_note, imported.notes) if each.kind != "explanation"]
-    return visit.page("files.html", body=Body(imported.description, {}), notes=asks)
+    return visit.render("files.html", body=Body(imported.description, {}), notes=asks)
 
 
-def _import(club: Club, form: Page) -> Imported:
+def _import(club: Club, form: ScreenForm) -> Imported:
     workspace = workspace_of(form.request)
     return club.import_results(
         workspace.load(workspace.known(form.text("sheet"))).matches,
@@ -86,7 +86,7 @@ def download(visit: Visit) -> Response:
     if name.suffix == _ENDING:
         content = club.as_bytes()
     elif ending in ("html", "xlsx", "csv"):
-        round = visit.asked("round")
+        round = visit.in_address("round")
         result: Result = (
             club.show(visit.competition, round=round) if visit.competition else club.export()
         )

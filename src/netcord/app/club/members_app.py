@@ -9,7 +9,7 @@ from starlette.routing import Route
 
 from netcord.app.club import scoring, tables
 from netcord.app.club.links import Links
-from netcord.app.club.visits import Page, Screens, Visit
+from netcord.app.club.visits import ScreenForm, Screens, Visit
 from netcord.app.guard import Guard
 from netcord.app.screens import message_page
 from netcord.app.serving import guarded
@@ -24,11 +24,11 @@ _NO_LINK = "This link is incomplete or has been withdrawn. Ask the organiser for
 def members_app(source: Source, links: Links, host: str) -> Starlette:
     club = Club(source.paths[0])
 
-    def admit(page: Page) -> Visit:
-        secret = page.request.path_params["secret"]
+    def admit(sent: ScreenForm) -> Visit:
+        secret = sent.request.path_params["secret"]
         if (right := links.right_of(secret)) is None:
             raise HTTPException(403, _NO_LINK)
-        return Visit(**vars(page), source=source, club=club, base=f"/{secret}", right=right)
+        return Visit(**vars(sent), source=source, club=club, base=f"/{secret}", right=right)
 
     route = Screens(admit).route
     app = guarded(

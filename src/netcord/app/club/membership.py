@@ -14,7 +14,7 @@ from netcord.messages import setting
 
 
 def members(visit: Visit) -> Response:
-    return visit.page("members.html", members=visit.club.members().to_dicts())
+    return visit.render("members.html", members=visit.club.members().to_dicts())
 
 
 def add(visit: Visit) -> str:
@@ -35,15 +35,15 @@ def add_typed(club: Club, form: Form) -> Change | None:
 
 def member(visit: Visit) -> Response:
     everyone = visit.club.members()
-    own = everyone.filter(member=visit.asked("who") or "").to_dicts()
+    own = everyone.filter(member=visit.in_address("who") or "").to_dicts()
     if not own:
         raise HTTPException(404)
     others = [name for name in everyone["member"] if name != own[0]["member"]]
-    return visit.page("member.html", member=own[0], others=others)
+    return visit.render("member.html", member=own[0], others=others)
 
 
 def change(visit: Visit) -> str:
-    club, who = visit.club, visit.asked("who") or ""
+    club, who = visit.club, visit.in_address("who") or ""
     match visit.text("do"):
         case "rename":
             done = club.rename(who, visit.text("name"))

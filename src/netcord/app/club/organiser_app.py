@@ -8,17 +8,17 @@ from starlette.routing import Router
 from netcord.app.club import competitions, files, membership, scoring, tables
 from netcord.app.club.links import RIGHTS, Links
 from netcord.app.club.sharing import WARNING, Sharing
-from netcord.app.club.visits import Page, Screens, Visit
+from netcord.app.club.visits import ScreenForm, Screens, Visit
 from netcord.app.workspace import workspace_of
 from netcord.club.file import Club
 
 _LOG_LINES = 200
 
 
-def _admit(page: Page) -> Page:
-    if (key := page.request.path_params.get("key")) is None:
-        return page
-    workspace = workspace_of(page.request)
+def _admit(sent: ScreenForm) -> ScreenForm:
+    if (key := sent.request.path_params.get("key")) is None:
+        return sent
+    workspace = workspace_of(sent.request)
     kept = (each for each in files.kept_clubs(workspace) if each.key == key)
     source = next(kept, None) or workspace.known(key)
     if source.kind != "club":
@@ -28,11 +28,11 @@ def _admit(page: Page) -> Page:
     if not all(each and each.key == key for each in (workspace.current, latest)):
         workspace.reopen(source)  # So that the questions are asked of this club.
     base = source.home.rstrip("/")
-    return Visit(**vars(page), source=source, club=club, base=base, right="organise")
+    return Visit(**vars(sent), source=source, club=club, base=base, right="organise")
 
 
 def _log(visit: Visit) -> Response:
-    return visit.page("log.html", changes=visit.club.changes(_LOG_LINES))
+    return visit.render("log.html", changes=visit.club.changes(_LOG_LINES))
 
 
 def _undo(visit: Visit) -> str:
@@ -47,7 +47,7 @@ def _share_page(visit: Visit) -> Response:
         for right, link in links.items()
         if link
     }
-    return visit.page(
+    return visit.render(
         "share.html",
         links=links,
         codes=codes,
@@ -69,7 +69,7 @@ def _share(visit: Visit) -> str:
             links.withdraw(right)
         elif visit.text("make") == right:
             links.make(right)
-    return visit.at("share")
+    return visit.address_of("share")
 
 
 def organiser_routes() -> Router:

@@ -51,17 +51,17 @@ def enter_result(visit: Visit) -> str:
         disputes.settle(fixture.id)
     if visit.organises and change:
         return visit.after(change)
-    return visit.at(saved=fixture.id)
+    return visit.address_of(saved=fixture.id)
 
 
 def match_form(visit: Visit) -> Response:
     """A match that is no fixture: first who played, and then the score."""
-    if visit.asked("a") and visit.asked("b"):
+    if visit.in_address("a") and visit.in_address("b"):
         return _form(visit, visit.competition, _sides(visit), None, [])
     club, name = visit.club, visit.competition
     teams = club.entrants(name) if visit.kind == "teams" else []
     members = club.members().filter(status="active")["member"]
-    return visit.page("match.html", members=members, teams=teams)
+    return visit.render("match.html", members=members, teams=teams)
 
 
 def enter_match(visit: Visit) -> str:
@@ -89,7 +89,7 @@ def _fixture(visit: Visit) -> FixtureState:
 
 
 def _sides(visit: Visit) -> tuple[str, str]:
-    names = ([visit.asked(seat), visit.asked(f"{seat}_partner")] for seat in "ab")
+    names = ([visit.in_address(seat), visit.in_address(f"{seat}_partner")] for seat in "ab")
     a, b = (PAIR.join(filter(None, each)) for each in names)
     return a, b
 
@@ -98,7 +98,7 @@ def _form(
     visit: Visit, name: str, sides: tuple[str, str], fixture: FixtureState | None, others: list[str]
 ) -> Response:
     rules = fixture.rules if fixture else visit.club.rules(name)
-    return visit.page(
+    return visit.render(
         "score.html",
         competition=name,
         sides=sides,

@@ -25,7 +25,7 @@ def today(visit: Visit) -> Response:
     for each in competitions:
         state = visit.club.show(each["competition"]) if each["under_way"] else None
         each["to_play"] = _grouped(state, state.to_play) if state else []
-    return visit.page(
+    return visit.render(
         "today.html",
         competitions=competitions,
         members=visit.club.members().height,
@@ -36,12 +36,12 @@ def today(visit: Visit) -> Response:
 
 def competition(visit: Visit) -> Response:
     rounds = visit.club.rounds(visit.competition)
-    state = visit.club.show(visit.competition, round=visit.asked("round")) if rounds else None
-    return visit.page(
+    state = visit.club.show(visit.competition, round=visit.in_address("round")) if rounds else None
+    return visit.render(
         "competition.html",
         state=state,
         rounds=rounds,
-        round=visit.asked("round") or (rounds[-1] if rounds else ""),
+        round=visit.in_address("round") or (rounds[-1] if rounds else ""),
         chat=chat_tables(state.description) if state else {},
         body=state and Body(state.description, _players_pages(state) if visit.organises else {}),
         kind=visit.kind,
@@ -49,8 +49,8 @@ def competition(visit: Visit) -> Response:
 
 
 def fixtures(visit: Visit) -> Response:
-    state = visit.club.show(visit.competition, round=visit.asked("round"))
-    return visit.page("fixtures.html", state=state, groups=_grouped(state, state.fixtures))
+    state = visit.club.show(visit.competition, round=visit.in_address("round"))
+    return visit.render("fixtures.html", state=state, groups=_grouped(state, state.fixtures))
 
 
 def _saved(visit: Visit) -> FixtureState | None:

@@ -29,15 +29,15 @@ _MOST_FIELDS, _FORMS_REMEMBERED, _RECENT_CHANGES = 5000, 2000, 50
 
 
 @dataclass(kw_only=True)
-class Page(Form):
+class ScreenForm(Form):
     """A request's form, and the screen that shows it."""
 
     request: Request
 
-    def asked(self, name: str) -> str | None:
+    def in_address(self, name: str) -> str | None:
         return self.request.query_params.get(name) or None
 
-    def page(self, template: str, /, **context: Any) -> Response:
+    def render(self, template: str, /, **context: Any) -> Response:
         status, once = 400 if self.error else 200, secrets.token_hex(8)
         return render(
             self.request, f"club/{template}", status, form=self, once=once, labels=LABELS, **context
@@ -51,7 +51,7 @@ class Page(Form):
 
 
 @dataclass(kw_only=True)
-class Visit(Page):
+class Visit(ScreenForm):
     """A page of one club."""
 
     source: Source
@@ -67,7 +67,7 @@ class Visit(Page):
     @property
     def competition(self) -> str:
         """The one that the address names."""
-        return self.asked("of") or ""
+        return self.in_address("of") or ""
 
     @property
     def kind(self) -> Kind:
@@ -76,17 +76,17 @@ class Visit(Page):
             raise HTTPException(404)
         return cast(Kind, found["kind"][0])
 
-    def at(self, screen: str = "", **query: object) -> str:
+    def address_of(self, screen: str = "", **query: object) -> str:
         given = {name: value for name, value in query.items() if value}
         return f"{self.base}/{screen}?{urlencode(given)}".rstrip("?")
 
     def after(self, change: Change | None, screen: str = "", **query: object) -> str:
         """The address of a screen that starts by saying what was done, and offers to undo it."""
-        return self.at(screen, **query, done=change and change.id)
+        return self.address_of(screen, **query, done=change and change.id)
 
     def done(self) -> Change | None:
         """The change that led here. Only the organiser sees the log."""
-        if not (self.organises and (asked := self.asked("done"))):
+        if not (self.organises and (asked := self.in_address("done"))):
             return None
         return next((e for e in self.club.changes(_RECENT_CHANGES) if str(e.id) == asked), None)
 
@@ -103,7 +103,7 @@ class _Sent:
         self._led_to: dict[str, str] = {}
         self._lock = threading.Lock()
 
-    def act_once(self, form: Page, act: Act) -> Response:
+    def act_once(self, form: ScreenForm, act: Act) -> Response:
         with self._lock:
             outcome = self._led_to.get(form.key) or act(form)
             if not isinstance(outcome, str):
@@ -118,7 +118,7 @@ class _Sent:
 class Screens:
     """Makes routes for visitors whom `admit` lets in, by giving their `Visit` or raising."""
 
-    def __init__(self, admit: Callable[[Page], Page]) -> None:
+    def __init__(self, admit: Callable[[ScreenForm], ScreenForm]) -> None:
         # Slow forms take turns among themselves, so that a score need not wait for a plan.
         self._admit, self._quick, self._slow = admit, _Sent(), _Sent()
 
@@ -126,10 +126,10 @@ class Screens:
         """If `act` raises, `show` says why. An organiser's screen that can be `slow` gives a
         heading for its progress, and can then be cancelled."""
 
-        def answer(page: Page) -> Response:
-            form, request = self._admit(page), page.request
+        def answer(sent: ScreenForm) -> Response:
+            form, request = self._admit(sent), sent.request
             if isinstance(form, Visit):
-                request.state.start = form.at()
+                request.state.start = form.address_of()
             if act and request.method == "POST":
                 try:
                     return (self._slow if slow else self._quick).act_once(form, act)
@@ -138,17 +138,17 @@ class Screens:
             return show(form)
 
         async def endpoint(request: Request) -> Response:
-            page = await _page_of(request)
+            sent = await _form_of(request)
             if not slow:
-                return await run_in_threadpool(answer, page)
-            key = page.key if page.text("once") else object()
+                return await run_in_threadpool(answer, sent)
+            key = sent.key if sent.text("once") else object()
             club = request.url.path.rpartition("/")[0] + "/" if request.path_params else "/"
-            return await answered_in_a_job(request, key, partial(answer, page), slow, club)
+            return await answered_in_a_job(request, key, partial(answer, sent), slow, club)
 
         return Route(path, endpoint, methods=["GET", "POST"] if act else ["GET"])
 
 
-async def _page_of(request: Request) -> Page:
+async def _form_of(request: Request) -> ScreenForm:
     typed: dict[str, list[str]] = {}
     uploads: dict[str, Upload] = {}
     async with request.form(max_files=1, max_fields=_MOST_FIELDS) as posted:
@@ -158,4 +158,4 @@ async def _page_of(request: Request) -> Page:
                 typed.setdefault(name, []).append(value)
             elif value.filename:
                 uploads[name] = Upload(value.filename, await value.read())
-    return Page(request=request, typed=typed, labels=LABELS, uploads=uploads)
+    return ScreenForm(request=request, typed=typed, labels=LABELS, uploads=uploads)
