@@ -226,3 +226,43 @@ def test_search_finds_players_and_events(demo_app, demo):
     assert found("ace", kind="statistic")[0].startswith("ace")
     assert found("") == found("zzzzqq") == found("(") == []
     assert demo_app.client.get("/search", params={"q": found(A)[0]}).url.path == "/player"
+
+
+def test_search_opens_a_page_only_for_what_is_surely_meant(app, tmp_path):
+    events = ["Roland Garros", "Tour Finals", "ATP Challenger Tour Finals", "Wimbledon"]
+    events += ["Montreal", "Toronto", "Rogers Cup Juniors"]
+    rows = [f"2019-0{at}-01,{each},K French,Ann Lee,6-1 6-1" for at, each in enumerate(events, 1)]
+    (sheet := tmp_path / "a.csv").write_text("\n".join(["Date,Event,Winner,Loser,Score", *rows]))
+    app.restart(Source.of_files([sheet]))
+    opened = {
+        "French Open": "/event?name=Roland+Garros",
+        "ATP Finals": "/event?name=Tour+Finals",
+        "wimbledon 2019": "/event?name=Wimbledon+2019",
+        "wimb": "/event?name=Wimbledon",
+        "frenc": "/player?name=K+French",
+        "Frensh": None,
+        "Finals": None,
+        "Rogers Cup": None,
+    }
+    for typed, address in opened.items():
+        answer = app.client.get("/search", params={"q": typed}, follow_redirects=False)
+        assert answer.headers.get("location") == address, typed
+        assert address or 'class="name"' in answer.text
+    assert app.client.get("/search.json?q=ATP+Finals").json()[0]["name"] == "Tour Finals"
+
+
+@pytest.mark.parametrize("question", ["cluster", "styles"])
+def test_a_question_for_singles_offers_no_doubles(app, question):
+    app.restart(Source.simulated("demo_club"))
+    page = app.client.get(f"/{question}?min-matches=3&resamples=0").text
+    assert "Show the doubles" not in page
+    assert 'name="doubles"' not in page
+
+
+def test_a_pasted_list_and_many_assumptions_are_folded_above_the_answer(app, shared):
+    app.restart(Source.of_files((shared / "data" / "atp").glob("*2023*")))
+    lines = "Zverev v Tsitsipas\nDjokovic v Ruud\nAlcaraz v Paul"
+    page = app.client.post("/predict-fixtures", data={"fixtures": lines})
+    above = page.raise_for_status().text.partition('id="overview"')[0].partition("<main")[2]
+    assert above.count('<li class="assumption"') > 2
+    assert not re.search("<li|<textarea", re.sub("(?s)<details.*?</details>", "", above))

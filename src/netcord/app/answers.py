@@ -63,7 +63,7 @@ def answer_page(workspace: "Workspace", source: Source | None, asked: Asked) -> 
         body.scripts,
         body.data,
         [note for note in notes if note.kind != "explanation"],
-        bool(loaded and loaded.matches.other_discipline.height) and not asked.names_players,
+        bool(loaded and loaded.matches.other_discipline.height) and asked.suits_doubles_too,
         recipe_for(asked, source),
     )
 

@@ -12,7 +12,7 @@ from netcord.app.addresses import path_of
 from netcord.app.forms import Field, Form, parsed, typed_in
 from netcord.app.sources import Source
 from netcord.app.storage import Storage
-from netcord.catalogue import Entry
+from netcord.catalogue import TOPICS, Entry
 from netcord.errors import NetcordError
 from netcord.messages import setting
 from netcord.options import Option, options_of, typed_name, works_without_matches
@@ -42,7 +42,8 @@ def offered_options(entry: Entry) -> dict[str, Option]:
     settled = {"data", *options_of(netcord.load)} if "data" in takes else set()
     options = options_of(question).items()
     offered = {name: each for name, each in options if each.in_app and name not in settled}
-    added = [_DOUBLES] if "matches" in takes else []
+    # Styles rest on serve and return, which doubles results do not give for each partner.
+    added = [_DOUBLES] if "matches" in takes and entry.topic != TOPICS["style"] else []
     added += [_NO_RESULTS] if works_without_matches(question) else []
     return offered | {each.name: each for each in added}
 
@@ -83,10 +84,11 @@ class Asked:
         return bool(required) and not is_misspelt and self.typed.keys().isdisjoint(required)
 
     @property
-    def names_players(self) -> bool:
-        """Whether it is about particular players, named one by one or in a file."""
+    def suits_doubles_too(self) -> bool:
+        """Not if it is only for singles, or about players who are named one by one or in a file."""
         given = [option for name, option in self.options.items() if name in self.typed]
-        return any(option.names == "player" or option.kind == "file" for option in given)
+        names_players = any(option.names == "player" or option.kind == "file" for option in given)
+        return _DOUBLES.name in self.options and not names_players
 
     def address(self, ending: str = "", **more: str) -> str:
         """The page or, with an ending such as ".csv", a file. `more` changes some options."""
