@@ -90,3 +90,13 @@ def test_every_answer_has_the_content_policy(demo_app, address):
     assert policies[0].startswith("default-src 'none'; script-src 'nonce-")
     assert "frame-ancestors 'none'" in policies[0]
     assert policies[0] != policies[1]
+
+
+def test_a_tab_from_before_a_restart_is_told_so_and_that_nothing_was_saved(app, stranger):
+    stale = BROWSER | {"cookie": f"netcord-{app.url.rpartition(':')[2]}=an-earlier-token"}
+    page = stranger.post("/open/demo", headers=stale)
+    assert (page.status_code, app.workspace.current) == (403, None)
+    assert "netcord has restarted" in page.text
+    assert "Nothing was saved" in page.text
+    assert "Go to the start" not in page.text
+    assert "restarted" not in stranger.get("/", headers=BROWSER).text

@@ -183,3 +183,11 @@ def test_the_apps_folder_is_never_among_the_downloads(tmp_path, monkeypatch):
     monkeypatch.setenv("NETCORD_DATA", str(tmp_path))
     with pytest.raises(NetcordError, match="NETCORD_APP"):
         Storage(app_folder())
+
+
+def test_dates_that_could_be_either_way_round_are_settled_with_a_button(app):
+    page = upload(app, "Date,Winner,Loser,Score\n03/04/2025,Ann Lee,Bea Roy,6-3 6-4\n")
+    orders = re.findall(r'<button[^>]* name="dates" value="(.*?)"', page.text)
+    assert orders == ["day-first", "month-first"]
+    app.client.post(f"{page.url}/settings", data={"dates": orders[1]})
+    assert app.client.get("/matches.json").json()[0]["date"] == "2025-03-04"

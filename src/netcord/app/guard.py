@@ -111,16 +111,22 @@ class OwnerOnly:
         elif self._is_token(request.cookies.get(cookie)):
             await self.app(scope, receive, send)
         else:
-            said = (
-                "Use the whole address that netcord printed when it started. It changes at each "
-                "start, and keeps other people out."
-            )
-            await message_page(request, 403, "This is not the whole address", said)(
-                scope, receive, send
-            )
+            await _not_let_in(request, was_in=cookie in request.cookies)(scope, receive, send)
 
     def _is_token(self, given: str | None) -> bool:
         return secrets.compare_digest((given or "").encode(errors="replace"), self.token.encode())
+
+
+def _not_let_in(request: Request, *, was_in: bool) -> Response:
+    heading = "netcord has restarted" if was_in else "This is not the whole address"
+    said = (
+        "Open the whole address that netcord printed in its window when it started. That changes "
+        "at each start, and keeps other people out."
+    )
+    if request.method not in _READING:
+        said = f"Nothing was saved.\n{said}\nThen reload this tab, to send what you entered again."
+    request.state.start = ""  # Every other page would say the same.
+    return message_page(request, 403, heading, said)
 
 
 def _is_from_another_site(headers: Headers) -> bool:

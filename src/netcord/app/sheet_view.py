@@ -15,6 +15,7 @@ from netcord.data.tables.field_words import USUAL_FIELDS, field_in_words
 from netcord.errors import NetcordError
 from netcord.matches.audit import Audit
 from netcord.matches.table import Matches
+from netcord.messages import Setting
 
 _MOST_FILES, _MOST_TABLES = 5, 6
 
@@ -35,6 +36,13 @@ class Understanding:
     tables: list[tuple[TableReadings, list[ColumnRow]]]
     """Each table that has its own set of headers."""
     settings: Form
+
+    @property
+    def ways_on(self) -> list[Setting]:
+        """The values between which the error says to choose, as for the order of dates."""
+        parts = self.settings.error.message.parts if self.settings.error else ()
+        choices = {(each.name, value) for each in SETTINGS for value in each.choices}
+        return [e for e in parts if isinstance(e, Setting) and (e.name, str(e.value)) in choices]
 
     @property
     def asks_which_reading(self) -> bool:

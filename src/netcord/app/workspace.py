@@ -91,8 +91,6 @@ class Workspace:
             self.storage.update(recent=[*map(asdict, others)])
             if self.current and self.current.key == source.key:
                 self.current = self._unsaved = None
-            # An earlier netcord kept the merged names in a file as well.
-            (self.storage.folder / "aliases" / f"{source.key}.csv").unlink(missing_ok=True)
             for folder in (Path(path).parent for path in source.paths if source.kind == "sheet"):
                 if folder.parent == self.storage.folder / SHEETS:
                     shutil.rmtree(folder, ignore_errors=True)

@@ -2,6 +2,9 @@
 const all = (selector) => document.querySelectorAll(selector);
 const FOCUS = "netcord: focus";
 
+// The answer to a post is not kept, so Back could not show it. Its place goes to a plain address.
+if (document.body.dataset.address) history.replaceState(null, "", document.body.dataset.address);
+
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) return event.preventDefault();
