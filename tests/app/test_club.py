@@ -1,9 +1,11 @@
 """A club's screens and its shared app, through their forms."""
 
 import html
+import os
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date, datetime
 from types import SimpleNamespace
 
 import httpx
@@ -16,10 +18,10 @@ from netcord.app.club import network
 from netcord.app.club.words import FORMATS, KINDS, LABELS, RULES
 from netcord.app.jobs import Job
 from netcord.app.sources import Source
-from netcord.club.fixtures import usual_scores
 from netcord.club.kinds import evening
 from netcord.club.rules import RULES_OF, changed, usual_rules
 from netcord.club.scores import checked
+from netcord.club.usual_scores import example_score, usual_scores
 
 NAMES = ["Ann", "Bea", "Cat", "Dee", "Eve", "Fay"]
 WON, LOST = {"set1": "6-1", "set2": "6-2"}, {"set1": "1-6", "set2": "2-6"}
@@ -77,6 +79,7 @@ def test_each_score_that_can_be_tapped_is_accepted(rules):
     for scores in last.won:
         played = [checked(" ".join([*level, e]), None, rules, needs_winner=True) for e in scores]
         assert [each.winner for each in played] == ["a", "b"]
+    assert checked(example_score(rules), None, rules, needs_winner=True).winner == "a"
 
 
 def test_a_usual_set_offers_all_its_scores():
@@ -339,3 +342,176 @@ def test_the_command_shares_a_club_and_nothing_else(elm, cli, monkeypatch):
     assert "not for the open internet" in " ".join(run.err.split())
     assert len(re.findall(r"http://127.0.0.1:\d+/\w{32}/", run.err)) == 2
     assert "needs a club" in cli("app", "--demo", *options).err
+
+
+def fields_of(page):
+    """What a page's forms would send as they stand."""
+    text = page.text
+    found = re.findall(r'<input type="[htd][^>]*? name="(.*?)"[^>]* value="(.*?)"', text)
+    found += re.findall(r'type="radio" name="(\w+)" value="([^"]*)"[^>]* checked>', text)
+    for name, options in re.findall(r'(?s)<select[^>]* name="(.*?)"(.*?)</select>', text):
+        found += [(name, each) for each in re.findall(r'value="([^"]*)" selected', options)]
+    return {html.unescape(name): html.unescape(value) for name, value in found}
+
+
+def test_every_list_of_results_says_who_won_a_walkover_and_what_it_costs(elm):
+    a, b = elm.club.fixture(1)[6:8]
+    assert "walkover" not in elm.get("competition?of=League").text.partition("<main")[2]
+    elm.post("score/1", ending="w/o", winner="b")
+    page = elm.get("competition?of=League").text
+    assert f"{a} · lost to · {b} · w/o" in page
+    assert "Whoever gave a walkover ranks below" in page
+    assert f"{a}</bdi> <i>lost to</i> <bdi>{b}" in elm.get("fixtures?of=League").text
+    elm.club.add_competition("Night", "evening")
+    elm.club.start_round("Night", NAMES[:4])
+    first = elm.club.fixture(elm.club.show("Night").to_play["fixture"][0])
+    elm.club.enter_result(first.id, "w/o", winner=first.a)
+    assert f"{first.a} · beat · {first.b} · w/o" in elm.get("competition?of=Night").text
+
+
+@pytest.mark.parametrize(
+    ("rules", "score", "shown"),
+    [
+        ("best of 3", "6-1 3-6 7-5", {"set2": "3-6"}),
+        ("best of 3", "6-1 7-6(5)", {"score": "6-1 7-6(5)"}),
+        ("best of 3", "6-1 2-1 ret", {"ending": "ret", "winner": "b"}),
+        ("best of 3", "w/o", {"ending": "w/o", "winner": "b"}),
+        ("match tiebreak", "6-1 3-6 [8-10]", {"set3": "[8-10]"}),
+        ("timed", "0-5", {"games_a": "0", "games_b": "5"}),
+        ("timed", "15-5", {"score": "15-5"}),
+    ],
+)
+def test_a_result_is_filled_in_so_that_its_day_alone_can_be_corrected(elm, rules, score, shown):
+    elm.club.change_competition("League", match_format=rules)
+    winner = elm.club.fixture(1).b if "winner" in shown else None
+    elm.club.enter_result(1, score, winner=winner, day="2025-05-01")
+    before, form = elm.club.fixture(1), fields_of(elm.get("score/1"))
+    assert shown.items() | {("day", "2025-05-01")} <= form.items()
+    elm.post("score/1", **form | {"day": "2025-05-02"})
+    assert elm.club.fixture(1) == before._replace(day=date(2025, 5, 2))
+
+
+@pytest.mark.parametrize("score", ["8-3", None])
+def test_the_day_of_an_imported_result_is_corrected_whatever_its_score(elm, score):
+    before = elm.club.fixture(1)
+    sheet = {"Winner": [before.b, "Yu"], "Loser": [before.a, "Zoe"], "Score": [score, "6-1 6-1"]}
+    elm.club.import_results(pl.DataFrame(sheet), competition="League")
+    before = elm.club.fixture(1)
+    assert before.result.startswith(f"{before.b} beat")
+    elm.post("score/1", **fields_of(elm.get("score/1")) | {"day": "2025-05-02"})
+    assert elm.club.fixture(1) == before._replace(day=date(2025, 5, 2))
+
+
+def test_a_backup_is_restored_under_its_name_and_the_club_is_kept_too(app):
+    home = app.client.post("/clubs/new", data={"name": "Elm", "names": "Ann"}).url
+    backup = {"file": ("b.netcord", app.client.get(f"{home}save.netcord").content)}
+    folder = app.workspace.storage.folder / "clubs"
+    for newcomer, kept in (("Bea", "Elm before restoring"), ("Cat", "Elm before restoring (2)")):
+        app.client.post(f"{home}members", data={"names": newcomer})
+        page = app.client.post("/clubs/new", data={"name": "Elm"}, files=backup)
+        assert (page.url.path, f"“{kept}”" in said(page)) == (home.path, True)
+        assert kept in app.client.get("/").text
+        for name, members in (("Elm", ["Ann"]), (kept, ["Ann", newcomer])):
+            assert [*netcord.Club(folder / f"{name}.netcord").members()["member"]] == members
+    (folder / "Elm.netcord").write_bytes(b"damaged")
+    app.client.post("/clubs/new", data={"name": "Elm"}, files=backup).raise_for_status()
+    assert (folder / "Elm before restoring (3).netcord").read_bytes() == b"damaged"
+
+
+def test_boxes_chosen_by_hand_outlast_each_new_proposal(elm):
+    elm.club.close_round("League")
+    form = fields_of(elm.get("start?of=League"))
+    moves = {"box:Ann": str(3 - int(form["box:Ann"])), "box:Bea": "0", "name": "Spring"}
+    form |= moves
+    for newcomer in ("Gus", "Hal"):
+        page = elm.post("start?of=League", **form | {"do": "propose", "names": newcomer})
+        form = fields_of(page)
+        assert moves.items() <= form.items()
+        assert f"box:{newcomer}" in form
+    assert len(elm.club.rounds("League")) == 1
+
+
+def test_an_evenings_guests_get_no_box(elm):
+    elm.post("new?kind=evening", name="Night")
+    elm.post("start?of=Night", rounds_seen=0, entrants=NAMES[:3], names="Gus")
+    elm.post("replan?of=Night", present=[*NAMES[:3], "Gus"], names="Hal\nDee")
+    assert {"Gus", "Hal"} < set(elm.club.entrants("Night"))
+    assert sorted(elm.club.propose_boxes("League").table["player"]) == NAMES
+
+
+def test_a_ladder_starts_with_the_unproven_last_and_in_the_order_chosen(elm):
+    elm.club.add_competition("Friendly", "matches")
+    for a, b in (("Fay", "Eve"), ("Fay", "Dee"), ("Eve", "Dee")):
+        elm.club.enter_match("Friendly", a, b, "6-1 6-1")
+    elm.post("new?kind=ladder", name="Ladder")
+    assert "nobody is" in said(elm.post("start?of=Ladder", 400, rounds_seen=0, do="propose"))
+    page = elm.post("start?of=Ladder", rounds_seen=0, do="propose", entrants=NAMES)
+    assert re.findall('name="place:(.*?)"', page.text) == ["Fay", "Eve", "Dee", *NAMES[:3]]
+    elm.post(f"start?{page.url.query.decode()}", **fields_of(page) | {"place:Cat": 0})
+    order = ["Cat", "Fay", "Eve", "Dee", "Ann", "Bea"]
+    assert elm.club.entrants("Ladder") == order
+    assert re.findall('name="place:(.*?)"', elm.get("start?of=Ladder").text) == order
+
+
+def test_the_way_to_the_next_round_says_what_it_starts(elm):
+    def start(name, words, **form):
+        assert f">{words}</a>" in elm.get(f"competition?of={name}").text
+        elm.post(f"start?of={name}", **fields_of(elm.get(f"start?of={name}")), **form)
+        while (waiting := elm.club.show(name).to_play).height:
+            elm.club.enter_result(waiting["fixture"][0], "6-1 6-1")
+        return elm.club.show(name).kind
+
+    elm.club.add_competition("Cup", "knockout")
+    elm.club.add_competition("Masters", "groups")
+    for words in ("Start a round", "New draw"):
+        assert start("Cup", words, entrants=NAMES[:2]) == "knockout"
+    assert start("Masters", "Start a round", entrants=NAMES) == "groups"
+    assert start("Masters", "Start the knock-out") == "knockout"
+    assert start("Masters", "New groups", entrants=NAMES) == "groups"
+
+
+def test_an_import_leads_to_its_own_sheets_rows_and_exports_as_one_event(app, elm):
+    a, b = elm.club.fixture(1)[6:8]
+    elm.post("score/2", **WON)
+    sheet = f"Box,Winner,Loser,Score\nBox 1,{a},{b},6-1 6-1\nBox 1,{a},,6-1 6-1"
+    reading = app.client.post("/sheets", files={"sheet": ("a.csv", sheet)}).url.path
+    page = elm.post("files", sheet=app.workspace.current.key).text
+    assert "“How the sheet was read” lists them" in page
+    assert f'href="{reading}">How the sheet was read' in page
+    assert [*pl.read_csv(elm.get("save.csv").content)["event"]] == ["Box 1"] * 2
+
+
+def test_two_uploads_of_one_sheet_are_told_apart(app, elm):
+    elm.get("")
+    for hour, loser in ((9, "Bea"), (10, "Cat")):
+        sheet = f"Winner,Loser,Score\nAnn,{loser},6-1 6-1"
+        app.client.post("/sheets", files={"sheet": ("a.csv", sheet)})
+        os.utime(app.workspace.current.paths[0], (0, datetime(2025, 5, 1, hour).timestamp()))
+    for page in (app.client.get("/"), app.client.get("/clubs/new"), elm.get("files")):
+        for hour in ("09", "10"):
+            assert f"a.csv (copy of 1 May 2025, {hour}:00:00)" in page.text
+
+
+def test_undo_is_not_offered_for_what_cannot_be_undone(elm):
+    change = elm.club.anonymise("Ann")
+    offered = re.findall(r'name="change" value="(\d+)"', elm.get("log").text)
+    assert [*map(int, offered)] == [*range(change.id - 1, 0, -1)]
+
+
+def test_a_mistake_names_what_is_on_the_screen(elm):
+    elm.club.add_competition("Ladder", "ladder")
+    elm.club.start_round("Ladder", NAMES)
+    page = elm.post("entrants?of=Ladder", 400, do="challenge", a="Fay", b="Ann")
+    assert said(page).startswith("“Opponent”: Fay may challenge")
+    boxes = {f"box:{name}": 1 + (name == "Fay") for name in NAMES}
+    assert "Box 2 has only Fay" in said(elm.post("start?of=League", 400, rounds_seen=1, **boxes))
+    elm.club.change_competition("League", match_format="timed")
+    assert f"games of {elm.club.fixture(1).b}" in said(elm.post("score/1", 400, games_a=5))
+    assert "as in 5-3," in said(elm.post("score/1", 400, score="five"))
+
+
+def test_disputes_that_were_stored_earlier_are_read(elm):
+    elm.club.enter_result(1, "6-0 6-0")
+    elm.club.set_setting("disputed scores", [[1, "w/o", "b"], [99, "6-1 6-1", ""]])
+    ((fixture, other),) = elm.club.disputes()
+    assert other == f"{fixture.a} v {fixture.b} w/o, won by {fixture.b}"

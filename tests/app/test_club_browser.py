@@ -44,6 +44,10 @@ def test_an_organiser_starts_a_club_and_a_member_enters_a_score(tab, check, shar
     tap("Set 2: Ann won 7-5")
     press("Save the score")
     expect(tab.locator(".said")).to_contain_text("Ann beat Bea 6-1 7-5")
+    tab.wait_for_load_state()
+    tab.go_back()  # To the page that refused the first score.
+    expect(tab.get_by_role("radio", name="Set 2: Ann won 7-5")).to_be_checked()
+    tab.go_forward()
     tab.reload()
     press("Undo")
     expect(tab.locator(".said")).to_contain_text("Undid")

@@ -80,25 +80,25 @@ def test_on_the_first_day_levels_order_the_entrants(riverside):
     assert riverside.show().table["player"].to_list() == [
         "Hal Jay",
         "Gia Ito",
-        "Bea Cruz",
         "Ann Lee",
+        "Bea Cruz",
     ]
-    assert "may challenge Gia Ito or Bea Cruz" in str(
-        refused(riverside.challenge, "Ladder", "Ann", "Hal")
+    assert "may challenge Gia Ito or Ann Lee" in str(
+        refused(riverside.challenge, "Ladder", "Bea", "Hal")
     )
-    riverside.challenge("Ladder", "Ann", "Gia")
-    assert riverside.challenge("Ladder", "Ann", "Gia") is None
-    assert "still to play" in str(refused(riverside.challenge, "Ladder", "Bea", "Gia"))
-    riverside.enter_match("Ladder", "Gia", "Ann", "1-6 1-6")
+    riverside.challenge("Ladder", "Bea", "Gia")
+    assert riverside.challenge("Ladder", "Bea", "Gia") is None
+    assert "still to play" in str(refused(riverside.challenge, "Ladder", "Ann", "Gia"))
+    riverside.enter_match("Ladder", "Gia", "Bea", "1-6 1-6")
     riverside.join("Ladder", "Cat")
     riverside.withdraw("Ladder", "Hal")
     assert riverside.show().table["player"].to_list() == [
-        "Ann Lee",
         "Bea Cruz",
+        "Ann Lee",
         "Gia Ito",
         "Cat Diaz",
     ]
-    assert riverside.matches().table["winner_rating", "loser_rating"].row(0) == (3, 4.5)
+    assert riverside.matches().table["winner_rating", "loser_rating"].row(0) == (None, 4.5)
     joined = riverside.join("Ladder", "Dee")
     riverside.challenge("Ladder", "Dee", "Cat")
     assert "no place on the ladder" in str(refused(riverside.undo, joined.id))

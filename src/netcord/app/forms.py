@@ -117,12 +117,17 @@ class Form:
         ]
         return next(iter([*filter(self.text, named), *quoted, *named]), None)
 
-    def mistake(self, *names: str) -> str:
-        """The message, once, if it is about one of these fields. With none, if it is unshown."""
+    def mistake(self, *names: str, label: str = "") -> str:
+        """The message, once, if it is about one of these fields. With none, if it is unshown.
+
+        A `label` is what this screen calls them.
+        """
         if not self.error or self.is_error_shown or (names and self.blamed not in names):
             return ""
         self.is_error_shown = True
-        return worded(self.error.message, self.labels)
+        return worded(
+            self.error.message, {**self.labels, **dict.fromkeys(names if label else (), label)}
+        )
 
 
 def typed_in(pairs: Iterable[tuple[str, str]], options: Iterable[Option]) -> dict[str, list[str]]:

@@ -6,18 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 import netcord
 from netcord.app.forms import parsed
 from netcord.app.sources import Source
 from netcord.data.aliases import read_aliases
-from netcord.data.rows import SEATS
 from netcord.data.tables.reading import check_columns
 from netcord.errors import NetcordError
-from netcord.matches.table import Matches
 from netcord.options import options_of
-from netcord.spelling import name_words
 
 Choices = dict[str, Any]
 Posted = Mapping[str, str]
@@ -36,30 +31,6 @@ def inherited_choices(new: Source, earlier: Iterable[Source]) -> Choices:
             if each.key == new.key or _headers(each, encoding) == _headers(new, encoding):
                 return dict(each.choices)
     return {}
-
-
-def require_mergeable(spelling: str, name: str, matches: Matches) -> None:
-    """Refuse a spelling that is nobody's, and two names whose match together would be lost."""
-    players = matches.players.select("key", "player", "id").rows()
-    own, other = (
-        [
-            key
-            for key, player, id in players
-            if name_words(each) in map(name_words, (player, player.removesuffix(f" ({id})")))
-        ]
-        for each in (spelling, name)
-    )
-    if name_words(spelling) and not own:
-        raise NetcordError(f"Nobody in these results is written as {spelling.strip()!r}.")
-    seats = pl.col(f"{seat}_key" for seat in SEATS)
-    one, two = (pl.any_horizontal(seats.is_in(keys)) for keys in (own, other))
-    both = pl.concat([matches.table, matches.other_discipline]).filter(one, two)
-    if own != other and both.height:
-        raise NetcordError(
-            f"{spelling.strip()} and {name.strip()} played in the same match, on line "
-            f"{both['line'][0]}, so they are two people.",
-            "If that line is wrong, correct it in your own file.",
-        )
 
 
 def _headers(sheet: Source, encoding: str | None) -> list[tuple[str, ...]]:

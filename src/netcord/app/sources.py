@@ -1,8 +1,11 @@
 """Data that the app can open: where they are, and the choices made about reading them."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,7 +13,7 @@ from netcord.app.storage import key_of
 from netcord.data.club_file import is_database
 from netcord.download.location import data_folder
 from netcord.errors import NetcordError
-from netcord.wording import listed
+from netcord.wording import day, listed
 
 Simulation = Literal["demo", "demo_club"]
 SIMULATIONS: dict[Simulation, str] = {"demo": "Demo tour", "demo_club": "Demo club"}
@@ -65,3 +68,19 @@ class Source:
     @property
     def is_simulated(self) -> bool:
         return self.kind in SIMULATIONS
+
+
+def told_apart(sources: Sequence[Source]) -> dict[str, str]:
+    """Each one's name by its key. Namesakes also say when they were copied, or where they are."""
+    names = Counter(each.name for each in sources)
+    return {
+        each.key: each.name + (_origin(each) if names[each.name] > 1 else "") for each in sources
+    }
+
+
+def _origin(source: Source) -> str:
+    with suppress(OSError):
+        if source.kind == "sheet":
+            copied = datetime.fromtimestamp(Path(source.paths[0]).stat().st_mtime)
+            return f" (copy of {day(copied.date())}, {copied:%H:%M:%S})"
+    return f" (in {Path(source.paths[0]).parent})" if source.paths else ""

@@ -69,13 +69,16 @@ class Storage:
         with self.lock:
             self.write(self._file, json.dumps(self.read() | entries, indent=1).encode())
 
-    def write(self, path: Path, content: bytes) -> None:
-        from netcord.output import write_files
-
+    def make_folder(self) -> None:
         try:
             self.folder.mkdir(0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise NetcordError(f"Cannot make {self.folder}: {error.strerror}.") from error
+
+    def write(self, path: Path, content: bytes) -> None:
+        from netcord.output import write_files
+
+        self.make_folder()
         write_files({path: content})
 
     def keep_copy(self, shelf: str, name: str, content: bytes) -> Path:

@@ -19,9 +19,9 @@ def label_of(argument: str) -> str:
 
 
 def in_app(part: Setting | Call, labels: Mapping[str, str]) -> str:
-    """A setting by its field's label, or a call by its page's title."""
+    """A setting by its field's label, or a call by its page's title, unless it has a label."""
     if isinstance(part, Call):
-        return f"“{_TITLES.get(part.name, in_words(part.name))}”"
+        return f"“{labels.get(part.name) or _TITLES.get(part.name, in_words(part.name))}”"
     label, value = f"“{labels.get(part.name) or label_of(part.name)}”", part.value
     if value is None or value is True:
         return label

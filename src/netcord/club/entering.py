@@ -6,13 +6,11 @@ from datetime import date
 from netcord.club import rounds
 from netcord.club.kinds import ladder
 from netcord.club.members import Members, require_apart
-from netcord.club.scores import Played, checked, meaning_of, played_in
+from netcord.club.rounds import UNPLANNED
+from netcord.club.scores import Played, as_entered, checked, meaning_of, played_in
 from netcord.club.store import Competition, Fixture, Round, Side, Store, Summary
 from netcord.errors import NetcordError
 from netcord.messages import setting
-
-UNPLANNED = ("teams", "matches")
-"""The kinds of round whose matches become fixtures only when they have a result."""
 
 
 class ResultConflict(NetcordError):
@@ -33,8 +31,11 @@ def enter(
     round = store.round(fixture.round)
     competition = store.competition_of(round)
     is_draw = round.kind == "knockout"
-    seat = _seat(store, fixture.sides[::-1] if turned else fixture.sides, winner)
-    played = checked(score, seat, round.rules, needs_winner=is_draw)
+    seat = seat_of(store, fixture.sides[::-1] if turned else fixture.sides, winner)
+    if fixture.outcome and not turned and (score, seat) == as_entered(fixture):
+        played = played_in(fixture)  # An imported score need not suit the competition's format.
+    else:
+        played = checked(score, seat, round.rules, needs_winner=is_draw)
     played = played.turned() if turned else played
     is_same = fixture.outcome and meaning_of(played_in(fixture)) == meaning_of(played)
     if is_same and not (correct and day):
@@ -119,7 +120,7 @@ def in_words(store: Store, fixture: Fixture) -> str:
     return store.in_words(summary_of(store, fixture.sides, played_in(fixture)))
 
 
-def _seat(store: Store, sides: tuple[Side, Side], winner: str | None) -> str | None:
+def seat_of(store: Store, sides: tuple[Side, Side], winner: str | None) -> str | None:
     """The side that a name stands for. In doubles, either partner's will do."""
     if winner is None:
         return None

@@ -1,11 +1,11 @@
 """`Club`: every way to read and change a club file."""
 
-import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal, TypeVar
@@ -13,13 +13,26 @@ from typing import Any, Literal, TypeVar
 import polars as pl
 
 from netcord import cache, progress
-from netcord.club import anonymity, entering, exporting, fixtures, log, members, rounds, views
+from netcord.club import (
+    anonymity,
+    disputes,
+    entering,
+    exporting,
+    fixtures,
+    log,
+    members,
+    merging,
+    rounds,
+    views,
+)
+from netcord.club.disputes import Dispute
 from netcord.club.divisions import gives_no_order
 from netcord.club.importing import Imported, Importer
 from netcord.club.kinds import boxes as box_leagues
 from netcord.club.kinds import evening, ladder, leagues
 from netcord.club.log import Change
 from netcord.club.members import Members
+from netcord.club.rounds import Steps
 from netcord.club.rules import Kind, Rules, changed, usual_rules
 from netcord.club.sheet_results import in_editions
 from netcord.club.store import Competition, Store, as_name
@@ -103,10 +116,10 @@ class Club:
 
         return self._change(add)
 
-    def add_members(self, names: Names) -> Change | None:
-        """Add those of a list, or of a file with a name a line, who are not yet members."""
+    def add_members(self, names: Names, *, guests: bool = False) -> Change | None:
+        """Add those of a list or file who are not yet members. `guests` are marked as away."""
         entries = read_entries(names)
-        return self._change(lambda store: members.add_listed(store, entries))
+        return self._change(lambda store: members.add_listed(store, entries, guests=guests))
 
     def change_member(
         self,
@@ -127,12 +140,12 @@ class Club:
 
     def merge(self, member: str, into: str) -> Change | None:
         """Make two members one, under the name of the second."""
-        return self._change(lambda store: rounds.settle(store, members.merge(store, member, into)))
+        return self._change(lambda store: rounds.settle(store, merging.merge(store, member, into)))
 
     def anonymise(self, member: str) -> Change:
         """Remove a member's names from the file, its log and the cache. Their results stay."""
-        with club_file.transaction(self.path, write=True) as db:
-            anonymity.anonymise(store := Store(db), member)
+        with self._writing() as store:
+            anonymity.anonymise(store, member)
             (change,) = log.changes(store, 1)
         cache.clear()  # Its entries do not say which data they came from.
         club_file.compact(self.path)
@@ -165,6 +178,11 @@ class Club:
         """The names of a competition's rounds, from the first."""
         with self._reading() as store:
             return [each.name for each in store.rounds(store.competition(competition))]
+
+    def steps(self, competition: str) -> Steps:
+        """What can be done next in a competition, and what kind of round would come next."""
+        with self._reading() as store:
+            return rounds.steps(store, store.competition(competition))
 
     def add_competition(self, name: str, kind: Kind, **rules: Any) -> Change | None:
         """Add boxes, a ladder, a knockout, groups, an evening, teams or matches, with `Rules`."""
@@ -204,6 +222,14 @@ class Club:
             names = box_leagues.box_names(store, own, len(plan.boxes))
             return self._own(views.proposed(store, own, plan, names))
 
+    def propose_order(self, entrants: Names) -> list[str]:
+        """Players or pairs as `start_round` would rank them, best first. Nothing is changed."""
+        known = self._strengths("rating", names := _listed(entrants))
+        with self._reading() as store:
+            return [
+                *map(store.name, strongest_first(Members(store).sides("entrants", names), known))
+            ]
+
     def start_round(
         self,
         competition: str,
@@ -230,7 +256,7 @@ class Club:
             raise NetcordError(given + " is only for a box league.", kind="usage")
         # Fitting and planning are slow, so they are done before the file is locked.
         is_ranked = boxes is None if own.kind == "boxes" else names and own.kind != "teams"
-        known = self._strengths(by, names, doubles=bool(tonight)) if is_ranked else {}
+        known = self._strengths(by, names, for_evening=bool(tonight)) if is_ranked else {}
         planned = tonight.planned(known, seed) if tonight else []
 
         def begin(store: Store) -> None:
@@ -313,7 +339,7 @@ class Club:
             turns = max((each.turn or 1 for each in store.fixtures(round)), default=1)
             rules = changed(own.rules, own.kind, {"rounds": turns} | given)
             asked = evening.request(store, round, rules, sides, after)
-        planned = asked.planned(self._strengths("rating", names, doubles=True), seed)
+        planned = asked.planned(self._strengths("rating", names, for_evening=True), seed)
 
         def apply(store: Store) -> None:
             if store.open_round(store.competition(competition)) != round:
@@ -405,6 +431,22 @@ class Club:
         """Remove a result, or cancel a challenge. A planned match is then still to play."""
         return self._change(lambda store: entering.remove(store, store.fixture(fixture)))
 
+    def dispute(self, fixture: int, score: str, *, winner: str | None = None) -> None:
+        """Keep a second score beside a fixture's result, for the organiser. It is not logged."""
+        with self._writing() as store:
+            seat = entering.seat_of(store, store.fixture(fixture).sides, winner)
+            disputes.add(store, fixture, score, seat)
+
+    def disputes(self) -> list[Dispute]:
+        """Each fixture whose result is disputed, with the other score."""
+        with self._reading() as store:
+            return disputes.unsettled(store)
+
+    def settle_dispute(self, fixture: int) -> None:
+        """Drop a fixture's second score, if it has one."""
+        with self._writing() as store:
+            disputes.settle(store, fixture)
+
     def import_results(
         self,
         sheet: Data | Matches,
@@ -451,16 +493,12 @@ class Club:
     def setting(self, name: str, default: Any = None) -> Any:
         """A value that a program has kept in the file."""
         with self._reading() as store:
-            found = store.db.execute("SELECT value FROM setting WHERE name = ?", [name]).fetchone()
-        return json.loads(found[0]) if found else default
+            return store.setting(name, default)
 
     def set_setting(self, name: str, value: Any) -> None:
         """Keep any JSON value, or remove it with None. It is not logged, undone or exported."""
-        name, text = as_name("name", name), json.dumps(value)
-        with club_file.transaction(self.path, write=True) as db:
-            db.execute("DELETE FROM setting WHERE name = ?", [name])
-            if value is not None:
-                db.execute("INSERT INTO setting VALUES (?, ?)", [name, text])
+        with self._writing() as store:
+            store.set_setting(as_name("name", name), value)
 
     def as_bytes(self) -> bytes:
         """A whole copy of the file, which is safe to take while it is in use."""
@@ -472,9 +510,14 @@ class Club:
         with club_file.transaction(self.path) as db:
             yield Store(db)
 
-    def _change(self, make: Callable[[Store], object]) -> Change | None:
+    @contextmanager
+    def _writing(self) -> Iterator[Store]:
         with club_file.transaction(self.path, write=True) as db:
-            log.begin(store := Store(db))
+            yield Store(db)
+
+    def _change(self, make: Callable[[Store], object]) -> Change | None:
+        with self._writing() as store:
+            log.begin(store)
             make(store)
             progress.checkpoint()  # Work that has been cancelled changes nothing.
             return log.finish(store)
@@ -486,7 +529,7 @@ class Club:
         notes = (*sheet.audit.notices(), *result.notes)
         return replace(result, inputs=(self.path, *sheet.inputs), notes=notes)
 
-    def _strengths(self, by: str, names: Sequence[str], *, doubles: bool = False) -> Strengths:
+    def _strengths(self, by: str, names: Sequence[str], *, for_evening: bool = False) -> Strengths:
         require_choice("by", by, ("rating", "order"))
         if by == "order":
             return {}
@@ -495,8 +538,9 @@ class Club:
             direction = stated_scale(stored_header(store.db, "rating"), [0]).slope
             people = people.with_columns(pl.col("level") * direction)
             played = store.db.execute("SELECT 1 FROM fixture WHERE outcome NOTNULL").fetchone()
-        doubles = doubles or any("/" in tidy_name(str(name)) for name in names)
-        return strengths(people, self.matches() if played else None, doubles=doubles)
+        doubles = for_evening or any("/" in tidy_name(str(name)) for name in names)
+        matches = self.matches() if played else None
+        return strengths(people, matches, doubles=doubles, unknown_last=not for_evening)
 
 
 @contextmanager
@@ -514,6 +558,24 @@ def new_file(path: PathLike) -> Iterator[Club]:
         with club_file.IN_USE:
             require_free()
             write_files({as_path(path): draft.read_bytes()})
+
+
+def restore(path: Path, backup: bytes) -> Path | None:
+    """Make a backup the club at `path`. A club that is there is kept, at the path that is given."""
+    with club_file.IN_USE:
+        if not path.exists():
+            write_files({path: backup})
+            return None
+        with suppress(NetcordError):  # It may be damaged, and is then kept as it is.
+            Club(path)  # Opening it makes it whole after a crash.
+        stem = f"{path.stem} before restoring"
+        names = (
+            path.with_stem(stem if number == 1 else f"{stem} ({number})") for number in count(1)
+        )
+        kept = next(each for each in names if not os.path.lexists(each))
+        write_files({kept: path.read_bytes()})
+        write_files({path: backup})
+        return kept
 
 
 def _of_kind(store: Store, name: str, kind: Kind) -> Competition:

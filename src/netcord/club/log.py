@@ -32,6 +32,8 @@ class Change(NamedTuple):
     at: datetime
     text: str
     undone: bool
+    final: bool
+    """Whether it can never be undone, as making a member anonymous cannot."""
 
 
 def begin(store: Store) -> None:
@@ -63,10 +65,14 @@ def finish(store: Store) -> Change | None:
 
 def changes(store: Store, most: int) -> list[Change]:
     """The latest first."""
-    sql = "SELECT id, at, summary, undone FROM change ORDER BY id DESC LIMIT ?"
+    sql = """SELECT id, at, summary, undone,
+                    NOT EXISTS (SELECT 1 FROM edit WHERE change = change.id)
+             FROM change ORDER BY id DESC LIMIT ?"""
     return [
-        Change(id, datetime.fromisoformat(at), store.in_words(json.loads(summary)), bool(undone))
-        for id, at, summary, undone in store.db.execute(sql, [most]).fetchall()
+        Change(
+            id, datetime.fromisoformat(at), store.in_words(json.loads(summary)), *map(bool, flags)
+        )
+        for id, at, summary, *flags in store.db.execute(sql, [most]).fetchall()
     ]
 
 

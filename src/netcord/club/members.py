@@ -1,7 +1,6 @@
 """Members and their names."""
 
 import re
-import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
@@ -152,16 +151,16 @@ def checked_facts(**given: object) -> dict[str, object]:
     return facts
 
 
-def add_listed(store: Store, entries: Iterable[Entry]) -> None:
+def add_listed(store: Store, entries: Iterable[Entry], *, guests: bool) -> None:
     members, added = Members(store), 0
     for entry in entries:
         facts = checked_facts(level=entry.rating, sex=entry.sex)
         store.keep_header("rating", entry.scale)
         for name in entry.name.removesuffix("(new)").split(PAIR):
             if not members.exactly(name.strip()):
-                members.add(members.free_name("names", name), active=True, **facts)
+                members.add(members.free_name("names", name), active=not guests, **facts)
                 added += 1
-    store.say(f"Added {count(added, 'member')}")
+    store.say(f"Added {count(added, 'guest' if guests else 'member')}")
 
 
 def change(store: Store, typed: str, facts: dict[str, object], spelling: str | None) -> None:
@@ -197,40 +196,3 @@ def rename(store: Store, typed: str, new_name: str) -> None:
     store.db.execute("UPDATE name SET shown = 0 WHERE member = ? AND id != ?", [member, row])
     store.update("name", row, text=name, shown=True)
     store.say("Renamed ", before, " to ", [row])
-
-
-def merge(store: Store, typed: str, typed_into: str) -> set[int]:
-    """Give one member's names, places and results to another. Gives the rounds to settle."""
-    members = Members(store)
-    spare, kept = members.find("member", typed), members.find("into", typed_into)
-    if spare == kept:
-        return set()
-    store.say("Merged ", store.mention([spare]), " into ", store.mention([kept]))
-    names, both = f"{store.name([spare])} and {store.name([kept])}", {"spare": spare, "kept": kept}
-    sql = """SELECT own.id, own.round, kind FROM entry AS own JOIN entry AS other USING (round)
-             JOIN round ON round.id = own.round
-             WHERE :spare IN (own.member, own.partner) AND :kept IN (other.member, other.partner)"""
-    second_places = store.db.execute(sql, both).fetchall()
-    if any(kind == "knockout" for _, _, kind in second_places):
-        raise NetcordError(setting("into") + f": {names} are in the same draw, so are two people.")
-    store.delete("entry", [entry for entry, _, _ in second_places])
-    seats = "(a, a_partner, b, b_partner)"
-    sql = f"DELETE FROM fixture WHERE outcome IS NULL AND :spare IN {seats} AND :kept IN {seats}"
-    store.db.execute(sql, both)
-    columns = {"fixture": seats.strip("()").split(", "), "entry": ["member", "partner"]}
-    try:
-        for table, column in ((table, each) for table, own in columns.items() for each in own):
-            store.db.execute(f"UPDATE {table} SET {column} = :kept WHERE {column} = :spare", both)
-    except sqlite3.IntegrityError:
-        cause = f": {names} have played in the same match, so are two people."
-        raise NetcordError(setting("into") + cause) from None
-    store.db.execute("UPDATE name SET member = :kept, shown = 0 WHERE member = :spare", both)
-    store.db.execute(
-        """UPDATE member AS own SET level = coalesce(own.level, spare.level),
-               sex = coalesce(own.sex, spare.sex),
-               status = iif(own.status = 'away' AND spare.status = 'active', 'active', own.status)
-           FROM (SELECT * FROM member WHERE id = :spare) AS spare WHERE own.id = :kept""",
-        both,
-    )
-    store.delete("member", [spare])
-    return {round for _, round, _ in second_places}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from itertools import count
+from typing import NamedTuple
 
 from netcord.club.kinds import knockout, ladder, leagues
 from netcord.club.members import require_apart
@@ -12,6 +13,38 @@ from netcord.errors import NetcordError
 from netcord.messages import setting
 from netcord.organise.rules.bracket import MOST_ENTRANTS, seeded_bracket
 from netcord.wording import day, listed
+
+UNPLANNED = ("teams", "matches")
+"""The kinds of round whose matches become fixtures only when they have a result."""
+_OPEN_TO_CHANGES = ("ladder", *leagues.ROUND_ROBINS)
+
+
+class Steps(NamedTuple):
+    """What can be done next in a competition."""
+
+    next_kind: Kind
+    """That of the round which `start_round` would start."""
+    goes_on: bool
+    """Whether that round follows from the latest, and so needs no entrants."""
+    enter_match: bool
+    """Whether a match can be entered that has no fixture and needs no challenge."""
+    join: bool
+    challenge: bool
+    replan: bool
+
+
+def steps(store: Store, competition: Competition) -> Steps:
+    latest = next(reversed(store.rounds(competition)), None)
+    last, is_friendly = latest and latest.kind, competition.kind == "matches"
+    under_way = last if latest and not latest.closed else None
+    return Steps(
+        next_kind="knockout" if last == "groups" else competition.kind,
+        goes_on=is_friendly or last in _OPEN_TO_CHANGES,
+        enter_match=is_friendly or under_way in UNPLANNED,
+        join=under_way in _OPEN_TO_CHANGES,
+        challenge=under_way == "ladder",
+        replan=under_way == "evening",
+    )
 
 
 def add_competition(store: Store, name: str, kind: Kind, rules: Rules) -> Competition:
@@ -78,14 +111,14 @@ def next_round(
     earliest = date.fromisoformat(latest.start) if latest and latest.start else date.min
     if start and start < earliest:
         raise NetcordError(setting("start") + f" is before the last round's, {day(earliest)}.")
-    start, kind = start or max(date.today(), earliest), competition.kind
+    start, kind = start or max(date.today(), earliest), steps(store, competition).next_kind
     if latest and latest.kind == "groups":
         if not latest.closed and not all(each.outcome for each in store.fixtures(latest)):
             raise NetcordError(
                 "The groups have matches still to play.",
                 "Enter their results, or close the round to go on without them.",
             )
-        kind, name = "knockout", name or f"{latest.name}, knock-out"
+        name = name or f"{latest.name}, knock-out"
     round = add_round(store, competition, kind, name and as_name("name", name), start)
     store.say(f"Started {competition.name}, {round.name}")
     return round
@@ -215,7 +248,7 @@ def _round_open_to_changes(store: Store, competition: Competition) -> Round:
         "knockout": "In a draw, enter a walkover.",
         "evening": "Plan the evening again instead.",
     }
-    if round.kind not in ("ladder", *leagues.ROUND_ROBINS):
+    if round.kind not in _OPEN_TO_CHANGES:
         cause = "Only boxes, groups and ladders can be joined or left during a round."
         raise NetcordError(cause, instead.get(round.kind, ""))
     return round

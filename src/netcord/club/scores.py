@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from netcord.club.rules import ANY_FORMAT, Rules
 from netcord.club.store import Fixture
+from netcord.club.usual_scores import example_score
 from netcord.data.scores.rules import Score, judge, read_score
 from netcord.data.scores.spelling import Written, turned, written
 from netcord.errors import NetcordError
@@ -43,6 +44,12 @@ def meaning_of(played: Played) -> object:
 
 def played_in(fixture: Fixture) -> Played:
     return Played._make(getattr(fixture, name) for name in Played._fields)
+
+
+def as_entered(fixture: Fixture) -> tuple[str, str | None]:
+    """A result's score, and the winner's seat if the score does not show it."""
+    is_level = (fixture.a_sets, fixture.a_games) == (fixture.b_sets, fixture.b_games)
+    return fixture.score or "", fixture.winner if is_level or fixture.outcome in _GIVEN_UP else None
 
 
 def checked(score: object, winner: str | None, rules: Rules, *, needs_winner: bool) -> Played:
@@ -83,7 +90,7 @@ def _ends_in_a_match_tiebreak(score: Written, format: Format) -> bool:
 def _judged(text: str, rules: Rules) -> Score:
     is_free = rules.match_format == ANY_FORMAT
     if (score := written(text)) is None or not text.isprintable():
-        example = "Write it as in 6-4 3-6 7-5, 6-2 3-1 ret, or w/o."
+        example = f"Write it as in {example_score(rules)}, 3-1 ret, or w/o."
         raise NetcordError(setting("score") + f" {text[:40]!r} is not a score.", example)
     format = None if is_free else Format.parse(rules.match_format)
     if format and rules.total:

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from netcord.club.rules import RULES_OF, Kind, Rules
 from netcord.errors import NetcordError
@@ -153,6 +153,15 @@ class Store:
             part if isinstance(part, str) else self.db.execute(sql, {"id": part}).fetchone()[0]
             for part in summary
         )
+
+    def setting(self, name: str, default: Any) -> Any:
+        found = self.db.execute("SELECT value FROM setting WHERE name = ?", [name]).fetchone()
+        return json.loads(found[0]) if found else default
+
+    def set_setting(self, name: str, value: object) -> None:
+        self.db.execute("DELETE FROM setting WHERE name = ?", [name])
+        if value is not None:
+            self.db.execute("INSERT INTO setting VALUES (?, ?)", [name, json.dumps(value)])
 
     def keep_header(self, field: str, header: str | None) -> None:
         """Remember a sheet's word for `stored_header`, unless the club has one already."""

@@ -24,10 +24,13 @@ def form_of(matches: Matches) -> dict[str, float]:
     return dict(rated.select("player", pl.col("rating") / POINTS_PER_LOGIT).iter_rows())
 
 
-def strengths(members: pl.DataFrame, matches: Matches | None, *, doubles: bool) -> Strengths:
+def strengths(
+    members: pl.DataFrame, matches: Matches | None, *, doubles: bool, unknown_last: bool
+) -> Strengths:
     """Current form. Someone without a result is put beside the median, by their starting level.
 
-    `members` has id, name and level, which is higher for the better.
+    With `unknown_last`, someone who has no level either is put below everyone: a place in a
+    ranking has to be earned. `members` has id, name and level, which is higher for the better.
     """
     if matches is not None and matches.other_discipline.height and doubles:
         matches = matches.doubles()
@@ -38,7 +41,10 @@ def strengths(members: pl.DataFrame, matches: Matches | None, *, doubles: bool) 
     known, level = pl.col("form"), pl.col("level")
     standard = ((level - level.mean()) / level.std()).fill_nan(0).fill_null(0)
     guess = known.median().fill_null(0) + standard * known.std().fill_null(_USUAL_SPREAD)
-    return dict(members.select("id", pl.coalesce(known, guess)).iter_rows())
+    strength = pl.coalesce(known, guess)
+    is_unknown = known.is_null() & level.is_null() & unknown_last
+    strength = pl.when(is_unknown).then(strength.min() - _USUAL_SPREAD).otherwise(strength)
+    return dict(members.select("id", strength).iter_rows())
 
 
 def strongest_first(sides: list[Side], known: Strengths) -> list[Side]:

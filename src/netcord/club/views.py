@@ -26,7 +26,7 @@ from netcord.description import (
 )
 from netcord.matches.divisions import division_name
 from netcord.organise.notices import record_columns, score_grid, who_is_where
-from netcord.organise.rules.league_table import Standing
+from netcord.organise.rules.league_table import WALKOVER_RULE, Standing
 from netcord.organise.rules.points import rules_in_words
 from netcord.organise.rules.promotion import move_to
 from netcord.results import Result
@@ -43,6 +43,16 @@ _STANDINGS = pl.Schema(
     | dict.fromkeys(Standing._fields[3:], pl.Int64)
 )
 _FILLED_IN = ("date", "score", "winner")
+VERB = (
+    pl.when(pl.col("winner") == pl.col("a"))
+    .then(pl.lit("beat"))
+    .when(pl.col("winner") == pl.col("b"))
+    .then(pl.lit("lost to"))
+    .otherwise(pl.lit("v"))
+    .alias("verb")
+)
+"""What stands between a fixture's sides. A score such as w/o does not say who won."""
+_RESULT = text("Result", "verb", "brief")
 _PLACE = Column("Place", "{place}", "place")
 
 
@@ -166,12 +176,18 @@ class RoundState(Result):
             text("Team", "a_team", detail=True),
         ]
         results += [player("Pair" if played["a"].str.contains(PAIR).any() else "Player", "a")]
-        results += [text("Against", "b_team", detail=True), player("Opponent", "b")]
-        results += [text("Score", "score", "score"), text("Winner", "winner", detail=True)]
+        results += [_RESULT, text("Against", "b_team", detail=True), player("Opponent", "b")]
+        results += [text("Score", "score", "score")]
         return [
             Table(f"to-play{suffix}", heading, to_play, waiting, fixed=True),
             Table(
-                f"results{suffix}", "Results", played, results, latest_last=True, folded=not when
+                f"results{suffix}",
+                "Results",
+                played,
+                results,
+                latest_last=True,
+                folded=not when,
+                shown=played.with_columns(VERB),
             ),
         ]
 
@@ -180,12 +196,13 @@ class RoundState(Result):
         for turn, resting in enumerate(self.sitting_out, 1):
             own = self.fixtures.filter(turn=turn)
             columns = [Column("Court", "{court}", "place", strong=True), player("Pair", "a")]
-            score = text("Score", "score", "score") if own["score"].count() else None
-            columns += [player("Opponents", "b"), score or Column("Score", "", "blank")]
+            if own["score"].count():
+                columns += [_RESULT, player("Opponents", "b"), text("Score", "score", "score")]
+            else:
+                columns += [player("Opponents", "b"), Column("Score", "", "blank")]
             aside = f"Sitting out: {resting}." if resting else ""
-            tables.append(
-                Table(f"round-{turn}", f"Round {turn}", own, columns, aside=aside, fixed=True)
-            )
+            table = Table(f"round-{turn}", f"Round {turn}", own, columns, aside=aside, fixed=True)
+            tables.append(replace(table, shown=own.with_columns(VERB)))
         return tables
 
     def _competitor(self, names: pl.Series) -> str:
@@ -262,7 +279,7 @@ def state_of(
     build = {"ladder": _ladder, "knockout": _knockout}.get(round.kind, _league)
     return RoundState(
         title=f"{competition.name}, {round.name}",
-        notes=_notes(round, to_play.height),
+        notes=_notes(round, fixtures, to_play.height),
         fixtures=frame,
         to_play=to_play.clear() if round.closed else to_play,
         kind=round.kind,
@@ -348,7 +365,7 @@ def _fixture_frame(store: Store, round: Round, fixtures: Sequence[Fixture]) -> p
     return frame.with_columns(pl.col("date").str.to_date("%Y-%m-%d"))
 
 
-def _notes(round: Round, unplayed: int) -> tuple[str, ...]:
+def _notes(round: Round, fixtures: Sequence[Fixture], unplayed: int) -> tuple[str, ...]:
     rules = round.rules
     notes = [f"Format: {rules.match_format}."] * (rules.match_format != ANY_FORMAT)
     if rules.total:
@@ -357,6 +374,7 @@ def _notes(round: Round, unplayed: int) -> tuple[str, ...]:
         notes.append(f"A player may challenge up to {count(rules.reach, 'place')} above.")
     elif "points" in RULES_OF[round.kind]:
         notes.append(rules_in_words(rules.points, rules.tiebreaks))
+        notes += [WALKOVER_RULE] * any(each.outcome == "walkover" for each in fixtures)
     if round.closed and unplayed:
         notes.append(f"Not played when the round was closed: {unplayed:,}.")
     return tuple(notes)

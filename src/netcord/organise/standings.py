@@ -24,7 +24,7 @@ from netcord.messages import Note, setting
 from netcord.options import Hint, Usual
 from netcord.organise import charts
 from netcord.organise.notices import record_columns
-from netcord.organise.rules.league_table import is_play_off
+from netcord.organise.rules.league_table import WALKOVER_RULE, is_play_off
 from netcord.organise.rules.points import (
     DEFAULT_POINTS,
     DEFAULT_TIEBREAKS,
@@ -379,10 +379,7 @@ def _rules_in_words(leagues: pl.DataFrame, rules: Mapping[int, TableRules]) -> l
 def _notes(chosen: Matches, by: Competitor | None) -> tuple[str, ...]:
     notes = []
     if (chosen.table["outcome"] == "walkover").any():
-        notes.append(
-            "Whoever gave a walkover ranks below others with as many points. For points and "
-            "tie-breaks, it counts as a win to love."
-        )
+        notes.append(WALKOVER_RULE)
     if unfinished := chosen.table.filter(outcome="unfinished").height:
         matches = count(unfinished, "unfinished match", "unfinished matches")
         notes.append(f"Counted for sets and games only: {matches}.")

@@ -1,6 +1,7 @@
 """The organiser's screens for a competition: its rules, its next round, and who is in it."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, cast
 
@@ -9,14 +10,18 @@ from starlette.responses import Response
 
 from netcord.app.club.membership import add_typed
 from netcord.app.club.visits import Visit
-from netcord.app.club.words import FORMATS, KINDS, RULES
+from netcord.app.club.words import FORMATS, KINDS, NEXT_ROUND, RULES
 from netcord.club.rules import RULES_OF, Kind, Rules, usual_rules
+from netcord.club.store import as_name
+from netcord.club.views import RoundState
 from netcord.errors import NetcordError
 from netcord.lists.entrants import read_entries, tidy_name
 from netcord.messages import setting
+from netcord.spelling import PAIR
 from netcord.tennis.formats import Format
 
-_BOX_OF = "box:"
+_BOX_OF, _PROPOSED_FOR, _PLACE_OF = "box:", "proposed:", "place:"
+_LEFT_OUT = 0
 
 
 def new_form(visit: Visit) -> Response:
@@ -27,9 +32,9 @@ def new_form(visit: Visit) -> Response:
 
 
 def add(visit: Visit) -> str:
-    kind, name = _new_kind(visit), visit.text("name")
+    kind, name = _new_kind(visit), as_name("name", visit.text("name"))
     change = visit.club.add_competition(name, kind, **_typed_rules(visit, kind))
-    return visit.after(change, "competition" if kind == "matches" else "start", of=_tidy(name))
+    return visit.after(change, "competition" if kind == "matches" else "start", of=name)
 
 
 def rules_form(visit: Visit) -> Response:
@@ -38,7 +43,7 @@ def rules_form(visit: Visit) -> Response:
 
 
 def change_rules(visit: Visit) -> str:
-    name, before = _tidy(visit.text("name")), asdict(visit.club.rules(visit.competition))
+    name, before = as_name("name", visit.text("name")), asdict(visit.club.rules(visit.competition))
     typed = _typed_rules(visit, visit.kind)
     changes = {rule: value for rule, value in typed.items() if value != before[rule]}
     new_name = None if name == visit.competition else name
@@ -56,25 +61,37 @@ def close(visit: Visit) -> str:
 
 def start_form(visit: Visit) -> Response:
     club, name, kind = visit.club, visit.competition, visit.kind
-    rounds = club.rounds(name)
+    rounds, steps = club.rounds(name), club.steps(name)
     latest = club.show(name) if rounds else None
     shared = {"kind": kind, "rounds": rounds, "latest": latest, "members": _members(visit)}
     if kind == "boxes":
         return visit.render("boxes.html", **shared, **_proposal(visit))
-    goes_on = kind == "matches" or (latest and latest.kind in ("ladder", "groups"))
-    before = club.entrants(name) if rounds and kind == "teams" else []
-    return visit.render("start.html", **shared, goes_on=goes_on, before=before)
+    if kind == "ladder" and (order := _order(visit, latest)):
+        return visit.render("order.html", **shared, order=order)
+    return visit.render(
+        "start.html",
+        **shared,
+        goes_on=steps.goes_on,
+        heading=NEXT_ROUND.get((kind, steps.next_kind), "Start a round"),
+        before=club.entrants(name) if rounds and kind == "teams" else [],
+    )
 
 
 def start(visit: Visit) -> str:
     _require_same_round(visit)
+    if visit.text("do") == "propose":
+        return _propose(visit)
     chosen: dict[str, Any] = {"name": visit.text("name") or None}
     if visit.kind == "boxes":
-        placed = _placed(visit)
-        chosen["without"] = placed.pop(0, [])
-        chosen["boxes"] = [placed[box] for box in sorted(placed)]
+        boxes = defaultdict(list)
+        for name, box in _numbered(visit, _BOX_OF).items():
+            boxes[box].append(name)
+        chosen["without"] = boxes.pop(_LEFT_OUT, [])
+        chosen["boxes"] = [boxes[box] for box in sorted(boxes)]
     elif visit.kind == "teams":
         chosen["entrants"] = visit.lines("teams")
+    elif order := _order_typed(visit):
+        chosen |= {"entrants": order, "by": "order"}
     else:
         chosen["entrants"] = _entrants(visit, "entrants")
     change = visit.club.start_round(visit.competition, **chosen)
@@ -101,10 +118,10 @@ def replan(visit: Visit) -> str:
 
 def entrants_form(visit: Visit) -> Response:
     state = visit.club.show(visit.competition)
-    divisions = [] if state.kind == "ladder" else state.table.get_column("division", default=[])
+    divisions = state.table.get_column("division", default=[])
     return visit.render(
         "entrants.html",
-        state=state,
+        steps=visit.club.steps(visit.competition),
         entrants=visit.club.entrants(visit.competition),
         members=_members(visit),
         divisions=[*dict.fromkeys(filter(None, divisions))],
@@ -129,10 +146,6 @@ def _new_kind(visit: Visit) -> Kind:
     if visit.in_address("kind") not in KINDS:
         raise HTTPException(404)
     return cast(Kind, visit.in_address("kind"))
-
-
-def _tidy(name: str) -> str:
-    return " ".join(name.split())
 
 
 def _members(visit: Visit) -> dict[str, list[str]]:
@@ -178,7 +191,7 @@ def _require_same_round(visit: Visit) -> None:
 
 
 def _entrants(visit: Visit, field: str) -> list[str]:
-    """Those ticked, the pairs typed, and any newcomers, who become members."""
+    """Those ticked, the pairs typed, and any newcomers, who become members or guests."""
     ticked, pairs = visit.ticked(field), [*map(tidy_name, visit.lines("pairs"))]
     if ticked and pairs:
         raise NetcordError(setting("pairs") + " is for doubles. Untick the single players.")
@@ -186,31 +199,75 @@ def _entrants(visit: Visit, field: str) -> list[str]:
         [each.name for each in read_entries(typed)] if (typed := visit.lines("names")) else []
     )
     if newcomers:
-        add_typed(visit.club, visit)
+        add_typed(visit.club, visit, guests=visit.kind == "evening")
     return [*dict.fromkeys([*ticked, *pairs, *newcomers])]
 
 
-def _placed(visit: Visit) -> dict[int, list[str]]:
-    """The names in each box of the form. Box 0 is for those left out."""
-    boxes = defaultdict(list)
-    for field in visit.typed:
-        if field.startswith(_BOX_OF):
-            boxes[visit.whole(field) or 0].append(field.removeprefix(_BOX_OF))
-    return dict(boxes)
+def _numbered(visit: Visit, prefix: str) -> dict[str, int]:
+    """The number beside each name, from the fields that are called by a prefix and that name."""
+    fields = (field for field in visit.typed if field.startswith(prefix))
+    try:
+        return {field.removeprefix(prefix): int(visit.text(field)) for field in fields}
+    except ValueError:
+        raise NetcordError("Each name needs a whole number beside it.") from None
+
+
+def _moved(visit: Visit) -> dict[str, int]:
+    """The boxes that were chosen by hand."""
+    proposed = _numbered(visit, _PROPOSED_FOR)
+    return {
+        name: box for name, box in _numbered(visit, _BOX_OF).items() if box != proposed.get(name)
+    }
+
+
+def _propose(visit: Visit) -> str:
+    """The address of a proposal for the form's entrants, which keeps what was chosen by hand."""
+    entrants = _entrants(visit, "entrants")
+    visit.club.propose_order(entrants)  # A mistake is shown beside the names as they were typed.
+    if not entrants and visit.kind == "ladder":
+        raise NetcordError(setting("entrants") + ": nobody is ticked.")
+    return visit.address_of(
+        "start",
+        of=visit.competition,
+        entrants=[each for each in entrants if PAIR not in each],
+        pairs="\n".join(each for each in entrants if PAIR in each),
+        name=visit.text("name"),
+        **{_BOX_OF + name: str(box) for name, box in _moved(visit).items()},
+    )
+
+
+def _listed(visit: Visit) -> list[str]:
+    """The players or pairs that the address asks a proposal for."""
+    pairs = (visit.in_address("pairs") or "").splitlines()
+    return [*visit.request.query_params.getlist("entrants"), *pairs]
 
 
 def _proposal(visit: Visit) -> dict[str, Any]:
-    """The proposed boxes, or as they were adjusted if the form came back with a mistake."""
-    query = visit.request.query_params
-    pairs = [tidy_name(line) for line in query.get("pairs", "").splitlines() if line.strip()]
+    """The proposed boxes, with those who were moved by hand where they were put."""
     try:
-        proposed = visit.club.propose_boxes(visit.competition, [*query.getlist("entrants"), *pairs])
+        proposed, moved = visit.club.propose_boxes(visit.competition, _listed(visit)), _moved(visit)
     except NetcordError as error:
         visit.error = visit.error or error
         return {"boxes": {}, "rows": [], "notes": []}
     rows = proposed.table.to_dicts()
     boxes = {row["box"]: row["division"] for row in rows}
-    boxes |= {len(boxes) + 1: "A new box", 0: "Leave out"}
-    adjusted = {name: box for box, own in _placed(visit).items() for name in own if box in boxes}
-    rows = [row | {"box": adjusted.get(row["player"], row["box"])} for row in rows]
+    boxes |= {len(boxes) + 1: "A new box", _LEFT_OUT: "Leave out"}
+    for row in rows:
+        if moved.get(row["player"]) in boxes:
+            row |= {"box": moved[row["player"]], "move": "moved by hand", "by_hand": True}
     return {"boxes": boxes, "rows": rows, "notes": proposed.notes}
+
+
+def _order_typed(visit: Visit) -> list[str]:
+    places = _numbered(visit, _PLACE_OF)
+    return sorted(places, key=places.__getitem__)
+
+
+def _order(visit: Visit, latest: RoundState | None) -> list[str]:
+    """A ladder's order: as it was typed, as it stands, or as it is proposed for those listed."""
+    with suppress(NetcordError):  # The mistake is already the form's.
+        if typed := _order_typed(visit):
+            return typed
+    if latest:
+        return latest.table["player"].to_list()
+    return visit.club.propose_order(listed) if (listed := _listed(visit)) else []

@@ -4,6 +4,7 @@ import re
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import urlencode
 
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
@@ -11,10 +12,10 @@ from starlette.responses import Response
 from netcord.app.club.membership import add_typed
 from netcord.app.club.visits import ScreenForm, Visit
 from netcord.app.screens import attachment
-from netcord.app.sources import Source
+from netcord.app.sources import Source, told_apart
 from netcord.app.storage import CLUBS, safe_name
 from netcord.app.workspace import Workspace, workspace_of
-from netcord.club.file import Club, new_file
+from netcord.club.file import Club, new_file, restore
 from netcord.club.importing import Imported
 from netcord.club.store import as_name
 from netcord.errors import NetcordError
@@ -39,18 +40,25 @@ def create(form: ScreenForm) -> str:
     workspace, copy = workspace_of(form.request), form.uploads.get("file")
     name = _file_name(as_name("name", form.text("name")))
     path = workspace.storage.folder / CLUBS / f"{name}{_ENDING}"
+    workspace.storage.make_folder()
+    if copy:
+        return _restore(workspace, path, _checked_copy(*copy))
     if path.exists():
         raise NetcordError(setting("name") + f": there is already a club called {name}.")
-    if copy:
-        workspace.storage.write(path, _checked_copy(*copy))
-    else:
-        workspace.storage.folder.mkdir(0o700, parents=True, exist_ok=True)
-        with new_file(path) as club:
-            if form.lines("names"):
-                add_typed(club, form)
-            if form.text("sheet"):
-                _import(club, form)
+    with new_file(path) as club:
+        if form.lines("names"):
+            add_typed(club, form)
+        if form.text("sheet"):
+            _import(club, form)
     return workspace.open(Source.of_club(path)).home
+
+
+def _restore(workspace: Workspace, path: Path, backup: bytes) -> str:
+    kept = restore(path, backup)
+    if kept:
+        workspace.open(Source.of_club(kept))
+    home = workspace.open(Source.of_club(path)).home
+    return f"{home}?{urlencode({'kept_as': kept.stem})}" if kept else home
 
 
 def files_page(visit: Visit) -> Response:
@@ -66,7 +74,8 @@ def import_sheet(visit: Visit) -> Response:
     """The answer is the import's own report. Sent again, the form adds nothing."""
     imported = _import(visit.club, visit)
     asks = [each for each in map(as_note, imported.notes) if each.kind != "explanation"]
-    return visit.render("files.html", body=Body(imported.description, {}), notes=asks)
+    sheet = workspace_of(visit.request).known(visit.text("sheet"))
+    return visit.render("files.html", body=Body(imported.description, {}), notes=asks, sheet=sheet)
 
 
 def _import(club: Club, form: ScreenForm) -> Imported:
@@ -100,10 +109,11 @@ def _file_name(name: str) -> str:
     return safe_name(re.sub(r"[/\\]", "-", name)[:_LONGEST_NAME])
 
 
-def _sheets(workspace: Workspace) -> list[Source]:
-    """The results that a club can take, with those that are open first."""
+def _sheets(workspace: Workspace) -> dict[str, str]:
+    """The keys and names of the results that a club can take, with those that are open first."""
     known = {each.key: each for each in (workspace.current, *workspace.recent()) if each}
-    return [each for each in known.values() if each.kind in ("sheet", "files", "demo_club")]
+    sheets = [each for each in known.values() if each.kind in ("sheet", "files", "demo_club")]
+    return told_apart(sheets)
 
 
 def _checked_copy(name: str, content: bytes) -> bytes:

@@ -25,10 +25,10 @@ def add(visit: Visit) -> str:
     return visit.after(change, "members")
 
 
-def add_typed(club: Club, form: Form) -> Change | None:
+def add_typed(club: Club, form: Form, *, guests: bool = False) -> Change | None:
     """Add the form's `names`, which is then the field that any mistake is about."""
     try:
-        return club.add_members(form.lines("names"))
+        return club.add_members(form.lines("names"), guests=guests)
     except NetcordError as error:
         raise error.at(setting("names")) from None
 

@@ -1,40 +1,47 @@
 """Entering, correcting and removing a score."""
 
+from itertools import chain
+from operator import contains
 from typing import Any
 
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from netcord.app.club.disputes import Disputes
 from netcord.app.club.visits import Visit
 from netcord.club.entering import ResultConflict
-from netcord.club.fixtures import FixtureState, usual_scores
+from netcord.club.fixtures import FixtureState
+from netcord.club.usual_scores import TIMED_GAMES, usual_scores
 from netcord.errors import NetcordError
 from netcord.messages import setting
 from netcord.spelling import PAIR
 
 ENDINGS = {"": "Played to the end", "ret": "Retired", "w/o": "Walkover", "unfinished": "Unfinished"}
+_GAMES = ("games_a", "games_b")
 
 
 def fixture_form(visit: Visit) -> Response:
     fixture = _fixture(visit)
-    others = [other for each, other in Disputes(visit.club).open() if each.id == fixture.id]
+    others = [other for each, other in visit.club.disputes() if each.id == fixture.id]
+    if visit.organises and fixture.result and not visit.error:
+        visit.typed = {name: [value] for name, value in _filled_in(fixture).items()}
     return _form(visit, fixture.competition, (fixture.a, fixture.b), fixture, others)
 
 
 def enter_result(visit: Visit) -> str:
-    club, fixture, disputes = visit.club, _fixture(visit), Disputes(visit.club)
+    club, fixture = visit.club, _fixture(visit)
     # The organiser replaces only the result that their form showed.
     corrects = visit.organises and visit.text("seen") == fixture.result
     if visit.organises and visit.text("do") in ("remove", "keep"):
         if not corrects:
             raise _changed_meanwhile(fixture)
         change = club.remove_result(fixture.id) if visit.text("do") == "remove" else None
-        disputes.settle(fixture.id)
+        club.settle_dispute(fixture.id)
         return visit.after(change)
     if fixture.closed and not visit.organises:
         raise NetcordError("This round is closed. Give your score to the organiser.")
-    entered = _entered(visit, (fixture.a, fixture.b))
+    # An imported result may have no score, and its day can still be corrected.
+    needs_score = not (corrects and fixture.result and not fixture.score)
+    entered = _entered(visit, (fixture.a, fixture.b), needs_score=needs_score)
     try:
         correct = corrects and bool(fixture.result or fixture.closed)
         change = club.enter_result(fixture.id, **entered, correct=correct)
@@ -42,13 +49,13 @@ def enter_result(visit: Visit) -> str:
         fixture = club.fixture(fixture.id)
         if visit.organises:
             raise _changed_meanwhile(fixture) from None
-        disputes.add(fixture, entered["score"], visit.text("winner") if entered["winner"] else "")
+        club.dispute(fixture.id, entered["score"], winner=entered["winner"])
         raise NetcordError(
             f"A different score was entered first: {fixture.result}.",
             "That one stands for now. The organiser will see yours beside it, and decide.",
         ) from None
     if corrects or change:
-        disputes.settle(fixture.id)
+        club.settle_dispute(fixture.id)
     if visit.organises and change:
         return visit.after(change)
     return visit.address_of(saved=fixture.id)
@@ -105,19 +112,39 @@ def _form(
         fixture=fixture,
         others=others,
         sets=usual_scores(rules),
+        timed_games=TIMED_GAMES,
         endings=ENDINGS,
         last_change=visit.club.changes(1)[0].id,
     )
 
 
-def _entered(visit: Visit, sides: tuple[str, str]) -> dict[str, Any]:
+def _filled_in(fixture: FixtureState) -> dict[str, str]:
+    """The fields that `_entered` reads back as this result: taps, if they can say it."""
+    parts, sets = fixture.score.split(), usual_scores(fixture.rules)
+    ending = parts.pop() if parts and parts[-1] in ENDINGS else ""
+    fields = {"score": " ".join(parts)}
+    games = fields["score"].split("-")
+    offered = [{each.level, *chain(*each.won)} for each in sets]
+    if len(parts) <= len(sets) and all(map(contains, offered, parts)):
+        fields = {f"set{number}": part for number, part in enumerate(parts, 1)}
+    elif not sets and len(games) == 2 and set(games) <= set(map(str, TIMED_GAMES)):
+        fields = dict(zip(_GAMES, games, strict=True))
+    winner = {fixture.a: "a", fixture.b: "b", None: ""}[fixture.winner]
+    return fields | {"ending": ending, "winner": winner, "day": str(fixture.day or "")}
+
+
+def _entered(visit: Visit, sides: tuple[str, str], *, needs_score: bool = True) -> dict[str, Any]:
     """The arguments that the score's form stands for."""
-    games = "-".join(filter(None, [visit.text("games_a"), visit.text("games_b")]))
+    both = [*map(visit.text, _GAMES)]
+    if any(both) and not all(both):
+        raise NetcordError(setting("score") + f" also needs the games of {sides[both.index('')]}.")
+    games = "-".join(filter(None, both))
     sets = [visit.text(name) for name in sorted(visit.typed) if name.startswith("set")]
     tapped = " ".join(filter(None, [*sets, games]))
     if tapped and visit.text("score"):
         raise NetcordError(setting("score") + " was both tapped and typed. Keep only one.")
-    if not (score := f"{tapped or visit.text('score')} {visit.text('ending')}".strip()):
+    score = f"{tapped or visit.text('score')} {visit.text('ending')}".strip()
+    if needs_score and not score:
         raise NetcordError(setting("score") + " is missing. Tap it, or type it.")
     winner = dict(zip("ab", sides, strict=True)).get(visit.text("winner"))
     return {"score": score, "winner": winner, "day": visit.text("day") or None}

@@ -7,10 +7,10 @@ import polars as pl
 from starlette.responses import Response
 
 from netcord.app.addresses import address_of_name
-from netcord.app.club.disputes import Disputes
 from netcord.app.club.visits import Visit
+from netcord.app.club.words import NEXT_ROUND
 from netcord.club.fixtures import FixtureState
-from netcord.club.views import RoundState
+from netcord.club.views import VERB, RoundState
 from netcord.errors import NetcordError
 from netcord.matches.divisions import division_name
 from netcord.rendering.chat import chat_tables
@@ -25,18 +25,21 @@ def today(visit: Visit) -> Response:
     for each in competitions:
         state = visit.club.show(each["competition"]) if each["under_way"] else None
         each["to_play"] = _grouped(state, state.to_play) if state else []
+        each["steps"] = visit.club.steps(each["competition"])
     return visit.render(
         "today.html",
         competitions=competitions,
         members=visit.club.members().height,
         saved=_saved(visit),
-        disputes=Disputes(visit.club).open(),
+        kept_as=visit.organises and visit.in_address("kept_as"),
+        disputes=visit.club.disputes(),
     )
 
 
 def competition(visit: Visit) -> Response:
     rounds = visit.club.rounds(visit.competition)
     state = visit.club.show(visit.competition, round=visit.in_address("round")) if rounds else None
+    steps = visit.club.steps(visit.competition)
     return visit.render(
         "competition.html",
         state=state,
@@ -44,7 +47,8 @@ def competition(visit: Visit) -> Response:
         round=visit.in_address("round") or (rounds[-1] if rounds else ""),
         chat=chat_tables(state.description) if state else {},
         body=state and Body(state.description, _players_pages(state) if visit.organises else {}),
-        kind=visit.kind,
+        steps=steps,
+        next_round=NEXT_ROUND.get((visit.kind, steps.next_kind), "Next round"),
     )
 
 
@@ -65,7 +69,7 @@ def _grouped(state: RoundState, fixtures: pl.DataFrame) -> list[tuple[str, list[
     """Under the heading of their box, from the top, or of their round of an evening."""
     turn = pl.when(pl.col("court").is_not_null()).then(pl.format("Round {}", "turn"))
     heading = turn.otherwise(division_name(state.division_word)).fill_null("")
-    groups = fixtures.with_columns(heading=heading).partition_by("heading")
+    groups = fixtures.with_columns(VERB, heading=heading).partition_by("heading")
     places = {each: at for at, each in enumerate(state.table.get_column("division", default=[]))}
     groups.sort(key=lambda own: places.get(own["division"][0], len(state.table)))
     return [(own["heading"][0], own.to_dicts()) for own in groups]

@@ -78,7 +78,7 @@ class Visit(ScreenForm):
 
     def address_of(self, screen: str = "", **query: object) -> str:
         given = {name: value for name, value in query.items() if value}
-        return f"{self.base}/{screen}?{urlencode(given)}".rstrip("?")
+        return f"{self.base}/{screen}?{urlencode(given, doseq=True)}".rstrip("?")
 
     def after(self, change: Change | None, screen: str = "", **query: object) -> str:
         """The address of a screen that starts by saying what was done, and offers to undo it."""

@@ -9,6 +9,13 @@ KINDS = {
     "teams": ("Team league", "Teams meet each other, in ties of several matches."),
     "matches": ("Friendly matches", "No fixtures: enter any result, and get a table."),
 }
+NEXT_ROUND = {
+    ("knockout", "knockout"): "New draw",
+    ("groups", "knockout"): "Start the knock-out",
+    ("groups", "groups"): "New groups",
+    ("evening", "evening"): "New evening",
+}
+"""By the kinds of the competition and of the round to come, where "Next round" would mislead."""
 RULES = {
     "match_format": ("Match format", ""),
     "points": ("Points", "For a win, a draw and a loss, as in 3-1-0. Or write: games, or sets."),
@@ -61,6 +68,8 @@ LABELS = {name: label for name, (label, _) in RULES.items()} | {
     "a": "First side",
     "b": "Second side",
     "teams": "Teams",
+    "sheet": "Sheet",
+    "ending": "How it ended",
     "change": "Change",
     "file": "Backup",
     "competition": "Competition",

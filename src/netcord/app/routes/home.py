@@ -10,7 +10,7 @@ from starlette.routing import Route
 
 from netcord.app.addresses import entry_named, path_of
 from netcord.app.screens import message_page, render, see
-from netcord.app.sources import SIMULATIONS, Source
+from netcord.app.sources import SIMULATIONS, Source, told_apart
 from netcord.app.waiting import has_ended, progress_page
 from netcord.app.workspace import Workspace, workspace_of
 from netcord.catalogue import DOWNLOADS, IN_APP, TOPICS
@@ -22,11 +22,13 @@ _SUGGESTED = 6
 
 def first_screen(request: Request, status: int = 200, sheet_error: str = "") -> Response:
     workspace = workspace_of(request)
+    recent = workspace.recent()
     response = render(
         request,
         "home.html",
         status,
-        earlier=[(each, date.fromisoformat(each.opened)) for each in workspace.recent()],
+        earlier=[(each, date.fromisoformat(each.opened)) for each in recent],
+        names=told_apart(recent),
         downloaded={tour: Source.downloaded(tour) for tour in downloaded_tours()},
         download=path_of(entry_named(DOWNLOADS)),
         simulations=SIMULATIONS,

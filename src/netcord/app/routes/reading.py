@@ -69,7 +69,8 @@ async def _change(request: Request) -> Response:
 
     def change(typed: Mapping[str, str]) -> None:
         import_library()
-        from netcord.app.sheet_choices import CHANGES, require_mergeable
+        from netcord.app.sheet_choices import CHANGES
+        from netcord.club.merging import require_mergeable
 
         if what not in CHANGES:
             raise HTTPException(404)

@@ -1,15 +1,17 @@
 // Comforts for a club's screens. Entering scores and running rounds also work without them.
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
-// A second tap takes a score back. A score is tapped or typed, so each clears the other.
+// A second tap takes a score back. A score is tapped or typed, and a walkover has none, so each clears the others.
 for (const form of all(".scoring")) {
   const taps = all("[data-taps] input", form);
   let chosen = taps.filter((each) => each.checked);
   const remember = () => (chosen = taps.filter((each) => each.checked));
+  const { ending } = form.elements;
   for (const tap of taps) {
     tap.addEventListener("click", (event) => {
       if (chosen.includes(tap) && event.detail < 2) tap.checked = false;
       form.elements.score.value = "";
+      if (ending.value === "w/o") ending.value = form.elements.winner.value = "";
       remember();
     });
     tap.addEventListener("keyup", (event) => {
@@ -18,9 +20,15 @@ for (const form of all(".scoring")) {
       tap.click();
     });
   }
-  form.elements.score.addEventListener("input", () => {
+  const clearTaps = () => {
     taps.forEach((each) => (each.checked = false));
     remember();
+  };
+  form.elements.score.addEventListener("input", clearTaps);
+  ending.addEventListener("change", () => {
+    if (ending.value !== "w/o") return;
+    form.elements.score.value = "";
+    clearTaps();
   });
 }
 
@@ -41,6 +49,23 @@ for (const menu of all("[data-box] select")) {
   menu.addEventListener("change", () => {
     document.querySelector(`[data-box="${menu.value}"]`).append(menu.closest("li"));
     menu.focus();
+  });
+}
+
+for (const list of all("[data-order]")) {
+  list.addEventListener("change", ({ target }) => {
+    const row = target.closest("li");
+    const others = [...list.children].filter((each) => each !== row);
+    const next = others[Math.max(target.value - 1, 0)];
+    if (target.value) list.insertBefore(row, next ?? null);
+    all("input", list).forEach((each, at) => (each.value = at + 1));
+  });
+  // Enter settles a place, and does not yet start the round.
+  list.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    event.target.blur();
+    event.target.focus();
   });
 }
 

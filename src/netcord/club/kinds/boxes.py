@@ -126,27 +126,31 @@ def next_divisions(
     """The next round's boxes by name: those given by hand, or else those proposed."""
     if by_hand is None:
         boxes = propose(store, competition, known, entrants, without, {}).boxes
-    else:
-        members = Members(store)
-        lists = by_hand.values() if isinstance(by_hand, Mapping) else by_hand
-        boxes = [members.sides("boxes", box) for box in lists]
-        _require_whole_league(store, competition, boxes, members.sides("without", without))
+        return dict(zip(box_names(store, competition, len(boxes)), boxes, strict=True))
+    members = Members(store)
+    lists = by_hand.values() if isinstance(by_hand, Mapping) else by_hand
+    boxes = [members.sides("boxes", box) for box in lists]
     names = box_names(store, competition, len(boxes))
     if isinstance(by_hand, Mapping):
         names = [as_name("boxes", name) for name in by_hand]
     if len({name.casefold() for name in names}) < len(names):
         raise NetcordError(setting("boxes") + " has two boxes of one name.")
-    return dict(zip(names, boxes, strict=True))
+    divisions = dict(zip(names, boxes, strict=True))
+    _require_whole_league(store, competition, divisions, members.sides("without", without))
+    return divisions
 
 
 def _require_whole_league(
-    store: Store, competition: Competition, boxes: list[list[Side]], without: Collection[Side]
+    store: Store, competition: Competition, boxes: dict[str, list[Side]], without: Collection[Side]
 ) -> None:
     """Refuse boxes made by hand that have someone twice, or that forget an active member."""
-    sides = [side for box in boxes for side in box]
+    sides = [side for box in boxes.values() for side in box]
     require_apart(store, "boxes", sides)
-    if not boxes or not all(2 <= len(box) <= LARGEST_SIZE for box in boxes):
-        raise NetcordError(setting("boxes") + f" must each hold from 2 to {LARGEST_SIZE}.")
+    for name, box in (boxes or {"the first": []}).items():
+        if not 2 <= len(box) <= LARGEST_SIZE:
+            has = f"only {store.name(box[0])}" if len(box) == 1 else len(box) or "nobody"
+            cause = f" must each hold from 2 to {LARGEST_SIZE}, but {name} has {has}."
+            raise NetcordError(setting("boxes") + cause)
     missing = {(member,) for member in store.members_who_are("active")} - {*sides, *without}
     if missing and competition.rules.everyone and len(sides[0]) == 1:
         names = listed(sorted(map(store.name, missing)), most=5)

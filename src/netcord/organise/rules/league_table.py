@@ -20,6 +20,10 @@ from netcord.organise.rules.points import (
 from netcord.tennis.rounds import KNOCK_OUT_WORDS
 
 Outcome = Literal["won", "drawn", "walkover", "unfinished"]
+WALKOVER_RULE = (
+    "Whoever gave a walkover ranks below others with as many points, before any tie-break. For "
+    "points and tie-breaks, it counts as a win to love."
+)
 _STRAIGHT_SETS = (2, 12)
 
 
