@@ -16,6 +16,7 @@ from netcord.data.tables.finding import DIVISION
 from netcord.data.tables.headers import meaning_of
 from netcord.data.tabs.tab import Tab
 from netcord.errors import NetcordError
+from netcord.wording import count
 
 _MOST_CELLS = 500_000
 _MOST_PLAYERS = 200
@@ -43,6 +44,8 @@ class Grids(NamedTuple):
     meetings: list[Meeting]
     lines: set[int]
     title: str
+    unread: list[int]
+    """The lines of players under a grid's numbered columns whose results could not be placed."""
 
 
 def recognise(tab: Tab, options: Options) -> list[Grids]:
@@ -56,7 +59,7 @@ def recognise(tab: Tab, options: Options) -> list[Grids]:
 
 
 def _grids(rows: list[Row], lines: list[int], tops: list[int], title: str) -> Grids:
-    found = Grids([], set(), title)
+    found = Grids([], set(), title, [])
     for top in (each for each in tops if _numbers_columns(rows[each])):
         edge = 0
         for left in range(1, len(rows[top]) - 1):
@@ -65,7 +68,18 @@ def _grids(rows: list[Row], lines: list[int], tops: list[int], title: str) -> Gr
                 found.meetings.extend(_meetings(rows, lines, left, players, division))
                 found.lines.update(lines[at] for at in (top, *players))
                 edge = left + len(players)
-    return found
+        found.unread.extend(lines[at] for at in _numbered_rows(rows, top))
+    return found._replace(unread=sorted({*found.unread} - found.lines))
+
+
+def _numbered_rows(rows: list[Row], top: int) -> list[int]:
+    """The rows of names and results below a row that numbers its columns."""
+    left = next((at for at in range(len(rows[top])) if rows[top][at : at + 3] == [*"123"]), 0)
+    start = top + 1 + (not any(map(any, rows[top + 1 : top + 2])))
+    numbered = [*takewhile(_COUNT.fullmatch, rows[top][left:])] if left else []
+    below = range(start, min(len(rows), start + len(numbered)))
+    named = takewhile(lambda at: any(map(is_name, rows[at][:left])), below)
+    return [at for at in named if sum(map(_is_result, filter(None, rows[at][left:]))) > 2]
 
 
 def rest(tab: Tab, grids: Sequence[Grids]) -> Tab | None:
@@ -89,6 +103,13 @@ def read(grids: Grids, name: str, options: Options, ledger: Ledger) -> TableRows
         rows = pl.DataFrame(differing, schema, orient="row")
         reason = "a match's two cells disagree: the upper is used"
         ledger.repair(rows, pl.col("line") > 0, reason, pl.col("cells"))
+    if grids.unread:
+        doubt = (
+            f"{count(len(grids.unread), 'row')} of a grid, from line {grids.unread[0]}, could not "
+            "be read. A grid's columns must be in the order of its rows, with no result where a "
+            "player's own row and column meet."
+        )
+        ledger.doubts.append((name, doubt, "columns"))
     taken = {"rows and columns": "the players of a grid", "cells": "scores from the row's side"}
     return replace(reader.read_listed(matches, grids.title, name, options, ledger), taken_for=taken)
 
@@ -193,7 +214,9 @@ def _is_result(cell: str) -> bool:
 def _division(rows: list[Row], top: int, columns: slice) -> str | None:
     """The title in a grid's corner, or just above it."""
     above = [list(filter(None, row[columns])) for row in rows[max(0, top - 2) : top]]
-    titles = [rows[top][columns.start], *(cells[0] for cells in above[::-1] if len(cells) == 1)]
+    # A division's number may have a cell of its own.
+    alone = (" ".join(own) for own in above[::-1] if own and all(map(str.isdigit, own[1:])))
+    titles = [rows[top][columns.start], *alone]
     named = (cell for cell in (*rows[top][columns], *titles) if re.search(DIVISION, cell))
     return next(named, None) or next((cell for cell in titles if meaning_of(cell).unknown), None)
 
