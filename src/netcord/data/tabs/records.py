@@ -2,9 +2,12 @@
 
 import json
 import re
-from collections import defaultdict
+from ast import literal_eval
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
+
+import polars as pl
 
 from netcord.data.files import UnreadableFile, check_shape
 from netcord.data.scores import is_score
@@ -25,6 +28,8 @@ _OPPONENT = re.compile(r"(?i)^opp")
 _BETWEEN_PARTS = re.compile(r"__|::|\|")
 _SPACE = re.compile(r"\s*")
 _RECORDS_TESTED = 30
+_MOST_FIELDS_IN_A_CELL = 30
+_LONGEST_CELL = 2_000
 
 
 class _Record(NamedTuple):
@@ -58,6 +63,20 @@ def record_tabs(text: str, name: object, likeness: Likeness | None = None) -> li
         raise UnreadableFile(f"{name} is JSON that no table could hold.") from None
 
 
+def cell_fields(cells: pl.Series, header: str) -> dict[str, pl.Series]:
+    """The fields of the JSON in a column's cells. There are none unless each cell is JSON."""
+    # pandas saves a record as Python writes it.
+    parse = literal_eval if cells.str.contains(r"^\[?\{'").any() else json.loads
+    try:
+        rows = [dict(_fields(cell and parse(cell[:_LONGEST_CELL]), header)) for cell in cells]
+    except (RecursionError, ValueError, SyntaxError, TypeError, MemoryError):
+        return {}
+    names = dict.fromkeys(name for row in rows for name in row)
+    if len(names) > _MOST_FIELDS_IN_A_CELL:
+        return {}
+    return {name: pl.Series([row.get(name) for row in rows], dtype=pl.String) for name in names}
+
+
 def _values(text: str) -> Iterator[Any]:
     """The file's one value, or each of JSON Lines'."""
     decoder, at = json.JSONDecoder(parse_int=str), 0
@@ -71,9 +90,14 @@ def _by_rows(value: Any) -> Any:
     columns = value.values() if isinstance(value, dict) else ()
     if len(columns) > 1 and all(isinstance(each, str) and is_score(each) for each in columns):
         return [_parts_of(key) | {"score": score} for key, score in value.items()]
-    if not columns or not all(isinstance(each, dict) and "0" in each for each in columns):
+    if not columns or not all(isinstance(each, dict) for each in columns):
         return value
-    return [{key: each.get(at) for key, each in value.items()} for at in next(iter(columns))]
+    if all("0" in each for each in columns):
+        return [{key: each.get(at) for key, each in value.items()} for at in next(iter(columns))]
+    met = [(one, other, cell) for one, own in value.items() for other, cell in own.items()]
+    if met and all(other in value and isinstance(cell, str | None) for _, other, cell in met):
+        return [dict(zip(("player", "opponent", "score"), each, strict=True)) for each in met]
+    return value
 
 
 def _parts_of(key: str) -> Fields:
@@ -142,8 +166,10 @@ def _chosen(
     def lies_within(inner: Keys, outer: Keys) -> bool:
         return inner != outer and (inner[: len(outer)] == outer or outer == ("",))
 
-    listed = (own for keys, own in levels.items() if keys and rosters.A_ROSTER.fullmatch(keys[-1]))
-    names = rosters.names_by_id(each.own for records in listed for each in records)
+    names = rosters.names_by_id(
+        (keys[-1], each.key, each.own) for keys, own in levels.items() if keys for each in own
+    )
+    levels = {keys: _with_keys_as_players(records) for keys, records in levels.items()}
     found = {keys: like for keys, records in levels.items() if (like := like_matches(records))}
     chosen = [
         keys
@@ -166,6 +192,36 @@ def _chosen(
         keys: rosters.with_names(own, names) if names and list not in map(type, own) else own
         for keys, own in tables.items()
     }
+
+
+def _with_keys_as_players(records: list[_Record]) -> list[_Record]:
+    """Where each record has two keys that few others have, as {"Ann": 6, "Bea": 3}, they played."""
+
+    def rewritten(values: list[Any]) -> list[Any]:
+        if not all(isinstance(each, dict) for each in values):
+            return values
+        uses = Counter(key for each in values for key in each)
+        rare = {key for key, count in uses.items() if count < len(values) and not key.islower()}
+        if any(len(rare & each.keys()) != 2 for each in values):
+            return values
+        return [
+            {key: item for key, item in each.items() if key not in rare}
+            | {"player": [{"name": key, "score": each[key]} for key in each if key in rare]}
+            for each in values
+        ]
+
+    own = rewritten([each.own for each in records])
+    fields = own[0] if all(isinstance(each, dict) for each in own) else {}
+    for field in [key for key, item in fields.items() if isinstance(item, dict)]:
+        inner = [each.get(field) for each in own]
+        if (found := rewritten(inner)) is not inner:
+            own = [_without_names(each, field) | new for each, new in zip(own, found, strict=True)]
+    return [record._replace(own=each) for record, each in zip(records, own, strict=True)]
+
+
+def _without_names(record: Mapping[str, Any], field: str) -> dict[str, Any]:
+    """A record without the field whose keys are its players, nor any that seat them again."""
+    return {k: v for k, v in record.items() if k != field and not rosters.A_PLAYER.search(k)}
 
 
 def _row(record: _Record, keys: Keys, *, with_key: bool) -> Any:

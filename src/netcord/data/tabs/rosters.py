@@ -6,20 +6,52 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 Row = dict[str, str | None]
-A_ROSTER = re.compile(r"(?i)players|members|participants|people|users")
-_A_PLAYER = re.compile(r"(?i)player|opponent|partner|home|away|challenger|defender|team|^p_?\d")
+_A_ROSTER = re.compile(
+    r"(?i)players|members|participants|people|users|roster|competitors|entrants|athletes"
+    r"|jugadores|jogadores|giocatori|joueurs|spieler|spelers"
+)
+_PAIRS = re.compile(r"(?i)teams|pairs|parejas|duplas|coppie")
+_A_NAME = re.compile(r"(?i)(full|display)?_?name|nombre|nome?|naam")
+_PART_OF_A_NAME = re.compile(r"(?i)(first|last)_?name")
+A_PLAYER = re.compile(
+    r"(?i)player|opponent|partner|home|away|challenger|defender|team|^p_?\d"
+    r"|jugador|jogador|pareja|pair|side|^[ab]\d?$"
+)
 _A_VERDICT = re.compile(r"(?i)winner|loser")
 _A_NUMBER = re.compile(r"(?i)score|set|game|point|rank|seed|elo|rating")
 
 
-def names_by_id(players: Iterable[Any]) -> dict[str, str]:
-    names = {
-        each["id"]: each["name"]
-        for each in players
-        if isinstance(each, dict) and all(isinstance(each.get(key), str) for key in ("id", "name"))
-    }
-    uses = Counter(names.values())
-    return {id_: f"{name} #{id_}" if uses[name] > 1 else name for id_, name in names.items()}
+def names_by_id(listed: Iterable[tuple[str, str, Any]]) -> dict[str, str]:
+    """`listed` has each record with the name of its list, and its key in that list if it has one.
+
+    A pair goes by its two players.
+    """
+    people: dict[str, str] = {}
+    teams: dict[str, Any] = {}
+    for title, key, record in listed:
+        if isinstance(record, dict) and isinstance(id_ := record.get("id", key), str) and id_:
+            if _A_ROSTER.fullmatch(title) and (name := _name(record)):
+                people[id_] = name
+            elif _PAIRS.fullmatch(title):
+                teams[id_] = record
+    uses = Counter(people.values())
+    people = {id_: f"{name} #{id_}" if uses[name] > 1 else name for id_, name in people.items()}
+    pairs = {id_: _pair(record, people) or _name(record) for id_, record in teams.items()}
+    # Where a number is both a player's and a pair's, nothing says which of them a match means.
+    return people | ({} if people.keys() & pairs else {k: v for k, v in pairs.items() if v})
+
+
+def _name(record: Mapping[str, Any]) -> str:
+    texts = {key: item for key, item in record.items() if isinstance(item, str)}
+    whole = (item for key, item in texts.items() if _A_NAME.fullmatch(key))
+    return next(whole, " ".join(texts[k] for k in sorted(texts) if _PART_OF_A_NAME.fullmatch(k)))
+
+
+def _pair(team: Mapping[str, Any], people: Mapping[str, str]) -> str:
+    fields = [item for key, item in team.items() if re.search("(?i)player|jugador|member", key)]
+    players = fields[0] if len(fields) == 1 and isinstance(fields[0], list) else fields
+    names = [_name(e) if isinstance(e, dict) else people.get(str(e), str(e)) for e in players]
+    return " / ".join(names) if len(names) == 2 and all(names) else ""
 
 
 def with_names(rows: list[Row], names: Mapping[str, str]) -> list[Row]:
@@ -27,7 +59,7 @@ def with_names(rows: list[Row], names: Mapping[str, str]) -> list[Row]:
     headers = {header for row in rows for header in row if not _A_NUMBER.search(header)}
     ids = [h for h in headers if all(row[h] in names for row in rows if row.get(h))]
     verdicts = [header for header in ids if _A_VERDICT.search(header)]
-    players = [header for header in ids if _A_PLAYER.search(header) and header not in verdicts]
+    players = [header for header in ids if A_PLAYER.search(header) and header not in verdicts]
     # Beside the players, a winner of 1 or 2 may be the side's number.
     named = players + [
         header
