@@ -47,6 +47,90 @@ KINDS = {
     "games set apart by spaces": (SINGLES, "P1,P2,Score", "Ann,Bea,6 1 6 2", "Ann,Cy,3 6 4 6"),
     "games joined by commas": (SINGLES, "P1,P2,Score", 'Ann,Bea,"6,1;6,2"', 'Ann,Cy,"3,6;4,6"'),
     "games joined by x": (SINGLES, "P1,P2,Score", "Ann,Bea,6x1 6x2", "Ann,Cy,3x6 4x6"),
+    "sets under unknown headers": (SINGLES, "P1,P2,1st,2nd", "Ann,Bea,6-1,6-2", "Ann,Cy,3-6,4-6"),
+    "sets as pairs of numbers": (
+        SINGLES,
+        *("P1,P2,Set 1,Set 2", 'Ann,Bea,"(6, 1)","(6, 2)"', 'Ann,Cy,"(3, 6)","(4, 6)"'),
+    ),
+    "each side's games with slashes": (
+        SINGLES,
+        *("P1,P2,P1 score,P2 score", "Ann,Bea,6/6,1/2", "Ann,Cy,3/4,6/6"),
+    ),
+    "a last set to love": (
+        ["Ann d. Bea 15-7"],
+        *("P1,P2,P1 score,P2 score", 'Ann,Bea,"3,6,6","6,1,0"'),
+    ),
+    "a full score beside games in all": (
+        SINGLES,
+        *("P1,P2,Tulos,Games", "Ann,Bea,6-1 6-2,12-3", "Ann,Cy,3-6 4-6,7-12"),
+    ),
+    "sets as periods": (
+        SINGLES,
+        "home,away,home_score,away_score,home_period1,away_period1,home_period2,away_period2",
+        *("Ann,Bea,2,0,6,1,6,2", "Ann,Cy,0,2,3,6,4,6"),
+    ),
+    "records in a cell": (
+        SINGLES,
+        "home,away,sets",
+        """Ann,Bea,"[{'away': 1, 'home': 6}, {'away': 2, 'home': 6}]\"""",
+        """Ann,Cy,"[{'away': 6, 'home': 3}, {'away': 6, 'home': 4}]\"""",
+    ),
+    "a winner named by role": (
+        ["Bea d. Ann 12-3", "Ann d. Cy 12-7", "Cy d. Bea 12-0"],
+        *("Challenger,Defender,Winner,Score", "Ann,Bea,Defender,6-1 6-2"),
+        *("Ann,Cy,Challenger,6-3 6-4", "Cy,Bea,Challenger,6-0 6-0"),
+    ),
+    "a winner beside unknown headers": (
+        SINGLES,
+        *("Isäntä,Kutsuttu,Score,Winner", "Ann,Bea,6-1 6-2,Ann", "Ann,Cy,6-3 6-4,Cy"),
+    ),
+    "a bulleted list under a title": (
+        SINGLES,
+        *("Results so far", "- Ann def. Bea 6-1, 6-2 (windy)", "- Cy def. Ann 6-3, 6-4"),
+    ),
+    "a player called Drew": (
+        ["Drew d. Bea 12-3", "Cy d. Drew 12-7"],
+        *(",Drew,Bea,Cy", "Drew,,6-1 6-2,3-6 4-6", "Bea,,,", "Cy,,,"),
+    ),
+    "a header above each match": (
+        SINGLES,
+        *("Match 1,Set 1,Set 2", "Ann,6,6", "Bea,1,2", "Match 2,Set 1,Set 2", "Ann,3,4", "Cy,6,6"),
+    ),
+    "partners numbered under unknown words": (
+        [*DOUBLES, "Bea/Cy d. Ann/Di 12-0", "Cy/Di d. Ann/Bea 12-1"],
+        *("Red 1,Red 2,Blue 1,Blue 2,Score", "Ann,Bea,Cy,Di,6-1 6-2", "Ann,Cy,Bea,Di,3-6 4-6"),
+        *("Di,Ann,Cy,Bea,0-6 0-6", "Di,Cy,Bea,Ann,6-0 6-1"),
+    ),
+    "Korean headers": (
+        DOUBLES,
+        *("승자1,승자2,패자1,패자2,스코어", "Ann,Bea,Cy,Di,6:1 6:2", "Bea,Di,Ann,Cy,6:3 6:4"),
+    ),
+    "a partner after both opponents": (
+        DOUBLES,
+        *("Name,Opponent,Partner,Score", "Ann,Cy / Di,Bea,6-1 6-2", "Ann,Bea / Di,Cy,3-6 4-6"),
+    ),
+    "partners joined by a hyphen": (
+        DOUBLES,
+        *("Team 1,Team 2,Score", "Ann-Bea,Cy-Di,6-1 6-2", "Cy-Ann,Bea-Di,3-6 4-6"),
+    ),
+    "fixed pairs of full names": (
+        ["Ann Ash/Bea Birch d. Cy Cole/Di Dale 12-3"],
+        *("Home,Away,Score", "Ann Ash - Bea Birch,Cy Cole - Di Dale,6-1 6-2"),
+    ),
+    "surnames with a hyphen": (
+        ["Ann Ash-Elm d. Bea 12-3", "Cy Elm-Ash d. Di 12-7", "Bea d. Di 12-0"],
+        *("P1,P2,Score", "Ann Ash-Elm,Bea,6-1 6-2", "Di,Cy Elm-Ash,3-6 4-6", "Bea,Di,6-0 6-0"),
+    ),
+    "games given to each partner": (
+        ["Ann/Bea d. Cy/Di 6-2", "Bea/Di d. Ann/Cy 5-3"],
+        "Player A,Player B,Player C,Player D,A score,B score,C score,D score",
+        *("Ann,Bea,Cy,Di,6,6,2,2", "Ann,Cy,Bea,Di,3,3,5,5"),
+    ),
+    "unknown words in a header of two rows": (
+        DOUBLES,
+        *("Team 1,,Team 2,,Sets,", "Palista 1,Palista 2,Palista 3,Palista 4,Set 1,Set 2"),
+        *("Ann,Bea,Cy,Di,6-1,6-2", "Ann,Cy,Bea,Di,3-6,4-6"),
+    ),
     "games under Points": (SINGLES, "P1,P2,Points 1,Points 2", "Ann,Bea,12,3", "Cy,Ann,12,7"),
     "a retiree after a dash": (
         ["Bea d. Ann 4-8", "Cy d. Ann 12-7"],
@@ -360,6 +444,53 @@ def test_nested_records_and_json_lines(write):
 def test_scores_listed_under_their_players_names(write):
     scores = {"Ann vs Bea": "6-1 6-2", "Ann vs Cy": "3-6 4-6"}
     assert told(netcord.load(write("a.json", json.dumps(scores)))) == SINGLES
+
+
+@pytest.mark.parametrize(
+    "records",
+    [
+        {"Ann": {"Bea": "6-1 6-2", "Cy": "3-6 4-6"}, "Bea": {}, "Cy": {}},
+        [{"scores": {"Ann": [6, 6], "Bea": [1, 2]}}, {"scores": {"Ann": [3, 4], "Cy": [6, 6]}}] * 2
+        + [{"scores": {"Bea": [], "Cy": []}}],
+        {
+            "players": {"u1": {"name": "Ann"}, "u2": {"name": "Bea"}, "u3": {"name": "Cy"}},
+            "matches": [
+                {"player1Id": "u1", "player2Id": "u2", "score": "6-1 6-2"},
+                {"player1Id": "u1", "player2Id": "u3", "score": "3-6 4-6"},
+            ],
+        },
+    ],
+)
+def test_players_as_keys(write, records):
+    assert told(netcord.load(write("a.json", json.dumps(records)))) == SINGLES
+
+
+def test_pairs_are_looked_up_by_their_ids(write):
+    teams = [{"id": 1, "players": ["Ann", "Bea"]}, {"id": 2, "players": ["Cy", "Di"]}]
+    records = {"teams": teams, "matches": [{"home": 2, "away": 1, "score": "1-6 2-6"}]}
+    assert told(netcord.load(write("a.json", json.dumps(records)))) == DOUBLES[:1]
+
+
+def test_a_grid_that_cannot_be_read_beside_one_that_can(write):
+    first = ("Division,1", "Name,1,2,3,4", "Ann,,9,9,9", "Bea,2,,9,9", "Cy,3,4,,9", "Di,1,1,1,")
+    sorted_by_points = ("Name,1,2,3,4", "Ed,9,9,,9", "Flo,,9,2,9", "Gus,3,4,1,", "Hal,1,,1,9")
+    matches = netcord.load(write("box.csv", *first, "", *sorted_by_points))
+    assert matches.table["division"].to_list() == ["Division 1"] * 6
+    assert matches.audit.doubts["doubt"].item().startswith("4 rows of a grid, from line 9,")
+
+
+@pytest.mark.parametrize(
+    ("row", "lack"),
+    [
+        ("Ann / Cy,Bea,6-1 6-2,1", "players"),
+        ("Ann,Bea,6-1?6?2,1", "score"),
+        ("Ann,Bea,5-5,", "winner"),
+    ],
+)
+def test_what_many_results_lack_is_said(write, row, lack):
+    rows = ["Ann,Cy,6-1 6-2,1", "Bea,Cy,1-6 2-6,2"] * 3 + [row] * 4
+    doubts = netcord.load(write("a.csv", "P1,P2,Score,Winner", *rows)).audit.doubts["doubt"]
+    assert any(re.match(f"About 40% .*{lack}", each) for each in doubts)
 
 
 def test_a_date_in_the_cell_of_its_match(write):

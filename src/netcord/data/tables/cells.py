@@ -24,6 +24,9 @@ SPOILT_SCORE = (
     r"|\d{4}-\d\d-|\d[/.]\d\d?[/.]\d{4}|\b\d{5}\b"
 )
 """6-3, which a spreadsheet has turned into a day of this year."""
+A_TEAM = re.compile(
+    r"(?i)\b(college|universit\w+|high|school|academy|club|state|tech|team|l?tc|hs|united)\b"
+)
 YES = frozenset({"y", "yes", "true", "t", "1", "ja", "oui", "sí", "sì", "✓", "✔", "✔️", "✅"})
 NO = frozenset({"n", "no", "false", "f", "0", "nein", "nee", "non", "✗", "✘", "❌"})
 DRAW, NEITHER = 0, 2
@@ -37,12 +40,13 @@ _SPELLINGS = {
     DRAW: "d, draw, drawn, drew, tie, tied",
 }
 _VERDICTS = {word: verdict for verdict, own in _SPELLINGS.items() for word in own.split(", ")}
-_NO_NAMES = {*YES, *NO, *_VERDICTS, "home", "away", "v", "vs", "versus", "and"}
+_NO_NAMES = {*YES, *NO, *_VERDICTS, "home", "away", "v", "vs", "versus", "and"} - {"drew"}
 _COUNT = r"\d\d?([.,]0+)?( ?[(\[]\d+[)\]])?"
 _PACKED_SETS = re.compile(
     r"(([67]\d|\d[67]|86|68|97|79|(76|67|1\d)\d\d?|\d1\d)(\(\d+\))?([ ,;]+|$)){2,}"
 )
 _LONE_SCORE = re.compile(r"\D*(\d\d?) ?[-–:/x] ?(\d\d?)\W?(?: ?\(.*\))?")
+_REMARK = re.compile(r"(?<=[\d)\]]) *[(\[][^\W\d](?!.*\d-\d).*")
 _A_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d|\d\d?([-/.])\d\d?\1\d\d|\d\d?:\d\d ?[apAP][mM]")
 
 
@@ -104,9 +108,14 @@ def count_sets(cell: str) -> int:
     return len(GAMES.findall(re.sub(r"(?<=7.6|6.7) ?\(.*?\)|\(\d+\)(?=-)", "", cell)))
 
 
+def without_remark(cell: str) -> str:
+    """A score without words in brackets after it, as in "6-3 6-4 (on court 2)"."""
+    return cell if is_score(cell) else _REMARK.sub("", cell)
+
+
 def score_within(cell: str) -> Score:
     """The score in a cell, which may stand beside words such as "Won"."""
-    cell = re.sub(r"^\w[12] |^[^\d\[(]+(?=\d)", "", A_TIME.sub(r"\1", cell))
+    cell = without_remark(re.sub(r"^\w[12] |^[^\d\[(]+(?=\d)", "", A_TIME.sub(r"\1", cell)))
     return read_score(cell if is_score(cell) else re.sub(r"[^\d)\]]+$", "", cell))
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import compress, islice, pairwise
 
 import polars as pl
 
@@ -12,6 +12,7 @@ from netcord.data.sheets import plain_header
 from netcord.data.tables.cells import count_sets, has_score, is_person, is_prose, words
 from netcord.data.tables.columns import Column, Table
 from netcord.data.tables.headers import Meaning, meaning_of
+from netcord.data.tabs.records import cell_fields
 from netcord.data.tabs.tab import Tab, column_names
 
 DIVISION = r"(?i)\b(division|div|box|group|flight|pool)\b"
@@ -25,6 +26,9 @@ _DITTOS = ['"', "''", "“", "”", "〃", "ditto"]
 _SEPARATORS = ["-", "–", ":", "/"]
 _BESIDE_A_DATE = rf"^{A_WHOLE_DATE}[\s,:;|–-]+|[\s,:;|(–-]+(on )?{A_WHOLE_DATE}\)?$"
 _NAMES_OR_SCORE = r"\p{L}{2}.* (vs?\.?|[-–]) .*\p{L}{2}|\b[0-7][-–:/][0-7]\b"
+_A_MATCH_IN_WORDS = (
+    r"\p{L}.* (vs?|d|def|bt|beat)\.? .*\p{L}|\p{L}.*\b\d\d? ?[-–:/x] ?\d\d?([^-/\d]|$)"
+)
 _OF_A_MATCH = (None, "versus", "player", "score", "result", "note")
 _MOST_HEADERS = 5_000
 _MOST_NAMED = 30
@@ -106,14 +110,21 @@ def _one_header(tab: Tab, line: int | None) -> list[tuple[tuple[int, ...], list[
         # Players' names recur further down, but among other cells.
         recurs = below.select(pl.sum_horizontal(pl.all().is_in(row))).to_series()
         has_result = any(count_sets(e) and meaning_of(e).topic not in _RESULT_TOPICS for e in row)
-        is_match = _has_data(row) or (not naming and (has_result or recurs.is_in([1, 2]).sum() > 2))
+        has_figures = (
+            below.select(pl.all().str.contains(r"\d").mean() > 0.9).fill_null(False).row(0)
+        )
+        heads_figures = any(re.fullmatch(r"\D+", cell) for cell in compress(row, has_figures))
+        has_players = recurs.is_in([1, 2]).sum() > 2 and not heads_figures
+        is_match = _has_data(row) or (not naming and (has_result or has_players))
         if is_match and tab.headers is None:
             return [((), [""] * len(row))]
     found = cells.filter(line=line).drop("line")
     if found.is_empty():
         return [((), [""] * found.width)]
-    alike = cells.join(found, on=found.columns, how="semi", nulls_equal=True)["line"]
     header = [cell or "" for cell in found.row(0)]
+    # A repeat may differ in its first cell, which names a match or a division.
+    same = found.columns[sum(map(bool, header[1:])) > 1 :]
+    alike = cells.join(found, on=same, how="semi", nulls_equal=True)["line"]
     return [((each,), header) for each in sorted(alike) if each >= line]
 
 
@@ -140,7 +151,7 @@ def _header_rows(
         if found and line in found[-1][0]:
             continue
         both = _merged(row, rows[line + 1], columns) if line + 1 in rows else None
-        if both and is_header(both, columns):
+        if both and (is_header(both, columns) or is_header(row, columns)):
             found.append(((line, line + 1), both))
         elif is_header(row, columns):
             found.append(((line,), row))
@@ -151,7 +162,9 @@ def _merged(upper: list[str], lower: list[str], columns: Mapping[str, str]) -> l
     """Two rows as one header, where cells of the upper stand over several of the lower."""
     filled = [cell for cell in lower if cell]
     spans = any(below and not above for above, below in zip(upper, lower, strict=True))
-    known = sum(not meaning_of(cell).unknown for cell in filled) > len(filled) / 2
+    meanings = [meaning_of(cell) for cell in filled]
+    known = sum(not each.unknown for each in meanings) > len(filled) / 2
+    known |= any(each.topic == "set" for each in meanings)
     is_whole = is_header(lower, columns) and len(set(filled)) == len(filled)
     if not spans or not known or is_whole:
         return None
@@ -190,7 +203,15 @@ def _table(
 ) -> Table:
     own = [cells.columns[at + 1] for at in block]
     filled = pl.sum_horizontal(pl.col(own).is_not_null())
-    lone = (filled == 1) & ~pl.col("is_header") & (sum(cells[each].count() > 1 for each in own) > 1)
+    # Where matches are lines of text, those fill one cell too.
+    is_line = pl.coalesce(own).str.contains(_A_MATCH_IN_WORDS).fill_null(False)
+    is_text = is_line.sum() > (filled > 1).sum() / 2
+    has_columns = sum(cells[each].count() > 1 for each in own) > 1
+    lone = (
+        (filled == 1)
+        & ~pl.col("is_header")
+        & pl.when(is_text).then(~is_line).otherwise(has_columns)
+    )
     heading = pl.when(lone).then(pl.coalesce(own))
     rows = cells.with_columns(
         reason=pl.when("is_header")
@@ -231,8 +252,16 @@ def _columns(text: pl.DataFrame, names: list[str], header: list[str]) -> Iterato
         if not column.headed and left and _shares_header(left, column):
             column.meaning = left.meaning
         if header[at] or cells.count():
-            yield from _with_date_apart(column)
+            yield from _unnested(column) or _with_date_apart(column)
         left = column
+
+
+def _unnested(column: Column) -> list[Column]:
+    """A column for each field, where a database has saved JSON in the cells."""
+    if not re.match(r"""\[?\{["']""", column.cells.drop_nulls().first() or ""):  # type: ignore[arg-type]
+        return []
+    fields = cell_fields(column.cells, column.name)
+    return [Column(name, column.place, meaning_of(name), cells) for name, cells in fields.items()]
 
 
 def _with_date_apart(column: Column) -> list[Column]:
@@ -250,7 +279,7 @@ def _with_date_apart(column: Column) -> list[Column]:
 
 def _without_list_marks(cells: pl.Series) -> pl.Series:
     """Programs save a pair as ['Ann', 'Bea'], and a score as [[6, 3], [6, 4]]."""
-    if not re.match(r"""\[['"(\[]""", cells.drop_nulls().first() or ""):  # type: ignore[arg-type]
+    if not re.match(r"""\[['"(\[]|\(\d+, \d+\)""", cells.drop_nulls().first() or ""):  # type: ignore[arg-type]
         return cells
     sets = cells.str.replace_all(r"[(\[](\d+), ?(\d+)[)\]]", "$1-$2")
     pairs = sets.str.replace_all(r"""(\D)['"], ?['"](\D)""", "$1 / $2")

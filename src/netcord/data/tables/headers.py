@@ -1,11 +1,11 @@
 """What a header says, word by word: `Visitor Player Two Rating` is a side, a number and a topic."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from netcord.data.tables.languages import IN_ENGLISH, unaccented
 from netcord.matches.schema import SERVE_STATISTICS
 
 # Where a header has words of several topics, the earlier topic is what the column holds.
@@ -13,65 +13,61 @@ _TOPICS = {
     "other": "seed seeding entry hand height ht weight url link email phone birth dob born "
     "umpire referee coach captain city location venue site paid confirmed verified percent pct "
     "weather conditions temperature wind sun sunny rain cloudy dry wet balls lights fee facility "
-    "morning afternoon evening night weekday platz terrain pista cancha lieu ort",
+    "morning afternoon evening night weekday",
     **{name: name.replace("_", "") for name in SERVE_STATISTICS},
     "pick": "pick bet tip selection prediction predicted",
     "versus": "vs v versus",
-    "minutes": "minute min duration duree",
-    "date": "date datetime timestamp when datum fecha data дата 日期",
+    "minutes": "minute min duration",
+    "date": "date datetime timestamp when",
     "time": "time",
     "id": "id",
     "rating": "rating utr ntrp wtn elo",
     "points": "point pts",
     "rank": "rank ranking rk",
-    "odds": "odd cote",
+    "odds": "odd",
     "age": "age",
     "nation": "nation nationality country ioc",
     "tiebreak": "tiebreak tiebreaker tb mtb stb ctb",
     "sets": "sets",
-    "set": "set s st satz",
-    "score": "score scoreline linescore game marcador punteggio placar счет 比分",
+    "set": "set s st",
+    "score": "score scoreline linescore game",
     "ending": "retired retiree retirement ret walkover wo forfeit default defaulted",
-    "result": "result outcome verdict res decision resultado resultat risultato ergebnis",
-    "note": "note comment remark status info details description bemerkung",
-    "surface": "surface superficie",
+    "result": "result outcome verdict res decision",
+    "note": "note comment remark status info details description",
+    "surface": "surface",
     "indoor": "indoor outdoor",
     "best_of": "bestof",
-    "round": "round rd stage ronda runde",
-    "level": "series tier level categorie",
-    "tour": "tour circuit gender sex genre",
+    "round": "round rd stage",
+    "level": "series tier level",
+    "tour": "tour circuit gender sex",
     "kind": "type format discipline category single double",
     "court": "court",
     "year": "year",
     "month": "month",
     "day": "day",
     "week": "week wk matchday leg period session cycle number num no",
-    "division": "division div box group flight pool grupo gruppe",
-    "event": "event tournament tourney competition tny slam tournoi torneo turnier",
+    "division": "division div box group flight pool",
+    "event": "event tournament tourney competition tny slam",
     "league": "league ladder draw meet",
     "season": "season",
-    "player": "player p person competitor participant athlete spieler joueur jugador giocatore "
-    "jogador speler spelare игрок 选手 球员",
-    "team": "team club school college university pair side pareja equipo equipe",
+    "player": "player p person competitor participant athlete",
+    "team": "team club school college university pair side",
 }
 _SIDES = {
-    "winner": "winner winning victor champion sieger gewinner vainqueur gagnant ganador "
-    "vincitore winnaar vencedor vinnare победитель 胜者 勝者 zwyciezca vitez vitaz voittaja "
-    "vinder vinner gyoztes kazanan pobjednik pobednik castigator guanyador переможець pemenang",
-    "loser": "loser looser losing verlierer perdant perdedor perdente verliezer forlorare "
-    "проигравшии 负者 敗者 przegrany porazeny haviaja taber taper vesztes kaybeden",
+    "winner": "winner winning victor champion",
+    "loser": "loser looser losing",
     "first": "home host challenger our my your me us for",
     "second": "away visitor visiting guest opponent opp opposing opposition defender challenged "
-    "challengee defended their them against gegner adversaire rival avversario tegenstander",
+    "challengee defended their them against",
 }
 _FILLER = (
     "match the of or by who is was full final total played on super champions championship play "
-    "did you code flag actual in closing cloture value"
+    "did you code flag actual in closing value"
 )
 _WORDS = {
     **{word: ("topic", topic) for topic, words in _TOPICS.items() for word in words.split()},
     **{word: ("side", side) for side, words in _SIDES.items() for word in words.split()},
-    **dict.fromkeys(("won", "win", "w", "victory", "gewonnen", "gagne"), ("won", "winner")),
+    **dict.fromkeys(("won", "win", "w", "victory"), ("won", "winner")),
     **dict.fromkeys(("lost", "loss", "lose", "l"), ("won", "loser")),
     **dict.fromkeys(("partner", "teammate"), ("partner", "")),
     **dict.fromkeys(("name", "forename", "surname"), ("name", "")),
@@ -92,10 +88,14 @@ _PHRASES = {
     r"\bbest of( sets)?\b": "bestof",
     r"\b(first ?|given |f)name\b": "forename",
     r"\b(last|family) ?name\b|(?<=\w )lname\b": "surname",
+    r"^((winner|loser|player|opponent|partner|p)( \w)?) first$": r"\1 forename",
+    r"^((winner|loser|player|opponent|partner|p)( \w)?) last$": r"\1 surname",
     r"\b(lost to|(won|beaten|defeated) by)\b": "winner",
     r"\b(runners? up|defeated|beaten|beat)\b": "loser",
     r"\b(winner|loser|player|opponent|partner|name) s\b(?! \d)": r"\1",
     r"\b([1-5]) (st|nd|rd|th) (set|player|team)": r"\3 \1",
+    r"^([1-5]) set$": r"set \1",
+    r"(?<=\w )period (?=[1-5]$)": "set ",
     r"\bfirst set\b": "set 1",
     r"\bsecond set\b": "set 2",
     r"\bthird set\b": "set 3",
@@ -108,6 +108,8 @@ _PHRASES = {
 }
 # A remark, as in "Score (winner first)", and not a side, as in "Games (home)".
 _REMARK = re.compile(r"(?i)\((?!(home|away|winner|loser|w|l|(player|team|p)? ?[12ab])\)).*?\)")
+# As in homeScore, and in スコアA.
+_BETWEEN_WORDS = re.compile(r"(?<=[a-z\u3040-\ud7af])(?=[A-Z])|(?<=[A-Z])(?=[\u3040-\ud7af])")
 _NO_HEADER = re.compile(r"Unnamed: \d+|column_\d+")
 _LONGEST = 120
 
@@ -222,9 +224,8 @@ def _topic(topics: list[str], words: tuple[str, ...], marks: int) -> str | None:
 
 
 def _words(header: str) -> Iterator[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _REMARK.sub(" ", header.replace("%", " pct ")))
-    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", spaced.casefold()))
-    text = " ".join(re.findall(r"[^\W\d_]+|\d+", plain))
+    plain = unaccented(_BETWEEN_WORDS.sub(" ", _REMARK.sub(" ", header.replace("%", " pct "))))
+    text = " ".join(IN_ENGLISH.get(word, word) for word in re.findall(r"[^\W\d_]+|\d+", plain))
     for phrase, words in _PHRASES.items():
         text = re.sub(phrase, words, text)
     for word in text.split():

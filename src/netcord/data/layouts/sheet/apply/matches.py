@@ -72,9 +72,9 @@ def _refuse_scores_as_dates(rows: pl.DataFrame, name: str) -> None:
 def _with_two_sides(
     rows: pl.DataFrame, table: Table, reading: Reading, ledger: Ledger
 ) -> pl.DataFrame:
-    names, partners, too_many = (
+    names, partners, sizes = (
         [pl.col(f"{side}_{part}") for side in reading.sides]
-        for part in ("name", "partner_name", "too_many")
+        for part in ("name", "partner_name", "size")
     )
     rows = rows.with_columns(unnamed=table.cells(reading[reading.sides[0]]).is_null())
     nameless = names[0].is_null() | names[1].is_null()
@@ -84,7 +84,7 @@ def _with_two_sides(
         ledger.repair(rows, pl.col("unnamed"), reason, names[0])
     elif not reading["players"]:
         ledger.repair(rows, pl.col("unnamed"), "blank name: taken from the row above", names[0])
-    rows = ledger.leave_out(rows, pl.any_horizontal(too_many), "more than two players a side")
+    rows = ledger.leave_out(rows, pl.max_horizontal(sizes) > 2, "more than two players a side")
     rows = _with_partners_joined(rows, reading, ledger)
     for side, other in (reading.sides, reading.sides[::-1]):
         rows = _with_partners_apart(rows, side, other, ledger)

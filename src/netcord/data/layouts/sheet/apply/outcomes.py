@@ -18,7 +18,14 @@ from netcord.data.layouts.sheet.apply.players import marked_winners, split_pairi
 from netcord.data.layouts.sheet.apply.scores import awaits_tiebreak, score_cells, with_set_winners
 from netcord.data.layouts.sheet.apply.verdicts import sides_of, spelt_out, verdicts_in, verdicts_of
 from netcord.data.scores import is_score, lead, read_score, turned
-from netcord.data.tables.cells import DRAW, NEITHER, count_sets, is_tick, verdict_of_word
+from netcord.data.tables.cells import (
+    DRAW,
+    NEITHER,
+    count_sets,
+    is_tick,
+    verdict_of_word,
+    without_remark,
+)
 from netcord.data.tables.columns import Table, by_distinct
 from netcord.data.tables.reading import SET_NUMBERS, Reading
 
@@ -160,8 +167,7 @@ def _read_score_cell(cell: str, first: Labels, second: Labels) -> dict[str, obje
     named = note.won
     if not (named or note.ending or is_score(cell)):
         named = side_named(words, first, second) or verdict_of_word(words)
-        if not named:  # a remark, as in "6-3 6-4 (on court 2)"
-            cell = re.sub(r"(?<=[\d)\]]) *\([^\W\d][^()]*\)$", "", cell)
+        cell = cell if named else without_remark(cell)
     if named or note.ending in (NOT_PLAYED, VOID):
         cell = " ".join(re.findall(r"[(\[]?\d[^\s,;]*", cell))
     return {"score": cell or None, "ending": note.ending, "won": won or named}

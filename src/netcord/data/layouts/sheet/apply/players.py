@@ -6,16 +6,18 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from netcord.data.tables.cells import PAIRING
+from netcord.data.tables.cells import A_TEAM, PAIRING
 from netcord.data.tables.columns import SAMPLE_ROWS, Table, by_distinct, is_written_once
 from netcord.data.tables.reading import Reading
 
 _OUTSIDE_BRACKETS = r"(?![^(\[]*[)\]])"
-_JOINT = re.compile(rf"(?i)(?:\s*[/&+\\;]\s*|\s+(?:and|und|et|och|with)\s+){_OUTSIDE_BRACKETS}")
+JOINT = re.compile(rf"(?i)(?:\s*[/&+\\;|、・]\s*|\s+(?:and|und|et|och|with)\s+){_OUTSIDE_BRACKETS}")
 # These also stand between a surname and a forename, a player and a club, or two surnames.
-_COMMA, _DASH, _Y = (
-    re.compile(each + _OUTSIDE_BRACKETS) for each in (r"\s*[,\n]\s*", r"\s+[-–]\s+", r"\s+[yei]\s+")
+_COMMA, _DASH, _Y, _HYPHEN = (
+    re.compile(each + _OUTSIDE_BRACKETS)
+    for each in (r"\s*[,\n]\s*", " +[-–] +", " +[yei] +", " ?[-_] ?")
 )
+_LIST_MARK = r"^([-*•]|\d+[.)]) +(\[\w+\] +)?"
 _SCORE_IN_BRACKETS = r"(\D) \((\d\d?[-–:/]\d.*)\)$"
 _SCORE_BETWEEN_SIDES = r"^(\D+?) +(\d\d? ?[-–:/x] ?\d[\d\W]*?(?: (?i:ret)\.?)?) +(\p{L}\D*)$"
 _HYPHEN_BETWEEN_SIDES = r"^([^\d–-]+)[–-]([^\d–-]+(?:\d.*)?)$"
@@ -34,7 +36,7 @@ _NUMBERED = re.compile(
 _NATION = re.compile(r" [(\[][A-Z]{3}[)\]]$")
 _MARK = r"(?i)\s*(\((?:w|won|winner|ret\.?|retired)\)|[*✓✔🏆]+)\s*$"
 _RETIRED = r"(?i)\(ret(\.|ired)?\)$"
-_PLAYERS = pl.Struct({"name": pl.String, "partner_name": pl.String, "too_many": pl.Boolean})
+_PLAYERS = pl.Struct({"name": pl.String, "partner_name": pl.String, "size": pl.Int32})
 
 
 def name_cells(table: Table, reading: Reading) -> list[list[pl.Series]]:
@@ -58,10 +60,10 @@ def split_pairings(cells: pl.Series) -> list[pl.Series]:
 
     They may be written "Ann d. Bea 6-3 6-2", "Ann – Bea (6-3 6-2)" or "Ann 6-3 6-2 Bea".
     """
-    cells = cells.str.replace(_SCORE_IN_BRACKETS, "$1 $2")
+    cells = cells.str.replace(_LIST_MARK, "").str.replace(_SCORE_IN_BRACKETS, "$1 $2")
     # The first of these that gives a cell a verb is used. So beside a verb, a dash joins partners.
     for pattern, with_verb in (
-        (" [-–—] ", " v "),
+        (r"(\D) [-–—] | [-–—] (\D)", "$1 v $2"),
         (f" {re.escape(_word_between_sides(cells))} ", " v "),
         (_SCORE_BETWEEN_SIDES, "$1 v $3 $2"),
         (_HYPHEN_BETWEEN_SIDES, "$1 v $2"),
@@ -78,18 +80,18 @@ def _word_between_sides(cells: pl.Series) -> str:
     contexts = Counter(own for each in some for own in zip(each, each[1:], each[2:], strict=False))
     uses = Counter[str](e[1] for e in contexts.elements() if contexts[e] <= 0.8 * len(some))
     for word, count in uses.most_common():
-        joins_partners = _JOINT.search(f" {word} ") or _Y.search(f" {word} ")
+        joins_partners = JOINT.search(f" {word} ") or _Y.search(f" {word} ")
         if (word.islower() or word == "X") and 0.8 < count / len(some) <= 1 and not joins_partners:
             return word
     return "v"
 
 
 def players_of(sides: Sequence[Sequence[pl.Series]]) -> list[pl.DataFrame]:
-    """Each side's `name` and `partner_name`, and whether it has `too_many` players."""
+    """Each side's `name` and `partner_name`, and its `size`: how many it names."""
     bare = [[each.str.replace_all(f"{_MARKUP}|{_MARK}", "") for each in side] for side in sides]
     cells = {cell for side in bare for column in side for cell in column.drop_nulls().unique()}
-    members = {cell: _parts(cell, _JOINT) for cell in cells}
-    for joint in (_COMMA, _DASH, _Y) if any(len(side) == 1 for side in sides) else ():
+    members = {cell: _parts(cell, JOINT) for cell in cells}
+    for joint in (_COMMA, _DASH, _Y, _HYPHEN) if any(len(side) == 1 for side in sides) else ():
         if _joins_pairs(joint, list(members.values())):
             members |= {cell: _parts(cell, joint) for cell, own in members.items() if not own[1:]}
     plain = _without_seeds({name for parts in members.values() for name in parts})
@@ -97,7 +99,7 @@ def players_of(sides: Sequence[Sequence[pl.Series]]) -> list[pl.DataFrame]:
     def side_of(*own: str | None) -> dict[str, object]:
         found = [plain[name] for cell in own if cell for name in members[cell]]
         name, partner, *_ = *found, None, None
-        return {"name": name, "partner_name": partner, "too_many": len(found) > 2}
+        return {"name": name, "partner_name": partner, "size": len(found)}
 
     return [by_distinct(side_of, _PLAYERS, *side).struct.unnest() for side in bare]
 
@@ -122,11 +124,15 @@ def _joins_pairs(joint: re.Pattern[str], cells: list[list[str]]) -> bool:
     """Whether the sheet writes "Ada Lind, Ben Okafor" and not "Lind, Ada"."""
     split = [_parts(parts[0], joint) for parts in cells if len(parts) == 1]
     twos = [parts for parts in split if len(parts) == 2]
-    if not twos or any(joint.search(part) for parts in cells if parts[1:] for part in parts):
+    is_rare = len(twos) <= len(cells) / 2 * (joint is _HYPHEN)  # Some surnames have a hyphen.
+    if is_rare or any(joint.search(part) for parts in cells if parts[1:] for part in parts):
         return False
     if joint is _Y and sum(one.count(" ") == two.count(" ") for one, two in twos) > len(cells) / 2:
         return True
-    if joint is _COMMA and sum(" " in one and " " in other for one, other in twos) > len(twos) / 2:
+    # Two full names are partners. But after a dash, one that several players share is their club.
+    full = [two for one, two in twos if " " in one and " " in two and not A_TEAM.search(two)]
+    are_own = joint is not _Y and len({*full}) > 0.8 * len(twos)
+    if are_own or (joint is _COMMA and len(full) > len(twos) / 2):
         return True
     # Partners turn up alone, or on the other side of the joint. Surnames and clubs seldom do.
     alone = {part for parts in cells for part in parts}

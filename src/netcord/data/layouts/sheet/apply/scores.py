@@ -13,13 +13,15 @@ from netcord.data.tables.cells import A_TIME, GAMES, count_sets, has_score, is_n
 from netcord.data.tables.columns import Table, by_distinct, joined
 from netcord.data.tables.reading import PLACES, SET_NUMBERS, Reading
 
-MORE_OF_A_SCORE = r"(?i)^([(\[]?\d\d? ?[-–:/] ?\d\d?[\d ()\[\]-]*)? ?(ret(\.|ired)?|def\.?|w/?o)?$"
+MORE_OF_A_SCORE = (
+    r"(?i)^([(\[]?\d\d? ?[-–:/] ?\d\d?[\d ()\[\]-]*([(\[]\pL.*)?)? ?(ret(\.|ired)?|def\.?|w/?o)?$"
+)
 """What a comma in "6-4, 6-3" spills into the next column."""
-LISTED_GAMES = re.compile(r"\d+(-\d+)+")
+LISTED_GAMES = re.compile(r"\d+([-/]\d+)+")
 """One side's games in each set: 6-4-7."""
 _LABELS = re.compile(r'(?i)\bset ?[1-5] ?[:=]? +(?=\d+\W\d)|^="|"$')  # Set 1: 6-3, or ="6-3"
 _SPACED = re.compile(r"([0-7] [0-7][ ,;]+)+\d\d? \d\d?")
-_ONE_COUNT = re.compile(r"(\d{1,3})(?:\.0+|,0+$)? ?(?:[(\[](\d{1,3})[)\]])?")
+_ONE_COUNT = re.compile(r"(\d{1,3})(?:\.0+)? ?(?:[(\[](\d{1,3})[)\]])?")
 _A_SET = re.compile(r"(\d+) ?[-‐‑‒–—−:/] ?(\d+)( ?\([^)]*\))?")
 
 
@@ -74,7 +76,7 @@ def _from_either_side(first: str | None, second: str | None) -> str | None:
         return first or (second and turned(second))
     is_listed = all(LISTED_GAMES.fullmatch(each) for each in (first, second))
     if is_listed and first not in (second, turned(second)):
-        return as_sets(first.replace("-", " "), second.replace("-", " "))
+        return as_sets(*(re.sub("[-/]", " ", each) for each in (first, second)))
     return first
 
 
@@ -83,7 +85,7 @@ def _fullest(tiebreak: str | None, *accounts: str | None) -> str | None:
     filled = [_LABELS.sub("", A_TIME.sub(r"\1", each)) for each in accounts if each]
     if not filled:
         return None
-    score = re.sub(r"(?<=\d)( 0-0)+$", "", max(filled, key=_fullness))  # sets that were not played
+    score = re.sub(r"(?<=\d)( 0+-0+)+\b", "", max(filled, key=_fullness))  # sets not played
     if _SPACED.fullmatch(score):
         score = re.sub(r"(\d+) (\d+)", r"\1-\2", score)
     if re.search(r"[^\W\d]", score) is None:  # One column may have the games, another the words.

@@ -1,14 +1,14 @@
 """Reasons to doubt the matches that a reading gives, whatever the headers say."""
 
+import re
 from collections.abc import Iterator
 
 import polars as pl
 
 from netcord.data.layouts.sheet.apply.outcomes import both_sides_win, outcomes
-from netcord.data.layouts.sheet.guess.players import A_TEAM
 from netcord.data.layouts.sheet.guess.points import Doubt
 from netcord.data.layouts.sheet.guess.verdict_columns import heads_verdicts
-from netcord.data.tables.cells import NEITHER, count_sets, is_set, lone_score
+from netcord.data.tables.cells import A_TEAM, NEITHER, count_sets, has_score, is_set, lone_score
 from netcord.data.tables.columns import Table
 from netcord.data.tables.reading import SCORE_FIELDS, VERDICT_FIELDS, Reading
 
@@ -17,13 +17,16 @@ FIRST_SIDE_WINS = (
     "The side named first is taken to win nearly every match, though no column says so."
 )
 _TOO_MANY_FOR_CHANCE = 8
+_FIGURES = re.compile(r"\d\D+\d")
 
 
 def doubts_about(table: Table, reading: Reading) -> Iterator[Doubt]:
+    yield from _shortfalls(outcomes(table, reading), reading)
     rows = outcomes(table, reading).drop_nulls([f"{side}_name" for side in reading.sides])
     won, signs, unused = rows["won"], rows["winner_sign"], table.unused_by(reading.fields)
     for each in () if rows["score"].count() else unused:
-        if not each.meaning.topic and each.mostly(is_set):
+        is_headed = each.meaning.topic in ("score", "set") and each.mostly(_FIGURES.search)
+        if is_headed or (not each.meaning.topic and each.mostly(is_set)):
             yield Doubt(f"No score was read, though {each.name!r} may hold one.")
     if not (reading.only("winner", *SCORE_FIELDS, *VERDICT_FIELDS) or won.count() or signs.count()):
         yield Doubt(NO_RESULT, stops=True)
@@ -42,10 +45,21 @@ def doubts_about(table: Table, reading: Reading) -> Iterator[Doubt]:
             yield Doubt(text, stops=not both_sides_win(rows))
         elif signs.count() >= _TOO_MANY_FOR_CHANCE and not both_sides_win(rows):
             yield Doubt(FIRST_SIDE_WINS)
-    played = rows["score"].str.contains("[1-9]").fill_null(False) | won.is_not_null()
-    winners = won.fill_null(signs).fill_null(NEITHER).filter(played).to_list()
-    if (undecided := winners.count(NEITHER)) > max(3, len(winners) / 4):
-        yield Doubt(f"About {undecided / len(winners):.0%} of its results have no winner.")
+
+
+def _shortfalls(rows: pl.DataFrame, reading: Reading) -> Iterator[Doubt]:
+    """What over a quarter of the results lack, though any sheet has a few slips."""
+    rows = rows.filter(pl.col("score").str.contains("[1-9]") | pl.col("won").is_not_null())
+    first, second = (pl.col(f"{side}_size") for side in reading.sides)
+    unread = [each for each in rows["score"].drop_nulls().unique() if not has_score(each)]
+    lacks = {
+        "one or two players on each side": (first != second) | ~first.is_between(1, 2),
+        "a winner": pl.coalesce("won", "winner_sign", NEITHER) == NEITHER,
+        "a score that can be read": pl.col("score").is_in(unread),
+    }
+    for what, count in rows.select(**lacks).sum().row(0, named=True).items():
+        if count > max(3, rows.height / 4):
+            yield Doubt(f"About {count / rows.height:.0%} of its results lack {what}.")
 
 
 def _are_team_ties(table: Table, reading: Reading, rows: pl.DataFrame, names: set[str]) -> bool:

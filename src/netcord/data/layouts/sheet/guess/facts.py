@@ -132,7 +132,7 @@ def _of_match(free: list[Column]) -> Iterator[tuple[str, list[Column]]]:
     yield "event", [each for each in plain if each.meaning.topic == "league"]
     # In French, a `tour` is a round.
     yield "round", [e for e in plain if e.meaning.words == ("tour",) and e.has_counts]
-    vague = [each for each in free if each.meaning.topic in _VAGUE]
+    vague = [each for each in free if each.meaning.topic in _VAGUE and not each.meaning.side]
     for field, pattern in _BY_CELLS.items():
         yield field, [each for each in vague if each.mostly(re.compile(pattern).fullmatch)]
     yield "tour", [e for e in plain if e.meaning.topic == "tour" and e.mostly(_A_SEX.fullmatch)]

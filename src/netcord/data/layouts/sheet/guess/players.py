@@ -5,22 +5,28 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, pairwise, permutations
 
-from netcord.data.layouts.sheet.apply.players import split_pairings
+from netcord.data.layouts.sheet.apply.players import JOINT, split_pairings
 from netcord.data.layouts.sheet.apply.shapes import NEXT_ROW
 from netcord.data.layouts.sheet.guess.points import Doubt, Guess
-from netcord.data.tables.cells import NO, PAIRING, YES, count_sets, is_number, is_person, words
+from netcord.data.tables.cells import (
+    A_TEAM,
+    NO,
+    PAIRING,
+    YES,
+    count_sets,
+    is_number,
+    is_person,
+    words,
+)
 from netcord.data.tables.columns import Column, Table, headers_of
-from netcord.data.tables.headers import Meaning, meaning_of
+from netcord.data.tables.headers import Meaning
 from netcord.data.tables.reading import NEUTRAL, STATED, Fields
 
 Seats = tuple[list[Column], list[Column]]
 """Each side's one or two columns of names."""
-A_TEAM = re.compile(
-    r"(?i)\b(college|universit\w+|high|school|academy|club|state|tech|team|l?tc|hs|united)\b"
-)
 _A_CODE = re.compile("[A-Z]{1,3}")  # a nation or a hand, unless the players go by initials
 _TWO_WORDS = re.compile(r"[^\W\d_]\.?,? [^\W\d_]")
-_MAY_NAME_BOTH = re.compile(r"\D.*( .+ |[-–]).*[^\W\d_]")
+_MAY_NAME_BOTH = re.compile(r"^[\d\W]{0,6}\D.*( .+ |[-–]).*[^\W\d_]")
 _SPACED_DASH = re.compile(r"^\D+ [-–—] \D+$")
 NO_PLAYERS = "No two columns clearly name the players."
 _MOST_COLUMNS = 8
@@ -69,12 +75,9 @@ def _with_whole_names(table: Table, columns: list[Column]) -> list[Column]:
     """The columns, with each forename's joined to its surname's."""
     whole = list(columns)
     for first, last in permutations(columns, 2):
-        one, other = first.meaning, last.meaning
-        by_words = "forename" in one.words and "surname" in other.words and one.seat == other.seat
-        by_ends = (*one.words, "last") == (*other.words[:-1], "first", *other.words[-1:])
-        if (by_words or by_ends) and first in whole and last in whole:
-            meaning = other if by_words else meaning_of(" ".join(other.words[:-1]))
-            whole[whole.index(first)] = replace(_as_one(table, [first, last]), meaning=meaning)
+        are_parts = "forename" in first.meaning.words and "surname" in last.meaning.words
+        if are_parts and first.meaning.seat == last.meaning.seat and {first, last} <= {*whole}:
+            whole[whole.index(first)] = _as_one(table, [first, last])
             whole.remove(last)
     return whole
 
@@ -107,20 +110,24 @@ def _two_sides(columns: Sequence[Column]) -> Seats | None:
     worded = {each.meaning.side for each in columns} - {None}
     mains = [each for each in columns if not each.meaning.partner]
     numbers = [each.meaning.side_number for each in mains]
-    repeated = len({each.meaning.words for each in mains}) < len(mains) == 4 and numbers[1] == 2
+    # The numbers may count partners, as in Red 1, Red 2, Blue 1, Blue 2.
+    are_vague = len({e.meaning.words for e in mains}) < 4 or any(e.meaning.unknown for e in mains)
+    count_partners = numbers == [1, 2, 1, 2] and are_vague
     seats: Seats = ([], [])
     side = 0
     for column in columns:
         number = column.meaning.side_number
         if column.meaning.side:
             side = int(column.meaning.side in ("second", "loser"))
+        elif column.meaning.partner and number in (1, 2) and not worded:
+            side = number - 1
         elif column.meaning.partner:
-            side = number - 1 if number in (1, 2) and not worded else side
+            side = 0 if len(columns) == 3 and _has_pairs(mains[-1]) else side
         elif len(worded) == 1:
             side = int(bool(worded & {"first", "winner"}))
         elif worded:
             pass
-        elif {*numbers} == {1, 2} and not repeated:
+        elif {*numbers} == {1, 2} and not count_partners:
             side = int(number == 2)
         else:
             side = int(mains.index(column) >= len(mains) / 2)
@@ -128,8 +135,13 @@ def _two_sides(columns: Sequence[Column]) -> Seats | None:
     if len(columns) == 2 and not all(seats):
         seats = ([columns[0]], [columns[1]])
     first, second = (sorted(side, key=lambda each: each.meaning.partner) for side in seats)
-    is_even = len(first) == len(second) or any(each.meaning.partner for each in columns)
+    sizes = {len(side) + any(map(_has_pairs, side)) for side in (first, second)}
+    is_even = len(first) == len(second) or sizes == {2} or len(mains) < len(columns)
     return (first, second) if is_even and 0 < len(first) < 3 and 0 < len(second) < 3 else None
+
+
+def _has_pairs(column: Column) -> bool:
+    return column.share(JOINT.search) > 0.1
 
 
 def _fields(seats: Seats, chosen: dict[str, Column]) -> Fields | None:
@@ -164,7 +176,7 @@ def _logs(
 
 def _in_one_cell(table: Table, columns: list[Column]) -> Iterator[Guess]:
     """Columns whose cells name both sides."""
-    some = [each for each in columns if each.mostly(_MAY_NAME_BOTH.match)][: 3 * _MOST_COLUMNS]
+    some = [each for each in columns if each.mostly(_MAY_NAME_BOTH.search)][: 3 * _MOST_COLUMNS]
     halves = {
         each: [Column("", each.place, Meaning(), e, False) for e in split_pairings(each.cells)[::2]]
         for each in some
@@ -195,9 +207,10 @@ def _weighed(table: Table, fields: Fields, seats: Seats, named: list[Column]) ->
     points -= 5 * sum(each.meaning.partner for each in mains)
     points -= 3 * sum(each.cells.null_count() for each in mains) / max(1, len(first.cells))
     # Beside two players, a winner and a loser only say which of them won.
-    for each in (each for each in others if each.meaning.names and not each.meaning.is_stated):
-        is_either = sum(_same_share(table, each, main) for main in mains) > 0.8
-        points -= 2 * (is_either and first.meaning.is_stated)
+    for each in (each for each in others if each.meaning.names):
+        shares = [_same_share(table, each, main) for main in mains]
+        if sum(shares) > 0.8 and each.meaning.is_stated != first.meaning.is_stated:
+            points += -2 if first.meaning.is_stated else 4 * (min(shares) > 0.1)
     if is_opposite := are_opposite(*mains):
         points += 2
     else:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from netcord.data.layouts.sheet.apply.scores import (
     LISTED_GAMES,
@@ -43,8 +43,8 @@ def score_guesses(table: Table, known: Fields, given: Fields) -> Iterator[Guess]
     players, own = seat_headers(table, known), Reading(given).only(*SCORE_FIELDS)
     free = table.unused_by({field: name for field, name in known.items() if field not in own})
     options = [({}, 0.0), *_in_one_cell(free), *_a_cell_a_set(free), *_each_side(free, players)]
-    if "players" in known and free and not any(each.headed for each in free):
-        options.append(({"score": headers_of(free)}, 0))  # Commas have split "A d. B 6-1, 6-2".
+    if "players" in known and (spilt := [each for each in free if not each.headed]):
+        options.append(({"score": headers_of(spilt)}, 0))  # Commas have split "A d. B 6-1, 6-2".
     unset = {field for field, header in given.items() if not header}
     options = [
         each for each in options if own.items() <= each[0].items() and not unset & {*each[0]}
@@ -72,6 +72,7 @@ def _weighed(table: Table, known: Fields, fields: Fields, header: float) -> Gues
     share = legal / max(1, scores.total())
     filled = scores.total() / max(1, len(cells))
     points = header + _ALL_LEGAL * max(share, 0 if header > 0 else -1) * (0.6 + 0.4 * filled)
+    points += 3 * (header < 0 and share >= 0.55)
     headers = ", ".join(repr(each.name) for each in table.used_by(fields or known))
     doubt = Doubt(f"It is not clear that the score is under {headers}.", stops=True)
     return Guess(fields, points + 0.2 * len(fields), (doubt,) * (points < 0), share >= 0.55)
@@ -91,12 +92,16 @@ def _legality(cell: str) -> float:
 
 
 def _detail(table: Table, fields: Fields) -> int:
-    """0 for the sets won, 1 for games in all beside a headed score, and 2 for the score itself."""
+    """0 for the sets won, 1 for games in all beside a fuller score, and 2 for the score itself."""
     whole = table.find(fields.get("score", ""))[:1]
     if fields.keys() & TALLY_FIELDS or any(each.mostly(A_TALLY.fullmatch) for each in whole):
         return 0
-    headed = (each for each in table.columns if each.meaning.words == ("score",))
-    return 1 if "games_first" in fields and any(each.mostly(is_set) for each in headed) else 2
+    others = table.unused_by(fields)
+    is_lone = "games_first" in fields or any(each.mostly(lone_score) for each in whole)
+    fuller = (
+        e.has_match_scores or (e.meaning.words == ("score",) and e.mostly(is_set)) for e in others
+    )
+    return 1 if is_lone and any(fuller) else 2
 
 
 def _header_points(meaning: Meaning) -> float:
@@ -131,19 +136,16 @@ def _are_two_figures(one: Column, other: Column) -> bool:
 
 
 def _a_cell_a_set(columns: list[Column]) -> Iterator[tuple[Fields, float]]:
-    def could_be(column: Column) -> bool:
-        is_headed = column.meaning.topic == "set" and not column.meaning.side
-        if is_headed and (not column.sample or column.share(_BOTH_SIDES_GAMES.search) > 0.2):
-            return True
-        return column.mostly(lambda cell: count_sets(cell) == 1)
-
+    """Columns that are numbered alike, and then all that hold a set whatever their headers."""
     groups = defaultdict(list)
-    for each in filter(could_be, columns):
-        meaning = each.meaning
-        is_numbered = meaning.topic in ("score", "sets", "result") and meaning.numbers
-        if meaning.topic == "set" or is_numbered:
-            groups[meaning.topic].append(each)
-        elif meaning.topic is None and each.mostly(is_set):
+    for each in columns:
+        topic, has_one = each.meaning.topic, each.mostly(lambda cell: count_sets(cell) == 1)
+        has_games = not each.sample or each.share(_BOTH_SIDES_GAMES.search) > 0.2
+        if topic == "set" and (has_one or (has_games and not each.meaning.side)):
+            groups["set"].append(each)
+        elif has_one and topic in ("score", "sets", "result") and each.meaning.numbers:
+            groups[topic].append(each)
+        if has_one and topic in (None, "set") and each.mostly(is_set):
             groups[""].append(each)
     # A headed score beside the sets may have words that they lack, such as "ret".
     beside = [e for e in columns if e.meaning.stem == ("score",) and not any(e.meaning.seat)]
@@ -159,7 +161,9 @@ def _a_cell_a_set(columns: list[Column]) -> Iterator[tuple[Fields, float]]:
 def _each_side(columns: list[Column], players: list[Meaning]) -> Iterator[tuple[Fields, float]]:
     """Each side's games in columns of their own, or a whole score under each side."""
     groups, unknown = defaultdict(list), []
-    for each in columns:
+    # Partners may each be given their pair's games.
+    copies = {b for a, b in pairwise(columns) if len(b.sample) > 1 and a.cells.equals(b.cells)}
+    for each in (e for e in columns if e not in copies or e.meaning.topic == "set"):
         meaning = each.meaning
         is_plain = meaning.topic in ("set", "score", "sets") or (meaning.side and meaning.numbers)
         has_games = each.has_counts or each.mostly(is_counts) or (is_plain and not each.sample)

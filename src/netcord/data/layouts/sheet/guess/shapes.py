@@ -66,19 +66,20 @@ def _has_partners_below(columns: list[Column]) -> bool:
 def _has_a_row_a_side(columns: list[Column]) -> bool:
     """Whether each two rows share a match's facts, and hold a set's games or a win and a loss."""
     shared = (_halves(each) for each in columns if each.meaning.topic in _OF_A_MATCH)
+    if any((above != below).any() for above, below in shared):
+        return False
+    # Two columns of names are two sides, unless many rows show that they are partners.
     named = combinations([each for each in columns if each.has_names][:20], 2)
     has_sides = any(are_opposite(a, b) or len({*a.sample} & {*b.sample}) > 2 for a, b in named)
-    if has_sides or any((above != below).any() for above, below in shared):
-        return False
     for column in (each for each in columns if each.meaning.side != "loser"):
         pairs = [(a, b) for a, b in zip(*_halves(column), strict=True) if a and b]
         if column.mostly(is_counts) and not column.meaning.side:
-            is_headed = column.meaning.topic in ("set", "score")
+            is_headed = column.meaning.topic in ("set", "score") and not has_sides
             games = (f"{a.split()[0]}-{b.split()[0]}" for a, b in pairs if a != b)
             fits = sum(is_set(each) if is_headed else bool(_A_SET.match(each)) for each in games)
-            if fits > 0.8 * len(pairs) and (is_headed or len(pairs) > 3):
+            if fits > 0.8 * len(pairs) and (is_headed or len(pairs) > 3 + 4 * has_sides):
                 return True
-        if len(pairs) > 3 and all({*map(_verdict, pair)} == {1, -1} for pair in pairs):
+        if pairs[3:] and not has_sides and all({*map(_verdict, e)} == {1, -1} for e in pairs):
             return True
     return False
 

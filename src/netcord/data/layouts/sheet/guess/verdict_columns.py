@@ -41,7 +41,7 @@ def verdict_options(table: Table, reading: Reading) -> Iterator[Guess]:
     options = [each for column in free for each in _of_one_column(table, reading, column)]
     results = sorted((e for e in options if "result" in e.fields), key=lambda each: -each.points)
     headed = [table.find(e.fields["result"])[0] for e in results if e.points >= HEADED]
-    if headed[1:]:  # Where one is blank, the next may say who won.
+    if headed[1:] and headed[0].all_cells.has_nulls():  # The next may fill its blanks.
         yield results[0]._replace(fields={"result": headers_of(headed)})
     yield from options
     yield from _of_bets(sides_of(table, reading), free, results)
