@@ -42,6 +42,7 @@ _WEEKDAY = r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?"
 # In any language, and though "mar." may be Tuesday or March.
 _WEEKDAY_BEFORE_A_DATE = r"^[\p{L}-]+[.,]* +(\d\d?(\W+\p{L}+\W|\W+\d+[-/.]).*\d)"
 _UNIX_TIME = r"^(?:/date\()?(1\d{9})(?:\d{3})?(?:\.\d+|\)/)?$"
+_ONLY_FIGURES = r"^([0-9]{1,8}|[0-9]+[-/][0-9]+[-/][0-9]+)$"
 _GAP = r"[-/., ]+"
 _FIRST_YEAR, _LAST_YEAR = 1850, 2199
 # A spreadsheet counts days from here; five digits cover 1927 to 2173.
@@ -80,32 +81,9 @@ def are_dates(cells: list[str]) -> pl.Series:
 def _readings(distinct: pl.DataFrame) -> pl.DataFrame:
     """Each text as a `plain` date if it has one meaning, else in each order."""
     cell = pl.col("cell")
-    english = (
-        pl.col("date_text")
-        .str.normalize("NFKC")
-        .str.to_lowercase()
-        .str.replace(r" \d\d:\d\d\S*( \S+)? (\d{4})$", " $2")  # a time before the year
-        .str.replace(rf"^{_CLOCK},? +", "")
-        .str.replace_all(r"[_\\]", "-")
-        .str.replace(TIME_OF_DAY, "")
-        .str.replace(r"^((?:19|20)\d{6})[t ]?\d{4}(\d\d)?z?$", "$1")
-        # Whatever stands beside a date in figures, such as a weekday or "7pm", is not needed.
-        .str.replace(rf"^(?:.*?[^\d/.-])??({_IN_FIGURES})(?:[^\d/].*)?$", "$1")
-        .str.replace(_WEEKDAY_BEFORE_A_DATE, "$1")
-        .str.replace(r"^(.{4,}\d{4}|\d{4}.{4,}) (-|–|to) .*", "$1")  # the first of several days
-        .str.replace(r"^(\d\d?) ?[-–] ?\d\d?(\.? \p{L}{3})", "$1$2")  # 14-20 April
-        .str.replace(r"^(\p{L}+\.? \d\d?|\d\d? \p{L}+) ?[-–].*( \d{4})$", "$1$2")  # Apr 14-20
-    )
-    for name, others in _OTHER_MONTHS.items():
-        english = english.str.replace(rf"\b({others})\p{{L}}*", name)
-    cleaned = distinct.with_columns(
-        cell=english.str.replace_all("[‐–]|[年月년월] ?| del? |[ /]'", "-")
-        .str.replace(r"[日일]|г\.?$", "")
-        .str.replace(r"^(19|20)[,. '](\d{3})[,. '](\d{3})$", "$1$2$3")
-        .str.replace(_WEEKDAY, "")
-        .str.replace(r"(\d)(st|nd|rd|th|er|o)\b( of)?", "$1")
-        .str.strip_chars(" .,'")
-    )
+    text = pl.col("date_text")
+    is_plain = distinct.select(text.str.contains(_ONLY_FIGURES).all()).item()
+    cleaned = distinct.with_columns(cell=text if is_plain else _cleaned(text))
     month = f"({'|'.join(_MONTHS)})[a-z]*"
     parts = cleaned.with_columns(
         iso=cell.str.extract_groups(rf"^(\d{{4}}){_GAP}(\d\d?){_GAP}(\d\d?)$"),
@@ -133,6 +111,35 @@ def _readings(distinct: pl.DataFrame) -> pl.DataFrame:
             _SERIAL_ZERO + pl.duration(days="serial"),
             pl.from_epoch("unix").dt.date(),
         ),
+    )
+
+
+def _cleaned(text: pl.Expr) -> pl.Expr:
+    """A date alone, with any month in English."""
+    english = (
+        text.str.normalize("NFKC")
+        .str.to_lowercase()
+        .str.replace(r" \d\d:\d\d\S*( \S+)? (\d{4})$", " $2")  # a time before the year
+        .str.replace(rf"^{_CLOCK},? +", "")
+        .str.replace_all(r"[_\\]", "-")
+        .str.replace(TIME_OF_DAY, "")
+        .str.replace(r"^((?:19|20)\d{6})[t ]?\d{4}(\d\d)?z?$", "$1")
+        # Whatever stands beside a date in figures, such as a weekday or "7pm", is not needed.
+        .str.replace(rf"^(?:.*?[^\d/.-])??({_IN_FIGURES})(?:[^\d/].*)?$", "$1")
+        .str.replace(_WEEKDAY_BEFORE_A_DATE, "$1")
+        .str.replace(r"^(.{4,}\d{4}|\d{4}.{4,}) (-|–|to) .*", "$1")  # the first of several days
+        .str.replace(r"^(\d\d?) ?[-–] ?\d\d?(\.? \p{L}{3})", "$1$2")  # 14-20 April
+        .str.replace(r"^(\p{L}+\.? \d\d?|\d\d? \p{L}+) ?[-–].*( \d{4})$", "$1$2")  # Apr 14-20
+    )
+    for name, others in _OTHER_MONTHS.items():
+        english = english.str.replace(rf"\b({others})\p{{L}}*", name)
+    return (
+        english.str.replace_all("[‐–]|[年月년월] ?| del? |[ /]'", "-")
+        .str.replace(r"[日일]|г\.?$", "")
+        .str.replace(r"^(19|20)[,. '](\d{3})[,. '](\d{3})$", "$1$2$3")
+        .str.replace(_WEEKDAY, "")
+        .str.replace(r"(\d)(st|nd|rd|th|er|o)\b( of)?", "$1")
+        .str.strip_chars(" .,'")
     )
 
 

@@ -124,6 +124,8 @@ def _possible_tops(cells: pl.DataFrame) -> list[int]:
     gap_below = each.is_not_null() & each.shift(-1).fill_null("").str.contains(
         r"^[\W_xX0]*$|^N/?A$"
     )
+    # The first column of a grid is headed by a name, a letter or 1.
+    gap_below &= ~each.str.contains("^([02-9]|[0-9]{2,})$")
     return cells.select((~_has_score() & pl.any_horizontal(gap_below)).arg_true())[:, 0].to_list()
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, cycle
 from typing import Literal, NamedTuple
 
@@ -85,6 +85,7 @@ def parse_score(text: str | None, *, match_tiebreaks: bool = False) -> Score:
     return given_winner(score, _by_itself(score, match_tiebreaks))
 
 
+@lru_cache(maxsize=2**14)
 def read_score(text: str | None) -> Score:
     """As `parse_score`, but either side may have won, and a score cut short is unfinished."""
     return _by_itself(written(text), match_tiebreaks=False)

@@ -113,6 +113,7 @@ def without_remark(cell: str) -> str:
     return cell if is_score(cell) else _REMARK.sub("", cell)
 
 
+@lru_cache(maxsize=2**14)
 def score_within(cell: str) -> Score:
     """The score in a cell, which may stand beside words such as "Won"."""
     cell = without_remark(re.sub(r"^\w[12] |^[^\d\[(]+(?=\d)", "", A_TIME.sub(r"\1", cell)))

@@ -75,6 +75,19 @@ class Reading:
         return {field: self[field] for field in fields if self[field]}
 
     @property
+    def players(self) -> Fields:
+        return self.only(*PLAYER_FIELDS)
+
+    @property
+    def score(self) -> Fields:
+        return self.only(*SCORE_FIELDS)
+
+    @property
+    def verdicts(self) -> Fields:
+        """The fields that say who won, where the order of the sides does not."""
+        return self.only(*VERDICT_FIELDS)
+
+    @property
     def names_winner(self) -> bool:
         """Whether the first side is always the winner."""
         return bool(self["winner"])

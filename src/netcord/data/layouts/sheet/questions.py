@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import dropwhile
 
 from netcord.data.dates import DateOrder
 from netcord.data.layouts.sheet.apply.matches import apply
@@ -12,13 +11,7 @@ from netcord.data.layouts.sheet.guess.points import WORTH_TRYING
 from netcord.data.ledger import Ledger
 from netcord.data.sentences import sample_sentences
 from netcord.data.tables.columns import Table
-from netcord.data.tables.reading import (
-    DECISIVE_FIELDS,
-    PLAYER_FIELDS,
-    VERDICT_FIELDS,
-    Fields,
-    Reading,
-)
+from netcord.data.tables.reading import DECISIVE_FIELDS, Fields, Reading
 from netcord.errors import NetcordError
 from netcord.messages import Note, joined, setting
 from netcord.wording import ordinal
@@ -43,10 +36,9 @@ def tried_readings(
     choice: Choice, order: DateOrder | None, choose_with: Callable[[Fields], Choice]
 ) -> list[TriedReading]:
     """The best readings that give different matches, each with a setting that was tried."""
-    usable = Choice(list(dropwhile(lambda each: not each.has_results, choice.candidates)))
-    rivals = usable.rivals(WORTH_TRYING)
+    rivals = Choice([each for each in choice.candidates if each.has_results]).rivals(WORTH_TRYING)
     # However many columns could be verdicts, none of them may be.
-    plain = [each for each in rivals[_MOST_RIVALS:] if not each.reading.only(*VERDICT_FIELDS)]
+    plain = [each for each in rivals[_MOST_RIVALS:] if not each.reading.verdicts]
     rivals = rivals[:_MOST_RIVALS] + plain[:2]
     found, lines = [], _telling_lines(rivals)
     for each in rivals:
@@ -87,10 +79,10 @@ def _settings(candidate: Candidate, rivals: list[Candidate]) -> Iterator[Fields]
     differing = {
         field: name for field, name in own.items() if any(e[field] != name for e in others)
     }
-    base = differing if others else reading.only(*PLAYER_FIELDS)
+    base = differing if others else reading.players
     if not reading.has_partners and any(each.has_partners for each in others):
         base["partner"] = own["partner"] = ""
-    no_verdict = {} if reading.only("winner", *VERDICT_FIELDS) else {"result": ""}
+    no_verdict = {} if reading.names_winner or reading.verdicts else {"result": ""}
     side = {"score_from": reading["score_from"] or "first"}
     yield from filter(None, (base, base | no_verdict, base | side, own | no_verdict | side))
 

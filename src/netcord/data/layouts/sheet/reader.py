@@ -20,7 +20,7 @@ from netcord.data.sentences import sample_sentences
 from netcord.data.tables.cells import is_person
 from netcord.data.tables.columns import Column, Table
 from netcord.data.tables.headers import Meaning, meaning_of
-from netcord.data.tables.reading import SCORE_FIELDS, Fields, Reading
+from netcord.data.tables.reading import Fields, Reading
 from netcord.data.tables.saved import saved_for, with_changes
 from netcord.errors import NetcordError
 from netcord.messages import Note
@@ -55,7 +55,7 @@ def read(table: Table, name: str, options: Options, ledger: Ledger) -> TableRows
     choice = _choice(table, name, options)
     if choice.taken is None:
         best = [each for each in choice.candidates[:1] if not each.is_stopped]
-        is_scored = any(each.reading.only(*SCORE_FIELDS) for each in best)
+        is_scored = any(each.reading.score for each in best)
         if is_scored and best[0].has_clear_sides:
             asked = question()
             raise NetcordError(asked.text, asked.remedy)
@@ -116,10 +116,7 @@ def describe(
         question=None if taken else questions.question(table, name, choice, tried),
         is_saved=bool(saved_for(table.headers, options.saved)),
         taken_for=_fields_of(table, taken.reading) if taken else {},
-        examples={
-            each.name: tuple(each.cells.drop_nulls().head(50).unique(maintain_order=True).head(3))
-            for each in table.columns
-        },
+        examples={each.name: tuple(each.sample)[:3] for each in table.columns},
     )
 
 

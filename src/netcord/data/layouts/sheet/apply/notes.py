@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from netcord.data.tables.cells import NO, is_tick, words
+from netcord.data.scores import is_score
+from netcord.data.tables.cells import NO, is_tick, verdict_of_word, without_remark, words
 from netcord.data.tables.headers import meaning_of
 
 NOT_PLAYED, VOID, DRAWN = "not played", "void", "drawn"
@@ -37,6 +38,9 @@ _FILLER = frozenset({"match", "was", "by", "a", "the", "game", "player", "injury
 _WINNING = frozenset({"won", "wins", "win", "w"})
 _PRONOUNS = {"i": 1, "we": 1, "opponent": -1, "they": -1}
 _ALIKE = 85
+_WORD = r"[WwLl]|(?i:won|win|lost|loss|lose)"
+_WON_OR_LOST = re.compile(rf"^\(?({_WORD})\)?(?![\w/]|\.[oO])[\s,:.-]*|[\s,]+\(?({_WORD})\)?$")
+_SIDE_MARK = re.compile(r"(?i)^(?:[^\W\ds]|player ?|team ?)([12])[ ,:]+(?=\d)")  # P2 6-3 6-4
 
 Labels = tuple[str | None, ...]
 """What a side goes by: its players, team, id and header."""
@@ -46,6 +50,7 @@ class Note(NamedTuple):
     ending: str | None = None
     won: int | None = None
     """1 if it shows that the first side won, and -1 the second."""
+    score: str | None = None
 
 
 def side_named(text: str, first: Labels, second: Labels) -> int | None:
@@ -95,6 +100,23 @@ def read_note(note: str | None, first: Labels = (), second: Labels = ()) -> Note
             return Note(ending, mentioned)
         return Note(ending, -mentioned if mentioned and ending == "RET" else None)
     return Note()
+
+
+def read_score_cell(cell: str, first: Labels, second: Labels) -> Note:
+    """The score in a cell, apart from words such as W, P2, "Ann won" or "Bea retired"."""
+    won = None
+    if found := _SIDE_MARK.match(cell):
+        won, cell = 3 - 2 * int(found[1]), cell[found.end() :]
+    elif found := _WON_OR_LOST.search(cell):
+        won, cell = verdict_of_word(found[1] or found[2]), _WON_OR_LOST.sub("", cell)
+    said = " ".join(re.findall(r"[^\W\d][\w/.'’-]*", cell))
+    ending, named, _ = read_note(said, first, second)
+    if said and not (named or ending or is_score(cell)):
+        named = side_named(said, first, second) or verdict_of_word(said)
+        cell = cell if named else without_remark(cell)
+    if named or ending in (NOT_PLAYED, VOID):
+        cell = " ".join(re.findall(r"[(\[]?\d[^\s,;]*", cell))
+    return Note(ending, won or named, cell.strip() or None)
 
 
 @lru_cache(maxsize=2**12)

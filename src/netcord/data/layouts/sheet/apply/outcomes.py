@@ -1,41 +1,19 @@
 """What a reading makes of each row: who played, the score, and who is said to have won."""
 
-import re
-from functools import lru_cache, partial
+from functools import partial
 
 import polars as pl
 
-from netcord.data.layouts.sheet.apply.notes import (
-    DRAWN,
-    NOT_PLAYED,
-    VOID,
-    Labels,
-    flag_as_note,
-    read_note,
-    side_named,
-)
+from netcord.data.layouts.sheet.apply.notes import DRAWN, flag_as_note, read_note, read_score_cell
 from netcord.data.layouts.sheet.apply.players import marked_winners, split_pairings
 from netcord.data.layouts.sheet.apply.scores import awaits_tiebreak, score_cells, with_set_winners
 from netcord.data.layouts.sheet.apply.verdicts import sides_of, spelt_out, verdicts_in, verdicts_of
-from netcord.data.scores import is_score, lead, read_score, turned
-from netcord.data.tables.cells import (
-    DRAW,
-    NEITHER,
-    count_sets,
-    is_tick,
-    verdict_of_word,
-    without_remark,
-)
+from netcord.data.scores import lead, read_score, turned
+from netcord.data.tables.cells import DRAW, NEITHER, count_sets, is_tick
 from netcord.data.tables.columns import Table, by_distinct
 from netcord.data.tables.reading import SET_NUMBERS, Reading
 
-_WORD = r"[WwLl]|(?i:won|win|lost|loss|lose)"
-_WON_OR_LOST = re.compile(rf"^\(?({_WORD})\)?(?![\w/]|\.[oO])[\s,:.-]*|[\s,]+\(?({_WORD})\)?$")
-_SIDE_MARK = re.compile(r"(?i)^(?:[^\W\ds]|player ?|team ?)([12])[ ,:]+(?=\d)")  # P2 6-3 6-4
 _OFTEN_LEVEL = 0.03
-_SAID = pl.Struct({"score": pl.String, "ending": pl.String, "won": pl.Int8})
-_NOTE = pl.Struct({"ending": pl.String, "won": pl.Int8})
-_lead = lru_cache(maxsize=2**14)(lead)
 
 
 def outcomes(table: Table, reading: Reading) -> pl.DataFrame:
@@ -51,15 +29,13 @@ def outcomes(table: Table, reading: Reading) -> pl.DataFrame:
 
 def _outcomes(table: Table, reading: Reading) -> pl.DataFrame:
     sides = sides_of(table, reading)
-    said = sides.each_row(_read_score_cell, score_cells(table, reading), _SAID)
-    score, ending, in_score = said.struct.unnest()
+    ending, in_score, score = sides.notes(read_score_cell, score_cells(table, reading))
     score = _from_first_side(score, table, reading)
-    signs = by_distinct(_lead, pl.Int8(), score)
+    signs = by_distinct(lead, pl.Int8(), score)
     whole = signs.is_not_null() & _is_full_length(score)
     by_notes = []
     for cells in _notes(table, reading):
-        notes = sides.each_row(lambda *row: read_note(*row)._asdict(), cells, _NOTE)
-        ended, won = notes.struct.unnest()
+        ended, won, _ = sides.notes(read_note, cells)
         # The RET of a score does not say who retired, so the match may still be called unfinished.
         ending = ending.fill_null(ended).set(ended.eq_missing("ABD"), "ABD")
         # "Ann withdrew" cannot outweigh a score played out, but "Ann retired" explains one.
@@ -140,9 +116,8 @@ def _by_totals(score: pl.Series, table: Table, reading: Reading) -> pl.Series:
 
 def _side_named(table: Table, reading: Reading, field: str) -> pl.Series:
     cells = table.cells(reading[field])
-    if not cells.count():
-        return cells.cast(pl.Int8)
-    return verdicts_in(cells, sides_of(table, reading)).replace([NEITHER, DRAW], None)
+    named = verdicts_in(cells, sides_of(table, reading)) if cells.count() else cells.cast(pl.Int8)
+    return named.replace([NEITHER, DRAW], None)
 
 
 def _notes(table: Table, reading: Reading) -> list[pl.Series]:
@@ -151,26 +126,6 @@ def _notes(table: Table, reading: Reading) -> list[pl.Series]:
         for each in table.find(reading["retired"])
     )
     return [*flags, *(each.cells for each in table.used_by(reading.only("note", "result")))]
-
-
-def _read_score_cell(cell: str, first: Labels, second: Labels) -> dict[str, object]:
-    """The score in a cell, apart from words such as W, P2, "Ann won" or "Bea retired"."""
-    won = None
-    if found := _SIDE_MARK.match(cell):
-        won, cell = 3 - 2 * int(found[1]), cell[found.end() :]
-    elif found := _WON_OR_LOST.search(cell):
-        won, cell = verdict_of_word(found[1] or found[2]), _WON_OR_LOST.sub("", cell)
-    words = " ".join(re.findall(r"[^\W\d][\w/.'’-]*", cell))
-    if not words:
-        return {"score": cell.strip() or None, "ending": None, "won": won}
-    note = read_note(words, first, second)
-    named = note.won
-    if not (named or note.ending or is_score(cell)):
-        named = side_named(words, first, second) or verdict_of_word(words)
-        cell = cell if named else without_remark(cell)
-    if named or note.ending in (NOT_PLAYED, VOID):
-        cell = " ".join(re.findall(r"[(\[]?\d[^\s,;]*", cell))
-    return {"score": cell or None, "ending": note.ending, "won": won or named}
 
 
 def _is_full_length(score: pl.Series) -> pl.Series:

@@ -74,10 +74,9 @@ def _from_either_side(first: str | None, second: str | None) -> str | None:
     """A score under each side or only under the winner; or each side's games, as 6-4-7."""
     if not first or not second:
         return first or (second and turned(second))
-    is_listed = all(LISTED_GAMES.fullmatch(each) for each in (first, second))
-    if is_listed and first not in (second, turned(second)):
-        return as_sets(*(re.sub("[-/]", " ", each) for each in (first, second)))
-    return first
+    is_listed = all(map(LISTED_GAMES.fullmatch, (first, second)))
+    are_games = is_listed and first not in (second, turned(second))
+    return as_sets(first, second) if are_games else first
 
 
 @lru_cache(maxsize=2**14)
@@ -112,7 +111,7 @@ def as_sets(first: str | None, second: str | None) -> str | None:
     for (won, points), (lost, other) in zip_longest(*counts, fillvalue=("?", "")):
         tiebreak = min(filter(None, (points, other)), key=int, default="")
         sets.append(f"{won}-{lost}" + (f"({tiebreak})" if tiebreak else ""))
-    one, other = (re.sub(r"[\d(\[][\d ,;.()\[\]]*", "", cell or "") for cell in (first, second))
+    one, other = (re.sub(r"[\d(\[][\d ,;.()\[\]/-]*", "", cell or "") for cell in (first, second))
     if verdict := verdict_of_word(one) or -(verdict_of_word(other) or 0):
         one, other = "W" if verdict == 1 else "L", ""
     said = [each for each in dict.fromkeys((one, other)) if is_name(each) and each not in "xX"]

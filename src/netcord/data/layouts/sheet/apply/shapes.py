@@ -22,10 +22,8 @@ def _two_rows_joined(table: Table) -> Table:
     columns = []
     for each in table.columns:
         above, below = each.cells.gather_every(2), each.cells.shift(-1).gather_every(2)
-        columns.append(replace(each, cells=above))
-        columns.append(
-            replace(each, name=each.name + NEXT_ROW, place=each.place + 0.5, cells=below)
-        )
+        second = replace(each, name=each.name + NEXT_ROW, place=each.place + 0.5, cells=below)
+        columns += [replace(each, cells=above), second]
     return replace(table, columns=columns, rows=table.rows.gather_every(2))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from netcord.data.frames import number
-from netcord.data.layouts.sheet.apply.notes import Labels, read_note, side_named
+from netcord.data.layouts.sheet.apply.notes import Labels, Note, read_note, side_named
 from netcord.data.layouts.sheet.apply.players import name_cells, players_of
 from netcord.data.layouts.sheet.apply.scores import score_part
 from netcord.data.tables.cells import (
@@ -29,7 +29,8 @@ from netcord.errors import NetcordError
 _NO_VERDICT = re.compile(r"(?i)none|pending|vs?\.?|versus|[-–—?.*/ ]*|(complet|finish|play)(ed|e)")
 # Won and lost in other languages. Each letter means something else beside any other.
 LETTER_PAIRS = ("vd", "gp", "vp", "sn", "wv", "jn", "on", "○×")
-_NEEDS_NO_NAMES = r"^[\W\d]*$|^(?i:[wl]|won|lost|win|loss)\b[\W\d]*\d[\W\d]*$|^[WLwl]$"
+_NOTE = pl.Struct({"ending": pl.String, "won": pl.Int8, "score": pl.String})
+_NEEDS_NO_NAMES = r"^[\W\d]*\d\W+\d[\W\d]*$|^(?i:[wl]|won|lost|win|loss)\b[\W\d]*\d[\W\d]*$"
 
 
 class Sides:
@@ -61,12 +62,8 @@ class Sides:
         labels = (each.set(is_plain, None) for each in (*first, *second))
         return by_distinct(work, dtype, cells, *labels)
 
-    def named_exactly(self, cells: pl.Series) -> pl.Series:
-        one, other = (
-            pl.any_horizontal(pl.lit(cells) == each for each in side).fill_null(False).cast(pl.Int8)
-            for side in self.labels
-        )
-        return pl.select((one - other).replace(0, None)).to_series()
+    def notes(self, read: Callable[..., Note], cells: pl.Series) -> pl.DataFrame:
+        return self.each_row(lambda *row: read(*row)._asdict(), cells, _NOTE).struct.unnest()
 
 
 def sides_of(table: Table, reading: Reading) -> Sides:
@@ -120,11 +117,11 @@ def spelt_out(cells: pl.Series, sides: Sides) -> pl.Series:
     are_names = sum(is_name(cell) and bool(meaning_of(cell).unknown) for cell in seen) > 2
 
     def read(cell: str, first: Labels, second: Labels) -> int | None:
-        one, other = (
-            any(words(cell) <= words(e) for e in side[:-1] if e) for side in (first, second)
-        )
-        if are_names and one != other:  # even a surname such as Home or Won
-            return one - other
+        # A name outweighs a word, even a surname such as Home or Won.
+        for is_named in (cell.__eq__, lambda name: are_names and words(cell) <= words(name)):
+            one, other = (any(map(is_named, filter(None, side[:-1]))) for side in (first, second))
+            if one != other:
+                return one - other
         cell = letters.get(cell.lower(), cell)
         if (word := verdict_of_word(letters_of(cell))) is not None:
             return word
@@ -142,8 +139,7 @@ def spelt_out(cells: pl.Series, sides: Sides) -> pl.Series:
             return side_named(cell, first, second) or NEITHER
         return (1 - 2 * side) * (-1 if {"lost", "loss"} & {*meaning.words} else 1)
 
-    exact = sides.named_exactly(cells)
-    return exact.fill_null(sides.each_row(read, cells.set(exact.is_not_null(), None), pl.Int8()))
+    return sides.each_row(read, cells, pl.Int8())
 
 
 def codes_in(cells: pl.Series) -> pl.Series:

@@ -74,7 +74,7 @@ class Candidate:
 
     def contradicts(self, other: "Candidate") -> bool:
         """Whether two readings give other players, winners or games in more than a few rows."""
-        uses = [{*each.sample.used_by(each.reading.only(*SCORE_FIELDS))} for each in (self, other)]
+        uses = [{*each.sample.used_by(each.reading.score)} for each in (self, other)]
         # A reading that has only some of the other's score columns does not contradict it.
         by_games = not (uses[0] < uses[1] or uses[1] < uses[0])
 
@@ -99,7 +99,7 @@ class Choice:
         found = self.candidates[:1]
         for each in self.candidates[1:]:
             # Other players are a far-fetched reading sooner than another winner is.
-            players = [{*e.reading.only(*PLAYER_FIELDS).values()} for e in (each, found[0])]
+            players = [{*e.reading.players.values()} for e in (each, found[0])]
             gap = within if players[0] == players[1] else min(within, CLOSE + 1)
             is_close = each.points > found[0].points - gap
             if is_close and each.has_results and all(map(each.contradicts, found)):

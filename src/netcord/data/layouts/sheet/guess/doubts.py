@@ -10,7 +10,7 @@ from netcord.data.layouts.sheet.guess.points import Doubt
 from netcord.data.layouts.sheet.guess.verdict_columns import heads_verdicts
 from netcord.data.tables.cells import A_TEAM, NEITHER, count_sets, has_score, is_set, lone_score
 from netcord.data.tables.columns import Table
-from netcord.data.tables.reading import SCORE_FIELDS, VERDICT_FIELDS, Reading
+from netcord.data.tables.reading import Reading
 
 NO_RESULT = "No column gives a score or says who won."
 FIRST_SIDE_WINS = (
@@ -28,7 +28,7 @@ def doubts_about(table: Table, reading: Reading) -> Iterator[Doubt]:
         is_headed = each.meaning.topic in ("score", "set") and each.mostly(_FIGURES.search)
         if is_headed or (not each.meaning.topic and each.mostly(is_set)):
             yield Doubt(f"No score was read, though {each.name!r} may hold one.")
-    if not (reading.only("winner", *SCORE_FIELDS, *VERDICT_FIELDS) or won.count() or signs.count()):
+    if not (reading.score or reading.verdicts or won.count() or signs.count()):
         yield Doubt(NO_RESULT, stops=True)
     names = [name for side in reading.sides for name in rows[f"{side}_name"]]
     if _are_team_ties(table, reading, rows, {*names}):

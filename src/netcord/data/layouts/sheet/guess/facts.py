@@ -21,7 +21,7 @@ from netcord.tennis.surfaces import SURFACES
 
 _DISCIPLINE = re.compile(r"(?i)(\w+'?s |mixed )?(singles|doubles)( ?#?\d)?")
 _A_DIGIT = re.compile(r"\d")
-_UNIX_TIME = re.compile(r"1\d{9}(\d{3})?")
+_IS_UNIX_TIME = re.compile(r"1\d{9}(\d{3})?").fullmatch
 _A_DRAW = {"draw", "drawn", "tie", "tied"}
 _A_SEX = re.compile("(?i)[mwf]")
 # Facts that their cells show, under any header that says nothing else.
@@ -153,12 +153,8 @@ def _dates(free: list[Column]) -> list[Column]:
         return not is_shown, column.meaning.topic != "date", of_another
 
     headed = [each for each in free if each.meaning.topic == "date" and not any(each.meaning.seat)]
-    filled = [each for each in headed if each.share(_A_DIGIT.search) and not each.has_counts]
-    columns = [
-        each
-        for each in filled
-        if each.has_dates or each.mostly(_UNIX_TIME.fullmatch) or not each.meaning.unknown
-    ]
+    headed = [each for each in headed if each.share(_A_DIGIT.search) and not each.has_counts]
+    columns = [e for e in headed if e.has_dates or e.mostly(_IS_UNIX_TIME) or not e.meaning.unknown]
     columns += [e for e in free if e.meaning.topic in (None, "day", "time", "week") and e.has_dates]
     return sorted(columns, key=doubt)
 
@@ -167,11 +163,7 @@ def _of_players(
     table: Table, free: list[Column], known: Fields
 ) -> Iterator[tuple[str, list[Column]]]:
     reading, players = Reading(known), seat_headers(table, known)
-    seats = {
-        seat: table.find(known[seat])[0]
-        for side in reading.sides
-        for seat in reading.only(side, f"{side}_partner")
-    }
+    seats = {seat: e[0] for seat, name in reading.players.items() if (e := table.find(name))}
     for fact in (*SEAT_FACTS, *SIDE_FACTS):
         columns = [each for each in free if _suits(each, fact)]
         stated = [each for each in columns if each.meaning.is_stated and not reading.names_winner]

@@ -8,16 +8,7 @@ from itertools import combinations, pairwise, permutations
 from netcord.data.layouts.sheet.apply.players import JOINT, split_pairings
 from netcord.data.layouts.sheet.apply.shapes import NEXT_ROW
 from netcord.data.layouts.sheet.guess.points import Doubt, Guess
-from netcord.data.tables.cells import (
-    A_TEAM,
-    NO,
-    PAIRING,
-    YES,
-    count_sets,
-    is_number,
-    is_person,
-    words,
-)
+from netcord.data.tables.cells import A_TEAM, PAIRING, count_sets, is_number, is_person, words
 from netcord.data.tables.columns import Column, Table, headers_of
 from netcord.data.tables.headers import Meaning
 from netcord.data.tables.reading import NEUTRAL, STATED, Fields
@@ -25,6 +16,7 @@ from netcord.data.tables.reading import NEUTRAL, STATED, Fields
 Seats = tuple[list[Column], list[Column]]
 """Each side's one or two columns of names."""
 _A_CODE = re.compile("[A-Z]{1,3}")  # a nation or a hand, unless the players go by initials
+_A_FLAG, _A_PAIRING = re.compile("(?i)[01ynwltf]"), re.compile(PAIRING)
 _TWO_WORDS = re.compile(r"[^\W\d_]\.?,? [^\W\d_]")
 _MAY_NAME_BOTH = re.compile(r"^[\d\W]{0,6}\D.*( .+ |[-–]).*[^\W\d_]")
 _SPACED_DASH = re.compile(r"^\D+ [-–—] \D+$")
@@ -64,11 +56,9 @@ def _could_name(column: Column) -> bool:
     # Players may go by numbers, but under `Won` or `W1` numbers are counts.
     is_plain = meaning.topic in (None, "player", "id") and not meaning.unknown
     by_number = is_plain and bool(_PLAIN_WORDS & {*meaning.words}) and column.mostly(is_number)
-    if column.mostly(lambda cell: cell.lower() in YES | NO | {"w", "l"}):
-        return False
-    is_pairing = column.mostly(re.compile(PAIRING).match)
     are_games = column.has_counts and meaning.topic != "id"
-    return (column.has_names and not is_pairing) or (by_number and not are_games)
+    is_other = column.mostly(_A_FLAG.fullmatch) or column.mostly(_A_PAIRING.match)
+    return not is_other and (column.has_names or (by_number and not are_games))
 
 
 def _with_whole_names(table: Table, columns: list[Column]) -> list[Column]:
@@ -184,7 +174,7 @@ def _in_one_cell(table: Table, columns: list[Column]) -> Iterator[Guess]:
     split = {e: own for e, own in halves.items() if own[0].cells.count() >= 0.6 * e.cells.count()}
     for column, (first, second) in split.items():
         guess = _weighed(table, {"players": column.name}, ([first], [second]), [])
-        has_verb = column.mostly(re.compile(PAIRING).match)
+        has_verb = column.mostly(_A_PAIRING.match)
         # Two columns of "Ann - Bea", with the same people in both, hold pairs of partners.
         has_partners = column.meaning.names or any(
             _recurs(first, own) > 0.5 and _same_share(table, column, other) < 0.5
@@ -281,12 +271,12 @@ def _same_share(table: Table, one: Column, other: Column) -> float:
     return table.cached((one, other), work)
 
 
-def _are_one_person(*names: str) -> bool:
+def _are_one_person(one: str, other: str) -> bool:
     """A. Ash may be Ann Ash, but not B. Ash; nor is Member 3 short for Member 14."""
-    a, b = ({e for e in words(name) if e[1:] or e.isdigit()} or {name} for name in names)
-    if a == b:
-        a, b = ({*words(name)} for name in names)
-    return a <= b or b <= a
+    if (own := words(one)).isdisjoint(theirs := words(other)):
+        return False
+    a, b = ({word for word in each if word[1:] or word.isdigit()} or each for each in (own, theirs))
+    return own <= theirs or theirs <= own if a == b else a <= b or b <= a
 
 
 def _as_partner(partner: Column, player: Column, seats: list[Column]) -> float:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import pairwise, takewhile
 
 from netcord.data.layouts.sheet.apply.scores import (
@@ -27,7 +26,7 @@ from netcord.data.tables.cells import (
 )
 from netcord.data.tables.columns import Column, Table, headers_of
 from netcord.data.tables.headers import Meaning
-from netcord.data.tables.reading import SCORE_FIELDS, TALLY_FIELDS, Fields, Reading
+from netcord.data.tables.reading import TALLY_FIELDS, Fields, Reading
 
 Halves = tuple[Sequence[Column], Sequence[Column]]
 """The first side's columns of games, set by set, and the second's."""
@@ -40,7 +39,7 @@ _MOST_COLUMNS = 40
 
 def score_guesses(table: Table, known: Fields, given: Fields) -> Iterator[Guess]:
     """`known` holds the players' fields, and those that the user has `given`."""
-    players, own = seat_headers(table, known), Reading(given).only(*SCORE_FIELDS)
+    players, own = seat_headers(table, known), Reading(given).score
     free = table.unused_by({field: name for field, name in known.items() if field not in own})
     options = [({}, 0.0), *_in_one_cell(free), *_a_cell_a_set(free), *_each_side(free, players)]
     if "players" in known and (spilt := [each for each in free if not each.headed]):
@@ -78,7 +77,6 @@ def _weighed(table: Table, known: Fields, fields: Fields, header: float) -> Gues
     return Guess(fields, points + 0.2 * len(fields), (doubt,) * (points < 0), share >= 0.55)
 
 
-@lru_cache(maxsize=2**14)
 def _legality(cell: str) -> float:
     """1 for a match of several sets played out, down to -0.5 for what is no score."""
     score = score_within(cell)

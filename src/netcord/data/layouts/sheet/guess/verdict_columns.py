@@ -144,7 +144,7 @@ def _has_another_use(table: Table, reading: Reading, column: Column) -> bool:
     if topics - {None, "result", "player", "team"} or is_lopsided or is_sorted:
         return True
     players = [name for side in reading.sides for name in plain[f"{side}_name"]]
-    scores = table.cached(tuple(plain["score"]), lambda: [*map(read_score, plain["score"])])
+    scores = map(read_score, plain["score"])
     sets = [(frozenset(each[3:5]), frozenset(each[5:7])) for each in scores]  # and tiebreaks
     facts = [table.cells(e).to_list() for e in reading.only("date", "event", "round").values()]
     for groups in (players, sets, *facts):

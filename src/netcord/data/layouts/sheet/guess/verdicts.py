@@ -11,7 +11,7 @@ from netcord.data.layouts.sheet.guess.points import SURE, Guess
 from netcord.data.layouts.sheet.guess.verdict_columns import HEADED, PLAIN_WORDS, verdict_options
 from netcord.data.tables.cells import NEITHER
 from netcord.data.tables.columns import Table
-from netcord.data.tables.reading import SCORE_FIELDS, TALLY_FIELDS, VERDICT_FIELDS, Fields, Reading
+from netcord.data.tables.reading import TALLY_FIELDS, VERDICT_FIELDS, Fields, Reading
 
 # How often a score points away from the stated winner in a sheet that is read rightly.
 _SLIP, _SLIP_IN_PART_SCORE = 0.03, 0.2
@@ -62,7 +62,7 @@ def _sides_of_score(table: Table, reading: Reading, option: Guess) -> dict[str, 
     """The sides that scores could be written from, each with its points."""
     if side := reading["score_from"]:  # `outcomes` has turned those from the second side.
         return {"winner" if side == "winner" else "first": 0}
-    columns = table.used_by(reading.only(*SCORE_FIELDS))
+    columns = table.used_by(reading.score)
     # Games in all, beside each side's sets, are each side's too.
     are_totals = not reading["set1"] and not any(each.has_match_scores for each in columns)
     by_winner = -4 if are_totals and option.fields.keys() & TALLY_FIELDS else -1
