@@ -119,14 +119,16 @@ def _has_score() -> pl.Expr:
 
 
 def _possible_tops(cells: pl.DataFrame) -> list[int]:
-    """Rows without a score, above one with a gap. That leaves few of a list of matches."""
+    """Rows without a score that count up, or stand above a gap. That leaves few of a list."""
     each = pl.exclude("line")
     gap_below = each.is_not_null() & each.shift(-1).fill_null("").str.contains(
         r"^[\W_xX0]*$|^N/?A$"
     )
     # The first column of a grid is headed by a name, a letter or 1.
     gap_below &= ~each.str.contains("^([02-9]|[0-9]{2,})$")
-    return cells.select((~_has_score() & pl.any_horizontal(gap_below)).arg_true())[:, 0].to_list()
+    counts_up = pl.concat_str(each, separator="|", ignore_nulls=True).str.contains(r"\b1\|2\|3\b")
+    may_be_top = ~_has_score() & (pl.any_horizontal(gap_below) | counts_up)
+    return cells.select(may_be_top.arg_true())[:, 0].to_list()
 
 
 def _numbers_columns(row: Row) -> bool:
