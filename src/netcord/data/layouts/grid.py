@@ -10,7 +10,9 @@ import polars as pl
 
 from netcord.data.layouts.layout import Options, TableRows
 from netcord.data.layouts.sheet import reader
+from netcord.data.layouts.sheet.apply.scores import as_sets
 from netcord.data.ledger import Ledger
+from netcord.data.scores import turned
 from netcord.data.tables.cells import count_sets, has_score, is_name, verdict_of_word, words
 from netcord.data.tables.finding import DIVISION
 from netcord.data.tables.headers import meaning_of
@@ -24,6 +26,8 @@ _NAME_COLUMNS = 5
 _A_SCORE = r"^\W*([WL]\W+)?\d\d?[-–:/]\d"
 _EMPTY = re.compile(r"(?i)[\W_x]*|n/?a")
 _COUNT = re.compile(r"\d\d?")
+_EVENLY_SPACED = re.compile(r"(x {1,5})\1x")
+_COUNTS = re.compile(r"\d\d?( \d\d?)+")
 _SET = re.compile(r"(\d+) ?[-‐‑‒–—−:/] ?(\d+)")
 
 Row = list[str]
@@ -54,8 +58,23 @@ def recognise(tab: Tab, options: Options) -> list[Grids]:
     lines = tab.text["line"].to_list()
     rows = [[cell or "" for cell in row] for row in tab.text.drop("line").iter_rows()]
     # The names may be down the right-hand side.
-    both_ways = (_grids(each, lines, tops, tab.title) for each in (rows, [r[::-1] for r in rows]))
-    return next(([each] for each in both_ways if each.meetings), [])
+    views = (lambda: rows, lambda: [row[::-1] for row in rows], lambda: _folded(rows, tops))
+    found = (_grids(own, lines, tops, tab.title) for view in views if (own := view()))
+    return next(([each] for each in found if each.meetings), [])
+
+
+def _folded(rows: list[Row], tops: list[int]) -> list[Row]:
+    """The rows with one cell for each opponent, where a name is merged over a column a set."""
+    for top in tops[:_MOST_PLAYERS]:
+        marks = "".join("x" if cell else " " for cell in rows[top])
+        if found := _EVENLY_SPACED.search(marks, 1):
+            left, width = found.start(), len(found[1])
+            starts = range(left, len(marks), width)
+            return [
+                [*row[:left], *(" ".join(filter(None, row[at : at + width])) for at in starts)]
+                for row in rows
+            ]
+    return []
 
 
 def _grids(rows: list[Row], lines: list[int], tops: list[int], title: str) -> Grids:
@@ -212,7 +231,8 @@ def _is_diagonal(cell: str) -> bool:
 
 def _is_result(cell: str) -> bool:
     spoilt = re.search(r"\d-\w", cell)  # 6-3 as a date, which the reader of scores reports
-    return bool(_COUNT.fullmatch(cell) or has_score(cell) or verdict_of_word(cell) or spoilt)
+    is_games = _COUNT.fullmatch(cell) or _COUNTS.fullmatch(cell)
+    return bool(is_games or has_score(cell) or verdict_of_word(cell) or spoilt)
 
 
 def _division(rows: list[Row], top: int, columns: slice) -> str | None:
@@ -230,10 +250,20 @@ def _meetings(
 ) -> Iterator[Meeting]:
     for (column, one), (other_column, other) in combinations(enumerate(players, left), 2):
         cells = (rows[one][other_column], rows[other][column])
-        there, back = ("" if _EMPTY.fullmatch(cell) else cell for cell in cells)
+        there, back = _as_scores(*("" if _EMPTY.fullmatch(cell) else cell for cell in cells))
         if there or back:
             line = lines[one if there else other]
             yield Meeting(line, division, (players[one], players[other]), (there, back))
+
+
+def _as_scores(there: str, back: str) -> tuple[str, str]:
+    """Two cells, of which any that list numbers give both sides' games, or only their row's."""
+    if not any(map(_COUNTS.fullmatch, (there, back))):
+        return there, back
+    own, theirs = (re.sub(r"(\d+) (\d+)", r"\1-\2", cell) for cell in (there, back))
+    if not (there and back) or (there.count(" ") % 2 and own == turned(theirs)):
+        return own, theirs
+    return as_sets(there, back) or "", ""
 
 
 def _sets(cell: str) -> list[tuple[str, str]]:

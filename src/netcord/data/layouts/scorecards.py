@@ -1,5 +1,6 @@
 """Scorecards: one side above "vs." and the other below, each with its games beside it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -11,7 +12,8 @@ from netcord.data.layouts.layout import Options, TableRows
 from netcord.data.layouts.sheet import reader
 from netcord.data.ledger import Ledger
 from netcord.data.scores import read_score
-from netcord.data.tables.cells import is_name, is_number
+from netcord.data.tables.cells import is_name, is_number, is_person
+from netcord.data.tables.headers import meaning_of
 from netcord.data.tabs.tab import Tab
 
 _MOST_CELLS = 500_000
@@ -52,10 +54,25 @@ def _cards(cells: pl.DataFrame) -> Iterator[Card]:
         for at in column.arg_true() if 2 * column.sum() < cells[:, left].count() else ():
             if 0 < at < cells.height - 1:
                 above, below = cells.row(at - 1), cells.row(at + 1)
-                if all(is_name(row[left] or "") for row in (above, below)):
+                if sides := _sides(cells[:, left], at):
                     beside = zip(above[left + 1 :], below[left + 1 :], strict=True)
                     numbers = takewhile(lambda two: all(is_number(e or "0") for e in two), beside)
-                    yield Card(above[0], (above[left], below[left]), [*numbers][:_MOST_COLUMNS])
+                    yield Card(above[0], sides, [*numbers][:_MOST_COLUMNS])
+
+
+def _sides(column: pl.Series, versus: int) -> tuple[str, str] | None:
+    """The names next to "vs.". Partners may be one above the other, and a name a row away."""
+
+    def names(step: int) -> list[str]:
+        places = (versus + step * rows for rows in (1, 2, 3))
+        near, far, beyond = (column[at] or "" if 0 <= at < len(column) else "" for at in places)
+        is_own = is_person(far) and meaning_of(far).unknown and not re.match(_VERSUS, beyond)
+        return [each for each in (far if is_own else "", near)[::-step] if is_name(each)]
+
+    above, below = names(-1), names(1)
+    if len(above) == len(below) == 2 and "/" not in "".join(above + below):
+        return " / ".join(above), " / ".join(below)
+    return (above[-1], below[0]) if above and below else None
 
 
 def _columns_of_games(cards: Sequence[Card]) -> list[int]:
