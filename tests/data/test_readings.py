@@ -150,7 +150,7 @@ def test_a_command_shows_a_sample_the_first_time(cli, write):
 def test_a_first_side_that_always_wins_is_pointed_out(write):
     rows = (f"Ann {n % 3},Bea {n % 4},6-{n % 5} 6-{n % 3}" for n in range(12))
     notices = netcord.load(write("a.csv", "Player 1,Player 2,Score", *rows)).audit.notices()
-    assert "The side named first is taken to win" in notices[0]
+    assert "the side named first nearly always did" in notices[0]
 
 
 @pytest.mark.parametrize(

@@ -88,6 +88,31 @@ KINDS = {
         SINGLES,
         *("Results so far", "- Ann def. Bea 6-1, 6-2 (windy)", "- Cy def. Ann 6-3, 6-4"),
     ),
+    "a grid with a column for each set": (
+        SINGLES,
+        *(",Ann,,Bea,,Cy,", "Ann,,,6-1,6-2,3-6,4-6", "Bea,1-6,2-6,,,,", "Cy,6-3,6-4,,,,"),
+    ),
+    "a grid of each row's games in each set": (
+        SINGLES,
+        *(",Ann,,Bea,,Cy,,Won", "Ann,,,6,6,3,4,1", "Bea,1,2,,,,,0", "Cy,6,6,,,,,1"),
+    ),
+    "a grid of games for and against": (
+        ["Ann d. Bea 8-3", "Cy d. Ann 8-5"],
+        *(",Ann,,Bea,,Cy,", "Ann,,,8,3,5,8", "Bea,3,8,,,,", "Cy,8,5,,,,"),
+    ),
+    "scorecards with partners one above the other": (
+        DOUBLES,
+        *("Ann / Bea,6,6", "vs.,,", "Cy / Di,1,2", ""),
+        *("Cy,,", "Ann,3,4", "vs.,,", "Bea,6,6", "Di,,"),
+    ),
+    "a match tiebreak without its loser's points": (
+        ["Ann d. Bea 12-3", "Cy d. Ann 10-10"],
+        *("P1,P2,Score", "Ann,Bea,6-1 6-2", "Ann,Cy,6-3 4-6 x-10"),
+    ),
+    "names in katakana": (
+        ["アン・アッシュ d. ベア・バーチ 12-3"],
+        *("選手1,選手2,スコア", "アン・アッシュ,ベア・バーチ,6-1 6-2"),
+    ),
     "a player called Drew": (
         ["Drew d. Bea 12-3", "Cy d. Drew 12-7"],
         *(",Drew,Bea,Cy", "Drew,,6-1 6-2,3-6 4-6", "Bea,,,", "Cy,,,"),
@@ -491,6 +516,20 @@ def test_what_many_results_lack_is_said(write, row, lack):
     rows = ["Ann,Cy,6-1 6-2,1", "Bea,Cy,1-6 2-6,2"] * 3 + [row] * 4
     doubts = netcord.load(write("a.csv", "P1,P2,Score,Winner", *rows)).audit.doubts["doubt"]
     assert any(re.match(f"About 40% .*{lack}", each) for each in doubts)
+
+
+def test_an_opponent_who_plays_a_whole_team_is_doubted(write):
+    players = ("Ann", "Bea", "Cy", "Di", "Ed", "Flo")
+    rows = [f"{name},{club},6-1 6-2,W" for club in ("Elm", "Oak") for name in players]
+    audit = netcord.load(write("a.csv", "Player,Opponent,Score,Result", *rows)).audit
+    assert "those of teams" in audit.doubts["doubt"].item()
+
+
+def test_a_column_of_players_that_is_not_read_is_doubted(write):
+    names = ("Ann", "Bea", "Cy", "Di", "Ed") * 2
+    rows = [",".join(names[at : at + 3]) + ",6-1 6-2" for at in range(5)]
+    audit = netcord.load(write("a.csv", "Winner 2,Loser 1,Loser 2,Score", *rows)).audit
+    assert "'Loser 1' also names players" in audit.doubts["doubt"].item()
 
 
 def test_a_date_in_the_cell_of_its_match(write):

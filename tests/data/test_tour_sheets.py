@@ -45,7 +45,9 @@ def test_men_and_women_are_kept_apart_without_dates_too(write):
     path = write("a.csv", "Tour,Winner,Loser", "ATP,Al,Bo", "WTA,Eva,Fay")
     with pytest.raises(NetcordError, match="ATP and WTA"):
         netcord.load(path)
-    assert netcord.load(path, tour="wta").table["winner_id"].to_list() == ["Eva"]
+    matches = netcord.load(path, tour="wta")
+    assert matches.table["winner_id"].to_list() == ["Eva"]
+    assert matches.audit.doubts["doubt"].item().startswith("It has no dates, so")
 
 
 def test_a_club_may_borrow_the_tours_words(write):

@@ -64,7 +64,11 @@ def by_tour(
         women = women.drop_nulls()
     # A tour's matches need dates, and their games set by set.
     are_totals = 2 * rows["score"].str.contains(r"^1\d-\d+$").sum() > rows.height
-    if women is None or are_totals or not rows["date"].count():
+    lack = "set scores" if are_totals else None if rows["date"].count() else "dates"
+    if women is not None and lack:
+        doubt = f"It has no {lack}, so it is read as a club's and cannot be merged with tour files."
+        ledger.doubts.append((name, doubt, "columns"))
+    if women is None or lack:
         return {"club": _of_one_tour(rows, women, name, options.tour, ledger)}, "sheet"
     source, stage = "tennis-data" if has_series else "tour sheet", pl.col("round_text")
     rows = rows.with_columns(women=women, stage=stage)

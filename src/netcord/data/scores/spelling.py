@@ -37,6 +37,7 @@ _TIEBREAK = r"(?<![a-z])(?:(?:match|super|champions?)[ -]?)?(?:[msc]?t-?b|tie[ -
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
+        (r"\bw-0\b", "wo"),
         (r"(?<=-[0-7] )([0-9]+)\.([0-9]+)", r"\1-\2"),
         (r"[(\[{] *[0-9]+ *[)\]}]|\^[0-9]+", " "),  # a tiebreak's points
         (r"(?<=[0-9 ])([&+、]|\b(and|und|et|y|e)\b)(?= *[0-9])", " "),
@@ -114,6 +115,8 @@ def with_dashes(text: str) -> str:
         return sets.replace(" ]", "]").strip()
     if _SET_AFTER_SET.fullmatch(text):
         return re.sub(r"(-[0-7])(?=[0-9]+-)", r"\1 ", text)
+    # A match tiebreak whose loser's points were not noted.
+    text = re.sub(r"(?<= )10-[x?]$", "[1-0]", re.sub(r"(?<= )[x?]-10$", "[0-1]", text))
     return _X_OR_TO.sub("-", text)
 
 

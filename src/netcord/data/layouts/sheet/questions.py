@@ -14,7 +14,6 @@ from netcord.data.tables.columns import Table
 from netcord.data.tables.reading import DECISIVE_FIELDS, Fields, Reading
 from netcord.errors import NetcordError
 from netcord.messages import Note, joined, setting
-from netcord.wording import ordinal
 
 _MOST_RIVALS = 9
 _HEADERS_SHOWN = 16
@@ -106,7 +105,7 @@ def question(table: Table, name: str, choice: Choice, offers: list[TriedReading]
     # Commas part the fields on a command line, and a header is found without its own.
     says = [
         setting("columns", {field: value.replace(",", "") for field, value in each.columns.items()})
-        + f" for the {ordinal(at)}" * (len(offers) > 1)
+        + f" for reading {at}" * (len(offers) > 1)
         for at, each in enumerate(offers, 1)
     ]
     remedy = f"To choose{'' if offers[1:] else ' it'}, say " + joined(says, ", or ") + "."

@@ -11,11 +11,11 @@ from netcord.data.tables.columns import SAMPLE_ROWS, Table, by_distinct, is_writ
 from netcord.data.tables.reading import Reading
 
 _OUTSIDE_BRACKETS = r"(?![^(\[]*[)\]])"
-JOINT = re.compile(rf"(?i)(?:\s*[/&+\\;|、・]\s*|\s+(?:and|und|et|och|with)\s+){_OUTSIDE_BRACKETS}")
+JOINT = re.compile(rf"(?i)(?:\s*[/&+\\;|、]\s*|\s+(?:and|und|et|och|with)\s+){_OUTSIDE_BRACKETS}")
 # These also stand between a surname and a forename, a player and a club, or two surnames.
 _COMMA, _DASH, _Y, _HYPHEN = (
     re.compile(each + _OUTSIDE_BRACKETS)
-    for each in (r"\s*[,\n]\s*", " +[-–] +", " +[yei] +", " ?[-_] ?")
+    for each in (r"\s*[,\n]\s*", " +[-–] +", " +[yei] +", " ?[-_・] ?")
 )
 _LIST_MARK = r"^([-*•]|\d+[.)]) +(\[\w+\] +)?"
 _SCORE_IN_BRACKETS = r"(\D) \((\d\d?[-–:/]\d.*)\)$"

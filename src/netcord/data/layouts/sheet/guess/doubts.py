@@ -13,9 +13,7 @@ from netcord.data.tables.columns import Table
 from netcord.data.tables.reading import Reading
 
 NO_RESULT = "No column gives a score or says who won."
-FIRST_SIDE_WINS = (
-    "The side named first is taken to win nearly every match, though no column says so."
-)
+FIRST_SIDE_WINS = "No column says who won. By the scores, the side named first nearly always did."
 _TOO_MANY_FOR_CHANCE = 8
 _FIGURES = re.compile(r"\d\D+\d")
 
@@ -41,7 +39,7 @@ def doubts_about(table: Table, reading: Reading) -> Iterator[Doubt]:
     if 2 * won.count() <= rows.height and signs.count():
         headed = (each for each in unused if heads_verdicts(each) and len(each.sample) > 1)
         if unread := [each.name for each in headed if not each.mostly(count_sets)]:
-            text = f"{unread[0]!r} may say who won, but it could not be made to fit the scores."
+            text = f"{unread[0]!r} may say who won, but what its cells mean is not clear."
             yield Doubt(text, stops=not both_sides_win(rows))
         elif signs.count() >= _TOO_MANY_FOR_CHANCE and not both_sides_win(rows):
             yield Doubt(FIRST_SIDE_WINS)

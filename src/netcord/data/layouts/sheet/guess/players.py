@@ -7,6 +7,7 @@ from itertools import combinations, pairwise, permutations
 
 from netcord.data.layouts.sheet.apply.players import JOINT, split_pairings
 from netcord.data.layouts.sheet.apply.shapes import NEXT_ROW
+from netcord.data.layouts.sheet.guess.facts import comes_in_runs
 from netcord.data.layouts.sheet.guess.points import Doubt, Guess
 from netcord.data.tables.cells import A_TEAM, PAIRING, count_sets, is_number, is_person, words
 from netcord.data.tables.columns import Column, Table, headers_of
@@ -196,11 +197,14 @@ def _weighed(table: Table, fields: Fields, seats: Seats, named: list[Column]) ->
     points -= sum(20 * _same_share(table, *pair) for pair in combinations(everyone, 2))
     points -= 5 * sum(each.meaning.partner for each in mains)
     points -= 3 * sum(each.cells.null_count() for each in mains) / max(1, len(first.cells))
-    # Beside two players, a winner and a loser only say which of them won.
+    doubts: tuple[Doubt, ...] = ()
     for each in (each for each in others if each.meaning.names):
-        shares = [_same_share(table, each, main) for main in mains]
+        shares = [_same_share(table, each, seat) for seat in everyone]
+        # Beside two players, a winner and a loser only say which of them won.
         if sum(shares) > 0.8 and each.meaning.is_stated != first.meaning.is_stated:
-            points += -2 if first.meaning.is_stated else 4 * (min(shares) > 0.1)
+            points += -2 if first.meaning.is_stated else 4 * (max(shares) < 0.9)
+        elif sum(shares) < 0.2 and _recurs(each, everyone) == 1:
+            doubts += (Doubt(f"{each.name!r} also names players, but was not read."),)
     if is_opposite := are_opposite(*mains):
         points += 2
     else:
@@ -209,8 +213,9 @@ def _weighed(table: Table, fields: Fields, seats: Seats, named: list[Column]) ->
     pairings = list(zip(first.cells, second.cells, strict=True))
     again = sum(one == other and all(one) for one, other in pairwise(pairings))
     points -= 8 * again / max(1, len(pairings) - 1) * (len(others) > 1)
-    are_teams = all(each.share(A_TEAM.search) > 0.3 for each in mains)
-    doubts = (Doubt("The players' names look like those of teams."),) * are_teams
+    is_a_club = "opponent" in second.meaning.words and comes_in_runs(second, 5) and again < 2
+    are_teams = any(each.share(A_TEAM.search) > 0.3 for each in mains) or is_a_club
+    doubts += (Doubt("Some of its players' names look like those of teams."),) * are_teams
     has_side = any(each.meaning.side for each in mains)
     are_headed = all(each.meaning.names for each in mains) and (is_opposite or has_side)
     are_headed &= second.name != first.name + NEXT_ROW  # Any list has a next row.
