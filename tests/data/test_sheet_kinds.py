@@ -109,6 +109,19 @@ KINDS = {
         ["Ann d. Bea 12-3", "Cy d. Ann 10-10"],
         *("P1,P2,Score", "Ann,Bea,6-1 6-2", "Ann,Cy,6-3 4-6 x-10"),
     ),
+    "sets joined by underscores": (SINGLES, "P1,P2,Score", "Ann,Bea,6-1_6-2", "Ann,Cy,3-6_4-6"),
+    "a sentence beside the players": (
+        SINGLES,
+        *("P1,P2,Result", "Ann,Bea,Ann d. Bea 6-1 6-2", "Ann,Cy,Cy d. Ann 6-3 6-4"),
+    ),
+    "pairs as a database saves them": (
+        DOUBLES,
+        *(
+            "Winners;Losers;Score",
+            "{Ann,Bea};('Cy', 'Di');6-1 6-2",
+            "{Bea,Di};('Ann', 'Cy');6-3 6-4",
+        ),
+    ),
     "names in katakana": (
         ["アン・アッシュ d. ベア・バーチ 12-3"],
         *("選手1,選手2,スコア", "アン・アッシュ,ベア・バーチ,6-1 6-2"),
@@ -478,6 +491,24 @@ def test_scores_listed_under_their_players_names(write):
         [{"scores": {"Ann": [6, 6], "Bea": [1, 2]}}, {"scores": {"Ann": [3, 4], "Cy": [6, 6]}}] * 2
         + [{"scores": {"Bea": [], "Cy": []}}],
         {
+            "players": {"u1": "Ann", "u2": "Bea", "u3": "Cy"},
+            "matches": [
+                {"home": "u1", "away": "u2", "score": "6-1 6-2"},
+                {"home": "u1", "away": "u3", "score": "3-6 4-6"},
+            ],
+        },
+        {
+            "ratings": {name: {"history": [{"opponent": "Ann", "won": True}]} for name in "BC"},
+            "matches": [
+                {"home": "Ann", "away": "Bea", "score": "6-1 6-2"},
+                {"home": "Ann", "away": "Cy", "score": "3-6 4-6"},
+            ],
+        },
+        {
+            "columns": ["loser", "winner", "score"],
+            "data": [["Bea", "Ann", "6-1 6-2"], ["Ann", "Cy", "6-3 6-4"]],
+        },
+        {
             "players": {"u1": {"name": "Ann"}, "u2": {"name": "Bea"}, "u3": {"name": "Cy"}},
             "matches": [
                 {"player1Id": "u1", "player2Id": "u2", "score": "6-1 6-2"},
@@ -486,7 +517,7 @@ def test_scores_listed_under_their_players_names(write):
         },
     ],
 )
-def test_players_as_keys(write, records):
+def test_json_in_other_shapes(write, records):
     assert told(netcord.load(write("a.json", json.dumps(records)))) == SINGLES
 
 
@@ -530,6 +561,12 @@ def test_a_column_of_players_that_is_not_read_is_doubted(write):
     rows = [",".join(names[at : at + 3]) + ",6-1 6-2" for at in range(5)]
     audit = netcord.load(write("a.csv", "Winner 2,Loser 1,Loser 2,Score", *rows)).audit
     assert "'Loser 1' also names players" in audit.doubts["doubt"].item()
+
+
+def test_local_is_the_home_side_in_spanish(write):
+    sets = [{"local": 6, "visitante": 1}, {"local": 6, "visitante": 2}]
+    records = [{"visitante": "Bea", "local": "Ann", "sets": sets, "ganador": "local"}]
+    assert told(netcord.load(write("a.json", json.dumps(records)))) == SINGLES[:1]
 
 
 def test_a_date_in_the_cell_of_its_match(write):

@@ -38,6 +38,7 @@ _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"\bw-0\b", "wo"),
+        (r"(?<=[0-9])_(?=[0-9]+-)", " "),
         (r"(?<=-[0-7] )([0-9]+)\.([0-9]+)", r"\1-\2"),
         (r"[(\[{] *[0-9]+ *[)\]}]|\^[0-9]+", " "),  # a tiebreak's points
         (r"(?<=[0-9 ])([&+、]|\b(and|und|et|y|e)\b)(?= *[0-9])", " "),

@@ -29,6 +29,7 @@ _NAMES_OR_SCORE = r"\p{L}{2}.* (vs?\.?|[-–]) .*\p{L}{2}|\b[0-7][-–:/][0-7]\b
 _A_MATCH_IN_WORDS = (
     r"\p{L}.* (vs?|d|def|bt|beat)\.? .*\p{L}|\p{L}.*\b\d\d? ?[-–:/x] ?\d\d?([^-/\d]|$)"
 )
+_A_LIST = re.compile(r"""\[['"(\[]|\(['"]|\(\d+, \d+\)|\{[^:]*\}$""")
 _OF_A_MATCH = (None, "versus", "player", "score", "result", "note")
 _MOST_HEADERS = 5_000
 _MOST_NAMED = 30
@@ -278,12 +279,14 @@ def _with_date_apart(column: Column) -> list[Column]:
 
 
 def _without_list_marks(cells: pl.Series) -> pl.Series:
-    """Programs save a pair as ['Ann', 'Bea'], and a score as [[6, 3], [6, 4]]."""
-    if not re.match(r"""\[['"(\[]|\(\d+, \d+\)""", cells.drop_nulls().first() or ""):  # type: ignore[arg-type]
+    """Programs save a pair as ['Ann', 'Bea'] or {Ann,Bea}, and a score as [[6, 3], [6, 4]]."""
+    if not _A_LIST.match(cells.drop_nulls().first() or ""):  # type: ignore[arg-type]
         return cells
     sets = cells.str.replace_all(r"[(\[](\d+), ?(\d+)[)\]]", "$1-$2")
     pairs = sets.str.replace_all(r"""(\D)['"], ?['"](\D)""", "$1 / $2")
-    return pairs.str.replace_all(r"""^\[['"]?|['"]?\]$|['"], ?['"]""", " ").str.strip_chars()
+    pairs = pairs.str.replace(r"^(\{[^\d,]+),(\D+\})$", "$1 / $2")
+    marks = r"""^[\[({]['"]?|['"],?\)$|['"]?[\]}]$|['"], ?['"]"""
+    return pairs.str.replace_all(marks, " ").str.strip_chars()
 
 
 def _shares_header(left: Column, right: Column) -> bool:

@@ -102,6 +102,7 @@ _PHRASES = {
     r"\bfourth set\b": "set 4",
     r"\bfifth set\b": "set 5",
     r"^event (?=\w+ player|player|winner|loser|home|away)": "",
+    r"(^|\d |score |team |player )local( \d)?$": r"\1home\2",  # in Spanish, but not in "date local"
     r"\bw o\b": "wo",
     r"\byour match\b": "match",
     r"\bplayed (on|at)\b|^played$": "date",

@@ -25,6 +25,7 @@ _SHARED = re.compile(r"(?i)date|round|event|tournament|division|box|group|week|s
 _NOT_SHARED = re.compile(r"(?i)updated|id$")
 _NAMES = ("name", "player", "title", "label")
 _OPPONENT = re.compile(r"(?i)^opp")
+_OF_PLAYERS = re.compile(r"(?i)player|member|rating|ranking|standing|leaderboard")
 _BETWEEN_PARTS = re.compile(r"__|::|\|")
 _SPACE = re.compile(r"\s*")
 _RECORDS_TESTED = 30
@@ -55,7 +56,9 @@ def record_tabs(text: str, name: object, likeness: Likeness | None = None) -> li
         root = _by_rows(values[0]) if len(values) == 1 else values
         for keys, record in _records([root] if _is_flat(root) else root, (), {}):
             levels[keys].append(record)
-        tables = _alike_joined(_chosen(levels, likeness))
+        listed = [(k[-1], each.key, each.own) for k, own in levels.items() if k for each in own]
+        names = rosters.names_by_id(listed, root)
+        tables = _alike_joined(_chosen(levels, likeness, names))
         return [_as_tab(rows, " ".join(keys), len(text), name) for keys, rows in tables.items()]
     except json.JSONDecodeError as error:
         raise UnreadableFile(f"{name}, line {error.lineno}: the JSON is damaged.") from None
@@ -88,6 +91,8 @@ def _values(text: str) -> Iterator[Any]:
 def _by_rows(value: Any) -> Any:
     """Rows from a table saved column by column, as pandas does, or from scores under pairings."""
     columns = value.values() if isinstance(value, dict) else ()
+    if columns and all(isinstance(value.get(key), list) for key in ("columns", "data")):
+        return [value["columns"], *value["data"]]
     if len(columns) > 1 and all(isinstance(each, str) and is_score(each) for each in columns):
         return [_parts_of(key) | {"score": score} for key, score in value.items()]
     if not columns or not all(isinstance(each, dict) for each in columns):
@@ -152,7 +157,7 @@ def _is_flat(value: Any) -> bool:
 
 
 def _chosen(
-    levels: Mapping[Keys, list[_Record]], likeness: Likeness | None
+    levels: Mapping[Keys, list[_Record]], likeness: Likeness | None, names: Mapping[str, str]
 ) -> dict[Keys, list[Any]]:
     """The rows of the innermost levels of matches. A meet has two sides too, but holds matches."""
 
@@ -166,9 +171,6 @@ def _chosen(
     def lies_within(inner: Keys, outer: Keys) -> bool:
         return inner != outer and (inner[: len(outer)] == outer or outer == ("",))
 
-    names = rosters.names_by_id(
-        (keys[-1], each.key, each.own) for keys, own in levels.items() if keys for each in own
-    )
     levels = {keys: _with_keys_as_players(records) for keys, records in levels.items()}
     found = {keys: like for keys, records in levels.items() if (like := like_matches(records))}
     chosen = [
@@ -177,6 +179,8 @@ def _chosen(
         if not any(lies_within(other, keys) and found[other] >= like for other in found)
     ]
     chosen = [keys for keys in chosen if not any(lies_within(keys, other) for other in chosen)]
+    # Beside a list of matches, the players' own histories only repeat it.
+    chosen = [keys for keys in chosen if not _is_history(keys, levels[keys][0].own)] or chosen
     outer = [keys for keys in levels if keys != ("",)]
     chosen = chosen or [k for k in outer if not any(lies_within(k, other) for other in outer)]
     rows = {keys: levels[keys] for keys in chosen}
@@ -192,6 +196,12 @@ def _chosen(
         keys: rosters.with_names(own, names) if names and list not in map(type, own) else own
         for keys, own in tables.items()
     }
+
+
+def _is_history(keys: Keys, record: Any) -> bool:
+    """Whether a level lies within each player's record, and names only the opponents."""
+    is_a_players = any(map(_OF_PLAYERS.search, keys[:-1])) and isinstance(record, dict)
+    return is_a_players and any(map(_OPPONENT.match, record))
 
 
 def _with_keys_as_players(records: list[_Record]) -> list[_Record]:

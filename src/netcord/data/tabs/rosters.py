@@ -10,6 +10,7 @@ _A_ROSTER = re.compile(
     r"(?i)players|members|participants|people|users|roster|competitors|entrants|athletes"
     r"|jugadores|jogadores|giocatori|joueurs|spieler|spelers"
 )
+_AN_ID = re.compile(r"\S*\d\S*")
 _PAIRS = re.compile(r"(?i)teams|pairs|parejas|duplas|coppie")
 _A_NAME = re.compile(r"(?i)(full|display)?_?name|nombre|nome?|naam")
 _PART_OF_A_NAME = re.compile(r"(?i)(first|last)_?name")
@@ -21,13 +22,18 @@ _A_VERDICT = re.compile(r"(?i)winner|loser")
 _A_NUMBER = re.compile(r"(?i)score|set|game|point|rank|seed|elo|rating")
 
 
-def names_by_id(listed: Iterable[tuple[str, str, Any]]) -> dict[str, str]:
+def names_by_id(listed: Iterable[tuple[str, str, Any]], root: Any) -> dict[str, str]:
     """`listed` has each record with the name of its list, and its key in that list if it has one.
 
-    A pair goes by its two players.
+    The file's `root` may also give a bare name under each id. A pair goes by its two players.
     """
     people: dict[str, str] = {}
     teams: dict[str, Any] = {}
+    for title, own in root.items() if isinstance(root, dict) else ():
+        if _A_ROSTER.fullmatch(title) and isinstance(own, dict):
+            # Names as keys, with a rating or a club under each, are no ids.
+            bare = ((id_, name) for id_, name in own.items() if isinstance(name, str))
+            people |= {id_: name for id_, name in bare if _AN_ID.fullmatch(id_)}
     for title, key, record in listed:
         if isinstance(record, dict) and isinstance(id_ := record.get("id", key), str) and id_:
             if _A_ROSTER.fullmatch(title) and (name := _name(record)):

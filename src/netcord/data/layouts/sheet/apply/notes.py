@@ -110,6 +110,7 @@ def read_score_cell(cell: str, first: Labels, second: Labels) -> Note:
     elif found := _WON_OR_LOST.search(cell):
         won, cell = verdict_of_word(found[1] or found[2]), _WON_OR_LOST.sub("", cell)
     said = " ".join(re.findall(r"[^\W\d][\w/.'’-]*", cell))
+    said = re.sub(r" (d|def|bt|beat|defeated)\.? \w.*", " won", said)  # Ann d. Bea
     ending, named, _ = read_note(said, first, second)
     if said and not (named or ending or is_score(cell)):
         named = side_named(said, first, second) or verdict_of_word(said)

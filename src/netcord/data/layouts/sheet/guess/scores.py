@@ -165,7 +165,7 @@ def _each_side(columns: list[Column], players: list[Meaning]) -> Iterator[tuple[
         meaning = each.meaning
         is_plain = meaning.topic in ("set", "score", "sets") or (meaning.side and meaning.numbers)
         has_games = each.has_counts or each.mostly(is_counts) or (is_plain and not each.sample)
-        if has_games and (meaning.topic in (None, "player") or "set" in meaning.words):
+        if has_games and (meaning.topic in (None, "player", "set") or "set" in meaning.words):
             unknown.append(each)
         if meaning.topic in (None, *_HEADER_POINTS) and (has_games or each.mostly(count_sets)):
             stem = tuple(word for word in meaning.stem if word not in ("player", "p", "team"))
