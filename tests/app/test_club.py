@@ -479,6 +479,7 @@ def test_an_import_leads_to_its_own_sheets_rows_and_exports_as_one_event(app, el
     assert "“How the sheet was read” lists them" in page
     assert f'href="{reading}">How the sheet was read' in page
     assert [*pl.read_csv(elm.get("save.csv").content)["event"]] == ["Box 1"] * 2
+    assert [*netcord.load(elm.club.path).table["event"]] == ["Box 1"] * 2
 
 
 def test_two_uploads_of_one_sheet_are_told_apart(app, elm):

@@ -40,18 +40,7 @@ def export(store: Store, title: str) -> Export:
         for side in ("winner", "loser")
     )
     winner = pl.when("second_won").then(second).when(~pl.col("undecided")).then(first)
-    results = rows.with_columns(winner=winner, event=_event()).select(**COLUMNS)
+    results = rows.with_columns(winner=winner).select(**COLUMNS)
     filled = [each.name for each in results if each.count() or each.name in ALWAYS]
     people = members.table(store).with_columns(pl.col("spellings").list.join("; "))
     return Export(title=title, results=results[filled], members=people)
-
-
-def _event() -> pl.Expr:
-    """A result that was entered here takes the event that a sheet gave to others of its round.
-
-    A sheet that names no event has each box for one.
-    """
-    event, round = pl.col("event"), ("competition", "round_name")
-    given = pl.when(event != pl.col("competition")).then(event)
-    box = pl.when((given == pl.col("division")).any().over(round)).then("division")
-    return pl.coalesce(given, box, given.drop_nulls().first().over(round), event)

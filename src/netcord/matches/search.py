@@ -62,13 +62,11 @@ class NameSearch:
             found = self._finder.find(typed)
         except NetcordError:
             return []
-        names = set() if found.is_vague else set(found.by_closeness[0])
+        names = set() if found.is_vague else set(found.names)
         own = [each for each in self.names if each.kind == "event" and each.name in names]
         if len(own) <= _MOST_NAMES_OF_ONE_EVENT:
             latest_first = sorted(own, key=lambda each: -(each.last_season or 0))
-            whole = [
-                e for e in latest_first if names <= {*self._finder.find(e.name).by_closeness[0]}
-            ]
+            whole = [e for e in latest_first if names <= {*self._finder.find(e.name).names}]
             own = whole[:1] or own
         return [
             Named(f"{e.name} {found.season}", "event", None) if found.season else e for e in own

@@ -79,13 +79,24 @@ def stored_rows(db: sqlite3.Connection) -> pl.DataFrame:
         )
         rows = rows.with_columns(name.alias(f"{seat}_name"), pl.coalesce(f"{seat}_rating", level))
     return rows.with_columns(
-        event=pl.coalesce("event", "competition"),
+        event=_event(),
         league_round=pl.coalesce("league_round", "round_name"),
         date=pl.col("day").str.to_date("%Y-%m-%d"),
         second_won=pl.col("winner").eq_missing("b"),
         undecided=pl.col("winner").is_null(),
         **{f"{side}_team": f"{own}_team" for own, side in zip("ab", SIDES, strict=True)},
     )
+
+
+def _event() -> pl.Expr:
+    """A result that was entered here takes the event that a sheet gave to others of its round.
+
+    A sheet that names no event has each box for one.
+    """
+    event, round = pl.col("event"), ("competition", "round_name")
+    given = pl.when(event != pl.col("competition")).then(event)
+    box = pl.when((given == pl.col("division")).any().over(round)).then("division")
+    return pl.coalesce(given, box, given.drop_nulls().first().over(round), "competition")
 
 
 def stored_header(db: sqlite3.Connection, field: str) -> str:
