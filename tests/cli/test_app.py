@@ -103,7 +103,7 @@ def test_the_list_of_commands_cuts_no_summary_short(cli):
 )
 def test_simulated_data_take_no_reading_options(cli, demo, option):
     run = cli("rate", demo, *option.split())
-    assert run.code == 1
+    assert run.code == 2
     assert f"Leave out {option.split()[0]}." in run.err
 
 
