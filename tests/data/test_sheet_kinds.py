@@ -505,6 +505,15 @@ def test_scores_listed_under_their_players_names(write):
             ],
         },
         {
+            "registrations": [
+                {"id": n, "player_name": e} for n, e in enumerate(["Ann", "Bea", "Cy"])
+            ],
+            "matches": [
+                {"player1_id": 0, "player2_id": 1, "score": "6-1 6-2"},
+                {"player1_id": 0, "player2_id": 2, "score": "3-6 4-6"},
+            ],
+        },
+        {
             "columns": ["loser", "winner", "score"],
             "data": [["Bea", "Ann", "6-1 6-2"], ["Ann", "Cy", "6-3 6-4"]],
         },
@@ -561,6 +570,52 @@ def test_a_column_of_players_that_is_not_read_is_doubted(write):
     rows = [",".join(names[at : at + 3]) + ",6-1 6-2" for at in range(5)]
     audit = netcord.load(write("a.csv", "Winner 2,Loser 1,Loser 2,Score", *rows)).audit
     assert "'Loser 1' also names players" in audit.doubts["doubt"].item()
+
+
+@pytest.mark.parametrize(
+    "person",
+    [lambda e: {"userId": f"u{e}"}, lambda e: {"name": e}, lambda e: {"user": {"name": e}}],
+)
+def test_players_listed_in_any_order_with_their_sides(write, person):
+    def match(*people):
+        listed = (each.split() for each in people)
+        return {"lineup": [{**person(e), "team": t, "score": int(n)} for e, t, n in listed]}
+
+    users = [{"id": f"u{name}", "name": name} for name in ("Ann", "Bea", "Cy", "Di")]
+    matches = [
+        match("Ann A 6", "Cy B 2", "Bea A 6", "Di B 2"),
+        match("Bea B 6", "Di B 6", "Ann A 4", "Cy A 4"),
+    ]
+    file = write("a.json", json.dumps({"users": users, "matches": matches}))
+    assert told(netcord.load(file)) == ["Ann/Bea d. Cy/Di 6-2", "Bea/Di d. Ann/Cy 6-4"]
+
+
+def test_matches_listed_from_both_sides_count_once_beside_some_that_are_not(write):
+    rows = [f"{a}_{b},{a},{b},won,6-1 6-2" for a, b in (("ash", "oak"), ("elm", "yew"))]
+    rows += [f"{b}_{a},{b},{a},lost,1-6 2-6" for a, b in (("ash", "oak"), ("elm", "yew"))]
+    rows += ["oak_elm,oak,elm,won,6-1 6-2", "yew_ash,yew,ash,won,6-1 6-2"]
+    file = write("a.csv", "id,playerId,opponentId,result,score", *rows)
+    pairs = ("ash d. oak", "elm d. yew", "oak d. elm", "yew d. ash")
+    assert told(netcord.load(file)) == [f"{each} 12-3" for each in pairs]
+
+
+def test_names_come_from_the_columns_that_every_row_fills(write):
+    singles = [f"{a},{a},{b},{b},6-1 6-2" for a, b in (("Al Ash", "Bo Oak"), ("Bo Oak", "Cy Elm"))]
+    pairs = "A Ash / B Oak,,C Elm / D Yew,,6-1 6-2"
+    file = write("a.csv", "winner,winner_fullname,loser,loser_fullname,score", *singles, pairs)
+    assert "A Ash/B Oak d. C Elm/D Yew 12-3" in told(netcord.load(file))
+
+
+def test_a_nation_is_dropped_unless_it_tells_two_players_apart(write):
+    rows = ("Ann [FRA],Bea [ITA],6-1 6-2", "Ann [FRA],Bea [ESP],6-1 6-2")
+    matches = netcord.load(write("a.csv", "Winner,Loser,Score", *rows))
+    assert {*matches.players["player"]} == {"Ann", "Bea [ITA]", "Bea [ESP]"}
+
+
+def test_byes_raise_no_doubt(write):
+    rows = (f"{name},,{name}," for name in ("Ann", "Bea", "Cy", "Di"))
+    file = write("a.csv", "P1,P2,Winner,Score", *rows, "Ann,Bea,Ann,6-1 6-2", "Cy,Di,Di,1-6 2-6")
+    assert netcord.check(file).doubts.is_empty()
 
 
 def test_local_is_the_home_side_in_spanish(write):

@@ -54,6 +54,10 @@ class Column:
     def mostly(self, test: Callable[[str], object]) -> bool:
         return self.share(test) >= _MOST
 
+    @property
+    def blank_share(self) -> float:
+        return self.cells.null_count() / max(1, len(self.cells))
+
     @cached_property
     def has_names(self) -> bool:
         return self.share(is_name) >= 0.4 and not self.has_dates

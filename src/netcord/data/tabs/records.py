@@ -3,7 +3,7 @@
 import json
 import re
 from ast import literal_eval
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ import polars as pl
 
 from netcord.data.files import UnreadableFile, check_shape
 from netcord.data.scores import is_score
-from netcord.data.tabs import rosters
+from netcord.data.tabs import rosters, sides
 from netcord.data.tabs.tab import UNNAMED, Tab, from_rows
 
 Fields = dict[str, str | None]
@@ -171,7 +171,7 @@ def _chosen(
     def lies_within(inner: Keys, outer: Keys) -> bool:
         return inner != outer and (inner[: len(outer)] == outer or outer == ("",))
 
-    levels = {keys: _with_keys_as_players(records) for keys, records in levels.items()}
+    levels = {keys: _with_plain_sides(records) for keys, records in levels.items()}
     found = {keys: like for keys, records in levels.items() if (like := like_matches(records))}
     chosen = [
         keys
@@ -204,34 +204,9 @@ def _is_history(keys: Keys, record: Any) -> bool:
     return is_a_players and any(map(_OPPONENT.match, record))
 
 
-def _with_keys_as_players(records: list[_Record]) -> list[_Record]:
-    """Where each record has two keys that few others have, as {"Ann": 6, "Bea": 3}, they played."""
-
-    def rewritten(values: list[Any]) -> list[Any]:
-        if not all(isinstance(each, dict) for each in values):
-            return values
-        uses = Counter(key for each in values for key in each)
-        rare = {key for key, count in uses.items() if count < len(values) and not key.islower()}
-        if any(len(rare & each.keys()) != 2 for each in values):
-            return values
-        return [
-            {key: item for key, item in each.items() if key not in rare}
-            | {"player": [{"name": key, "score": each[key]} for key in each if key in rare]}
-            for each in values
-        ]
-
-    own = rewritten([each.own for each in records])
-    fields = own[0] if all(isinstance(each, dict) for each in own) else {}
-    for field in [key for key, item in fields.items() if isinstance(item, dict)]:
-        inner = [each.get(field) for each in own]
-        if (found := rewritten(inner)) is not inner:
-            own = [_without_names(each, field) | new for each, new in zip(own, found, strict=True)]
+def _with_plain_sides(records: list[_Record]) -> list[_Record]:
+    own = sides.with_keys_as_players([sides.gathered(each.own) for each in records])
     return [record._replace(own=each) for record, each in zip(records, own, strict=True)]
-
-
-def _without_names(record: Mapping[str, Any], field: str) -> dict[str, Any]:
-    """A record without the field whose keys are its players, nor any that seat them again."""
-    return {k: v for k, v in record.items() if k != field and not rosters.A_PLAYER.search(k)}
 
 
 def _row(record: _Record, keys: Keys, *, with_key: bool) -> Any:
@@ -248,18 +223,9 @@ def _row(record: _Record, keys: Keys, *, with_key: bool) -> Any:
 
 
 def _flat(record: Any) -> Fields:
-    return dict(_fields(record, "", _places_by_id(record) if isinstance(record, dict) else None))
-
-
-def _places_by_id(record: Mapping[str, Any]) -> dict[str, str]:
-    """Where a record lists two sides with ids, each id stands for "side 1" or "side 2"."""
-    twos = (item for item in record.values() if isinstance(item, list) and len(item) == 2)
-    return {
-        side["id"]: f"side {at}"
-        for two in twos
-        for at, side in enumerate(two, 1)
-        if isinstance(side, dict) and isinstance(side.get("id"), str) and len(side["id"]) > 2
-    }
+    return dict(
+        _fields(record, "", sides.places_by_id(record) if isinstance(record, dict) else None)
+    )
 
 
 def _alike_joined(tables: Mapping[Keys, list[Any]]) -> dict[Keys, list[Any]]:

@@ -8,11 +8,11 @@ from typing import Any
 Row = dict[str, str | None]
 _A_ROSTER = re.compile(
     r"(?i)players|members|participants|people|users|roster|competitors|entrants|athletes"
-    r"|jugadores|jogadores|giocatori|joueurs|spieler|spelers"
+    r"|entries|registrations|jugadores|jogadores|giocatori|joueurs|spieler|spelers"
 )
 _AN_ID = re.compile(r"\S*\d\S*")
 _PAIRS = re.compile(r"(?i)teams|pairs|parejas|duplas|coppie")
-_A_NAME = re.compile(r"(?i)(full|display)?_?name|nombre|nome?|naam")
+_A_NAME = re.compile(r"(?i)(full|display|player|user)?_?name|nombre|nome?|naam")
 _PART_OF_A_NAME = re.compile(r"(?i)(first|last)_?name")
 A_PLAYER = re.compile(
     r"(?i)player|opponent|partner|home|away|challenger|defender|team|^p_?\d"

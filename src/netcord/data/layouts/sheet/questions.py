@@ -91,8 +91,8 @@ def question(table: Table, name: str, choice: Choice, offers: list[TriedReading]
     stops = [doubt.text for each in choice.candidates[:1] for doubt in each.doubts if doubt.stops]
     if not choice.candidates:
         cause = f"{name} has no two columns that name the players."
-    elif stops and all(each.doubts for each in offers):
-        cause = f"{name} cannot be read with confidence. {stops[0]}"
+    elif not offers or (stops and all(each.doubts for each in offers)):
+        cause = " ".join([f"{name} cannot be read with confidence.", *stops[:1]])
     else:
         cause = f"{name} can be read in more than one way."
     headers = [each.name[:30] for each in table.columns]

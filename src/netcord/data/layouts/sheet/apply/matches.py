@@ -22,7 +22,7 @@ from netcord.tennis.formats import Format
 
 _OCCASIONS = ("time", "year", "month", "day", "week", "season", "occasion")
 _MANY_REVERSED = 0.2
-_NEARLY_ALL = 0.9
+_MOST, _NEARLY_ALL = 0.5, 0.9
 _MANY_SURNAMES = 0.25
 _LONGEST_LABEL = 8  # words
 
@@ -186,12 +186,13 @@ def _match_tiebreak(won: pl.Expr) -> pl.Expr:
 
 
 def _once_from_both_sides(rows: pl.DataFrame, reading: Reading, ledger: Ledger) -> pl.DataFrame:
-    """Where nearly every match is listed under each of its players, keep the winner's row."""
+    """Where most matches are listed under each of its players, keep the winner's row."""
     first, second = (pl.col(f"{side}_name") for side in reading.sides)
     lost = pl.coalesce("won", "winner_sign") == -1
     # With neither dates nor scores, home and away legs look the same.
     is_told = rows["date"].count() or rows["score"].count() or "opp" in reading["player2"].lower()
-    if not is_told or abs(rows.select(lost.mean().fill_null(0)).item() - 0.5) > 1 - _NEARLY_ALL:
+    enough = _MOST if rows["score"].count() else _NEARLY_ALL
+    if not is_told or 2 * rows.select(lost.sum()).item() < enough * rows.height:
         return rows
     match = pl.struct(
         *("date", "event", "round"),
@@ -201,7 +202,7 @@ def _once_from_both_sides(rows: pl.DataFrame, reading: Reading, ledger: Ledger) 
     ).hash()
     rows = rows.with_columns(lost=lost, match=match)
     mirrored = pl.col("lost").sum().over("match") * 2 == pl.len().over("match")
-    if rows.select(mirrored.sum()).item() < max(4, _NEARLY_ALL * rows.height):
+    if rows.select(mirrored.sum()).item() < max(4, enough * rows.height):
         return rows
     return ledger.leave_out(rows, mirrored & pl.col("lost"), "repeated match", first)
 

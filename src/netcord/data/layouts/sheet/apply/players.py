@@ -147,9 +147,7 @@ def _without_seeds(names: set[str]) -> dict[str, str]:
     }
     seeded = numbered if len(set(numbered.values())) > 1 else {}
     plain = {name: _SEED.sub("", seeded.get(name, name)) for name in names}
-    # A nation that is only sometimes given is no part of a name, unless it tells two players apart.
-    spellings = {*plain.values()}
-    bare = {name: _NATION.sub("", name) for name in spellings}
-    uses = Counter(bare.values())
-    joined = {name: own for name, own in bare.items() if own in spellings and uses[own] == 2}
-    return {name: joined.get(own, own) for name, own in plain.items()}
+    # A nation is no part of a name, unless it tells two players apart.
+    bare = {name: _NATION.sub("", name) for name in plain.values()}
+    nations = Counter(own for name, own in bare.items() if name != own)
+    return {name: bare[own] if nations[bare[own]] == 1 else own for name, own in plain.items()}

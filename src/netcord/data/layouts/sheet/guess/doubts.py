@@ -50,8 +50,9 @@ def _shortfalls(rows: pl.DataFrame, reading: Reading) -> Iterator[Doubt]:
     rows = rows.filter(pl.col("score").str.contains("[1-9]") | pl.col("won").is_not_null())
     first, second = (pl.col(f"{side}_size") for side in reading.sides)
     unread = [each for each in rows["score"].drop_nulls().unique() if not has_score(each)]
+    is_bye = pl.col("score").is_null() & ((first == 0) != (second == 0))
     lacks = {
-        "one or two players on each side": (first != second) | ~first.is_between(1, 2),
+        "one or two players on each side": ((first != second) | ~first.is_between(1, 2)) & ~is_bye,
         "a winner": pl.coalesce("won", "winner_sign", NEITHER) == NEITHER,
         "a score that can be read": pl.col("score").is_in(unread),
     }

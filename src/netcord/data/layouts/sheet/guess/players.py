@@ -76,9 +76,9 @@ def _with_whole_names(table: Table, columns: list[Column]) -> list[Column]:
 def _each_once(table: Table, columns: list[Column]) -> list[Column]:
     """The first few columns, but none that name the same people again, as short names do."""
 
-    def doubt(column: Column) -> tuple[float, int]:
+    def doubt(column: Column) -> float:
         has_opposite = any(are_opposite(column, e) for e in columns if e is not column)
-        return -_alone(column) - 2 * has_opposite, column.cells.null_count()
+        return 8 * column.blank_share - _alone(column) - 2 * has_opposite
 
     kept: list[Column] = []
     for each in sorted(columns, key=doubt):
@@ -196,7 +196,7 @@ def _weighed(table: Table, fields: Fields, seats: Seats, named: list[Column]) ->
     points += sum(_as_partner(side[1], side[0], list(mains)) for side in seats if side[1:])
     points -= sum(20 * _same_share(table, *pair) for pair in combinations(everyone, 2))
     points -= 5 * sum(each.meaning.partner for each in mains)
-    points -= 3 * sum(each.cells.null_count() for each in mains) / max(1, len(first.cells))
+    points -= 3 * (first.blank_share + second.blank_share)
     doubts: tuple[Doubt, ...] = ()
     for each in (each for each in others if each.meaning.names):
         shares = [_same_share(table, each, seat) for seat in everyone]
@@ -255,7 +255,7 @@ def are_opposite(one: Column, other: Column) -> bool:
         return False
     if a.side or b.side:
         is_plain = a.names and b.names and (a.topic == "team") == (b.topic == "team")
-        return a.numbers == b.numbers and (a.stem == b.stem or is_plain)
+        return a.numbers == b.numbers and ({*a.stem} ^ {*b.stem} <= {"player"} or is_plain)
     return a.stem == b.stem and (a.numbers != b.numbers or (a.names and bool(a.words)))
 
 
