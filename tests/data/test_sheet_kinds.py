@@ -5,6 +5,7 @@ import re
 import zipfile
 from ast import literal_eval
 from datetime import date
+from itertools import permutations
 
 import polars as pl
 import pytest
@@ -610,6 +611,40 @@ def test_a_nation_is_dropped_unless_it_tells_two_players_apart(write):
     rows = ("Ann [FRA],Bea [ITA],6-1 6-2", "Ann [FRA],Bea [ESP],6-1 6-2")
     matches = netcord.load(write("a.csv", "Winner,Loser,Score", *rows))
     assert {*matches.players["player"]} == {"Ann", "Bea [ITA]", "Bea [ESP]"}
+
+
+def test_won_lost_records_are_no_score(write):
+    names = ["Ann", "Bea", "Cy", "Di", "Eve"]
+    rows = [f"{a},{b},{n}/{n + 9},{n + 20}/{n}" for n, (a, b) in enumerate(permutations(names, 2))]
+    file = write("a.csv", "Winner,Loser,winner_YTD_Won_Lost,loser_YTD_Won_Lost", *rows)
+    assert netcord.load(file).table["score"].count() == 0
+
+
+def test_a_venue_is_no_player_beside_two_columns_whose_names_meet(write):
+    names = ["Ann Ash", "Bea Birch", "Cy Cole", "Di Dunn"]
+    rows = [f"Clube do Lago,{a},{b},2/4 1/4,{b}" for a, b in permutations(names, 2)]
+    file = write("a.csv", "LOCAL,JOGADOR 01,JOGADOR 02,RESULTADO,VENCEDOR", *rows)
+    assert told(netcord.load(file)) == sorted(f"{b} d. {a} 8-3" for a, b in permutations(names, 2))
+
+
+def test_a_rare_third_player_is_not_taken_for_the_partner(write):
+    fours = [*permutations(["ANN", "BEA", "CYN", "DIA"])]
+    sides = [(each[:2], each[2:]) for each in fours] + [((*fours[0][:2], "EVE"), fours[0][2:])]
+    games = [{"team_1": a, "team_2": b, "team_1_score": 6, "team_2_score": 3} for a, b in sides]
+    taken = netcord.readings(write("a.json", json.dumps(games)))[0].taken.reading
+    assert sorted(taken.players.values()) == ["team_1 1", "team_1 2", "team_2 1", "team_2 2"]
+
+
+def test_results_in_words_under_a_grid_are_pointed_out(write):
+    grid = ("Box 1,Ann,Bea,Cy", "Ann,,6-1 6-2,3-6 4-6", "Bea,,,", "Cy,,,")
+    file = write("a.csv", *grid, "Final: Ann vs Cy 6-4 6-4,,,")
+    assert told(netcord.load(file)) == SINGLES
+    assert "outside the grids, from line 5" in netcord.check(file).doubts["doubt"].item()
+
+
+def test_a_numbered_group_is_a_division(write):
+    file = write("a.csv", "group_number,P1,P2,Score", *(f"3,{row}" for row in OWN_SIDE))
+    assert {*netcord.load(file).table["division"]} == {"3"}
 
 
 def test_byes_raise_no_doubt(write):

@@ -18,8 +18,9 @@ _LONGEST_PART = 80
 def sample_sentences(
     rows: pl.DataFrame, lines: Sequence[int] = (), aliases: Mapping[str, str] | None = None
 ) -> dict[int, str]:
-    """A few matches by line: first any on `lines`, then the first that have a score."""
-    order = (~pl.col("line").is_in(lines), pl.col("score").is_null())
+    """A few matches by line: first any on `lines`, then the first that lack nothing."""
+    is_uneven = pl.col("winner_partner_name").is_null() != pl.col("loser_partner_name").is_null()
+    order = (~pl.col("line").is_in(lines), is_uneven, pl.col("score").is_null())
     shown = rows.head(_ROWS_SEARCHED).sort(order, maintain_order=True).head(_SAMPLES)
     if aliases:
         names = (pl.col(f"{seat}_name").cast(pl.String) for seat in SEATS)

@@ -24,6 +24,7 @@ _MOST_CELLS = 500_000
 _MOST_PLAYERS = 200
 _NAME_COLUMNS = 5
 _A_SCORE = r"^\W*([WL]\W+)?\d\d?[-–:/]\d"
+_A_RESULT_IN_WORDS = r"\pL (vs?|d|def|bt|beat)\.? \pL.*\d[-–:/]\d"
 _EMPTY = re.compile(r"(?i)[\W_x]*|n/?a")
 _COUNT = re.compile(r"\d\d?")
 _EVENLY_SPACED = re.compile(r"(x {1,5})\1x")
@@ -50,6 +51,8 @@ class Grids(NamedTuple):
     title: str
     unread: list[int]
     """The lines of players under a grid's numbered columns whose results could not be placed."""
+    in_words: Sequence[int] = ()
+    """The lines outside the grids that tell of a result, as "Final: Ann v Bea 6-3 6-4" does."""
 
 
 def recognise(tab: Tab, options: Options) -> list[Grids]:
@@ -60,7 +63,16 @@ def recognise(tab: Tab, options: Options) -> list[Grids]:
     # The names may be down the right-hand side.
     views = (lambda: rows, lambda: [row[::-1] for row in rows], lambda: _folded(rows, tops))
     found = (_grids(own, lines, tops, tab.title) for view in views if (own := view()))
-    return next(([each] for each in found if each.meetings), [])
+    return next(([_with_lines_in_words(each, tab)] for each in found if each.meetings), [])
+
+
+def _with_lines_in_words(grids: Grids, tab: Tab) -> Grids:
+    """If the other rows have cells of scores, they are read as a table and accounted for there."""
+    if rest(tab, [grids]):
+        return grids
+    tells = pl.any_horizontal(pl.exclude("line").str.contains(_A_RESULT_IN_WORDS))
+    lines = tab.text.filter(tells, ~pl.col("line").is_in(grids.lines))["line"]
+    return grids._replace(in_words=lines.to_list())
 
 
 def _folded(rows: list[Row], tops: list[int]) -> list[Row]:
@@ -127,6 +139,12 @@ def read(grids: Grids, name: str, options: Options, ledger: Ledger) -> TableRows
             f"{count(len(grids.unread), 'row')} of a grid, from line {grids.unread[0]}, could not "
             "be read. A grid's columns must be in the order of its rows, with no result where a "
             "player's own row and column meet."
+        )
+        ledger.doubts.append((name, doubt, "columns"))
+    if grids.in_words:
+        doubt = (
+            f"{count(len(grids.in_words), 'result')} written outside the grids, from line "
+            f"{grids.in_words[0]}, could not be read. List such matches on a tab of their own."
         )
         ledger.doubts.append((name, doubt, "columns"))
     taken = {"rows and columns": "the players of a grid", "cells": "scores from the row's side"}

@@ -103,6 +103,7 @@ _PHRASES = {
     r"\bfifth set\b": "set 5",
     r"^event (?=\w+ player|player|winner|loser|home|away)": "",
     r"(^|\d |score |team |player )local( \d)?$": r"\1home\2",  # in Spanish, but not in "date local"
+    r"^(division|div|box|group|flight|pool) (number|num|no)$": r"\1",
     r"\bw o\b": "wo",
     r"\byour match\b": "match",
     r"\bplayed (on|at)\b|^played$": "date",
@@ -186,7 +187,7 @@ def meaning_of(header: str) -> Meaning:
         kind, value = _WORDS.get(word, ("", ""))
         if word in _LETTERS:
             numbers.append((counted if counted == "team" else "letter", _LETTERS[word]))
-        elif number := _NUMBERS.get(word) or (int(word) if re.fullmatch("[1-9]", word) else 0):
+        elif number := _NUMBERS.get(word) or (int(word) if re.fullmatch("0?[1-9]", word) else 0):
             numbers.append((counted, number))
         elif kind:
             found.setdefault(kind, []).append(value)

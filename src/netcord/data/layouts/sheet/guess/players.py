@@ -116,12 +116,9 @@ def _two_sides(columns: Sequence[Column]) -> Seats | None:
             side = 0 if len(columns) == 3 and _has_pairs(mains[-1]) else side
         elif len(worded) == 1:
             side = int(bool(worded & {"first", "winner"}))
-        elif worded:
-            pass
-        elif {*numbers} == {1, 2} and not count_partners:
-            side = int(number == 2)
-        else:
-            side = int(mains.index(column) >= len(mains) / 2)
+        elif not worded:
+            by_number = {*numbers} == {1, 2} and not count_partners
+            side = int(number == 2 if by_number else mains.index(column) >= len(mains) / 2)
         seats[side].append(column)
     if len(columns) == 2 and not all(seats):
         seats = ([columns[0]], [columns[1]])
@@ -194,6 +191,8 @@ def _weighed(table: Table, fields: Fields, seats: Seats, named: list[Column]) ->
     others = [each for each in named if each not in everyone]
     points = sum(_alone(each) + 2 * _recurs(each, everyone) for each in mains)
     points += sum(_as_partner(side[1], side[0], list(mains)) for side in seats if side[1:])
+    if len(everyone) == 4:  # A match has both partners or neither.
+        points -= 8 * abs(seats[0][1].blank_share - seats[1][1].blank_share)
     points -= sum(20 * _same_share(table, *pair) for pair in combinations(everyone, 2))
     points -= 5 * sum(each.meaning.partner for each in mains)
     points -= 3 * (first.blank_share + second.blank_share)
@@ -205,6 +204,7 @@ def _weighed(table: Table, fields: Fields, seats: Seats, named: list[Column]) ->
             points += -2 if first.meaning.is_stated else 4 * (max(shares) < 0.9)
         elif sum(shares) < 0.2 and _recurs(each, everyone) == 1:
             doubts += (Doubt(f"{each.name!r} also names players, but was not read."),)
+            points -= 3
     if is_opposite := are_opposite(*mains):
         points += 2
     else:
@@ -237,10 +237,9 @@ def _alone(column: Column) -> float:
         header = 2 if meaning.topic == "player" else 0.5
     else:
         header = 0 if meaning.topic in (None, "pick") else -1 if meaning.topic == "id" else -6
-    if not column.sample:
-        return header - 1
     is_constant = len(column.sample) == 1 < column.sample.total() and not meaning.names
-    return header + _looks(column) - 4 * column.share(A_TEAM.search) - 2 * is_constant
+    by_cells = _looks(column) - 4 * column.share(A_TEAM.search) - 2 * is_constant
+    return header + (by_cells if column.sample else -1)
 
 
 def _looks(column: Column) -> float:

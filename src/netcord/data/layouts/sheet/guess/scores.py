@@ -70,7 +70,7 @@ def _weighed(table: Table, known: Fields, fields: Fields, header: float) -> Gues
     legal += 0.4 * max((ends[end] + ends[end + 1] for end in ends if end > 3), default=0)
     share = legal / max(1, scores.total())
     filled = scores.total() / max(1, len(cells))
-    points = header + _ALL_LEGAL * max(share, 0 if header > 0 else -1) * (0.6 + 0.4 * filled)
+    points = header + _ALL_LEGAL * max(share, 0 if header >= 2 else -1) * (0.6 + 0.4 * filled)
     points += 3 * (header < 0 and share >= 0.55)
     headers = ", ".join(repr(each.name) for each in table.used_by(fields or known))
     doubt = Doubt(f"It is not clear that the score is under {headers}.", stops=True)
