@@ -15,14 +15,14 @@ from netcord.methods.graphs import Floats, Indices
 from netcord.methods.smoothing import SmoothedWalks
 from netcord.rating.uncertainty import PosteriorErrors
 from netcord.skill.club.fitting import fit_club, singles_by_day
-from netcord.skill.club.history import last_of_each_day
 from netcord.skill.club.inputs import inputs_of
 from netcord.skill.club.members import Field
 from netcord.skill.club.parameters import ClubParameters
 from netcord.tennis.surfaces import surface_code
 
 _ROUNDING = 1e-8  # keeps a variance positive, though the filter rounds it
-_KEY_STRIDE = 2**32  # a key and a day as one number, which sorts by key and then by day
+# A key and a day as one number, which sorts by key and then by day.
+_STEP = 2**32 * pl.col("key").cast(pl.Int64) + pl.col("date").to_physical()
 
 
 class ClubHindsight:
@@ -40,23 +40,25 @@ class ClubHindsight:
             inputs, matches.players.height, ClubParameters(), self._surface, field
         )
         self._members, self._first_day = members, int(inputs.days[0])
-        days = last_of_each_day(history.frame(self._dates(matches.table), all_entries=True))
+        played = history.frame(self._dates(matches.table), all_entries=True)
 
         # Results after a member's last match still move that member, through the opponents.
-        self.keys: Indices = np.unique(days["key"]).astype(np.intp)
+        self.keys: Indices = played["key"].unique().sort().to_numpy().astype(np.intp)
         skill, variance = members.moments(members.skills(self.keys[:, None], self._surface))
         last = {"key": self.keys, "date": int(members.day), "skill": skill, "variance": variance}
-        steps = pl.concat([days, pl.DataFrame(last | {"origin": members.origin}).cast(days.schema)])
-        steps = steps.unique(["key", "date"], keep="last").sort("key", "date")
+        last_day = pl.DataFrame(last | {"origin": members.origin}).cast(played.schema)
+        steps = pl.concat([played, last_day]).sort(_STEP, maintain_order=True)
+        steps = steps.filter(_STEP.ne_missing(_STEP.shift(-1)))  # the last of each member's day
         key, day, skill, variance, origin = (column.to_physical().to_numpy() for column in steps)
-        self._steps = _KEY_STRIDE * key.astype(np.intp) + day
+        self._steps = steps.select(_STEP).to_series().to_numpy()
         self._member = np.searchsorted(self.keys, key)
         self._walks = SmoothedWalks(
             self._member, day * members.daily_drift, skill + origin, variance + _ROUNDING
         )
 
-    def _find(self, key: Indices, day: Indices) -> Indices:
-        return np.searchsorted(self._steps, _KEY_STRIDE * key.astype(np.intp) + day)
+    def _find(self, played: pl.DataFrame) -> Indices:
+        """The step of each key and date. Rows in that order are found several times as fast."""
+        return np.searchsorted(self._steps, played.select(_STEP).to_series().to_numpy())
 
     def _dates(self, table: pl.DataFrame) -> pl.Series:
         """As the filter has them: undated matches are of the first day."""
@@ -78,9 +80,10 @@ class ClubLevels(ClubHindsight):
         table = pl.concat(parts).sort("date", maintain_order=True)
         super().__init__(replace(history, table=table), surface)
         dated = rated.with_columns(self._dates(rated))
-        played = appearances(dated, "date", doubles=history.is_doubles)
-        key, day = played["key"].to_numpy(), played["date"].to_physical().to_numpy()
-        weights = np.bincount(self._find(key, day), 1 / np.bincount(key)[key], len(self._steps))
+        played = appearances(dated, "date", doubles=history.is_doubles).select("key", "date")
+        played = played.sort(_STEP)
+        key = played["key"].to_numpy()
+        weights = np.bincount(self._find(played), 1 / np.bincount(key)[key], len(self._steps))
         self._means = np.array(self._walks.sums(weights.astype(float)))
 
     def estimate(self, keys: Indices, shares: Floats) -> tuple[Floats, PosteriorErrors]:
@@ -100,7 +103,7 @@ class ClubCurves(ClubHindsight):
 
     def __init__(self, matches: Matches, key: Indices, day: Indices, field: Field) -> None:
         super().__init__(matches, field=field)
-        self._chosen = self._find(key, day)
+        self._chosen = self._find(pl.DataFrame({"key": key, "date": day}))
         self.effects, self._effect_variances = self._members.surface_effects(self.keys)
 
     def blend(self, shares: Floats) -> tuple[Floats, Floats]:
