@@ -70,8 +70,11 @@ def _table(table: Table, top: int | None, width: int | None) -> Iterator[str]:
 
 def _aligned(texts: list[str], *, right: bool) -> list[str]:
     """A heading, a rule and the cells, all of one width. No value is ever cut short."""
-    cells = [printable(text.translate(_PLAIN)) for text in texts]
-    width = max(map(cell_len, cells))
-    cells.insert(1, "-" * width)
-    gaps = (" " * (width - cell_len(cell)) for cell in cells)
-    return [gap + cell if right else cell + gap for gap, cell in zip(gaps, cells, strict=True)]
+    # Names, dates and scores repeat down a long table, so each is measured once.
+    cells = {text: printable(text.translate(_PLAIN)) for text in set(texts)}
+    width = max(map(cell_len, cells.values()))
+    for text, cell in cells.items():
+        gap = " " * (width - cell_len(cell))
+        cells[text] = gap + cell if right else cell + gap
+    heading, *rest = [cells[text] for text in texts]
+    return [heading, "-" * width, *rest]
