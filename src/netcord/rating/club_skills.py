@@ -15,14 +15,13 @@ from netcord.methods.graphs import Floats, Indices
 from netcord.methods.smoothing import SmoothedWalks
 from netcord.rating.uncertainty import PosteriorErrors
 from netcord.skill.club.fitting import fit_club, singles_by_day
+from netcord.skill.club.history import PLAYER_DAY, last_of_each_day
 from netcord.skill.club.inputs import inputs_of
 from netcord.skill.club.members import Field
 from netcord.skill.club.parameters import ClubParameters
 from netcord.tennis.surfaces import surface_code
 
 _ROUNDING = 1e-8  # keeps a variance positive, though the filter rounds it
-# A key and a day as one number, which sorts by key and then by day.
-_STEP = 2**32 * pl.col("key").cast(pl.Int64) + pl.col("date").to_physical()
 
 
 class ClubHindsight:
@@ -47,10 +46,9 @@ class ClubHindsight:
         skill, variance = members.moments(members.skills(self.keys[:, None], self._surface))
         last = {"key": self.keys, "date": int(members.day), "skill": skill, "variance": variance}
         last_day = pl.DataFrame(last | {"origin": members.origin}).cast(played.schema)
-        steps = pl.concat([played, last_day]).sort(_STEP, maintain_order=True)
-        steps = steps.filter(_STEP.ne_missing(_STEP.shift(-1)))  # the last of each member's day
+        steps = last_of_each_day(pl.concat([played, last_day]))
         key, day, skill, variance, origin = (column.to_physical().to_numpy() for column in steps)
-        self._steps = steps.select(_STEP).to_series().to_numpy()
+        self._steps = steps.select(PLAYER_DAY).to_series().to_numpy()
         self._member = np.searchsorted(self.keys, key)
         self._walks = SmoothedWalks(
             self._member, day * members.daily_drift, skill + origin, variance + _ROUNDING
@@ -58,7 +56,7 @@ class ClubHindsight:
 
     def _find(self, played: pl.DataFrame) -> Indices:
         """The step of each key and date. Rows in that order are found several times as fast."""
-        return np.searchsorted(self._steps, played.select(_STEP).to_series().to_numpy())
+        return np.searchsorted(self._steps, played.select(PLAYER_DAY).to_series().to_numpy())
 
     def _dates(self, table: pl.DataFrame) -> pl.Series:
         """As the filter has them: undated matches are of the first day."""
@@ -81,7 +79,7 @@ class ClubLevels(ClubHindsight):
         super().__init__(replace(history, table=table), surface)
         dated = rated.with_columns(self._dates(rated))
         played = appearances(dated, "date", doubles=history.is_doubles).select("key", "date")
-        played = played.sort(_STEP)
+        played = played.sort(PLAYER_DAY)
         key = played["key"].to_numpy()
         weights = np.bincount(self._find(played), 1 / np.bincount(key)[key], len(self._steps))
         self._means = np.array(self._walks.sums(weights.astype(float)))

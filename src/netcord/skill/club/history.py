@@ -10,6 +10,9 @@ from netcord.skill.club.inputs import Inputs
 from netcord.skill.club.members import Members
 from netcord.tennis.surfaces import NO_SURFACE
 
+PLAYER_DAY = 2**32 * pl.col("key").cast(pl.Int64) + pl.col("date").to_physical()
+"""A key and a date as one number, which sorts by key and then by date."""
+
 
 class History:
     """Stores the skills of each batch's players as the filter passes."""
@@ -54,7 +57,8 @@ class History:
 
 
 def last_of_each_day(history: pl.DataFrame) -> pl.DataFrame:
-    """The rows that end a player's day, in order of date. Undated matches come before all days."""
+    """The rows that end a player's day, by key and date. Undated matches come before all days."""
     dated = history.with_columns(pl.col("date").fill_null(pl.date(1, 1, 1)))
-    last = dated.unique(["key", "date"], keep="last", maintain_order=True)
-    return last.sort("date", maintain_order=True)
+    # On millions of rows, one sort is quicker than `unique` and a sort.
+    ordered = dated.sort(PLAYER_DAY, maintain_order=True)
+    return ordered.filter(PLAYER_DAY.ne_missing(PLAYER_DAY.shift(-1)))
